@@ -1,0 +1,55 @@
+#include <fmt/format.h>
+
+#include "app/cli/command.hpp"
+#include "app/run_main.hpp"
+#include "core/base/error.hpp"
+
+namespace {
+
+using namespace isoscope;
+
+std::string render(const Outcome& outcome, const std::string& format) {
+    if (format == "csv") return to_csv(outcome.table);
+    if (format == "json") return to_json(outcome.table);
+    const Table brief = outcome.brief.empty() ? outcome.table : select_columns(outcome.table, outcome.brief);
+    return format == "latex" ? to_latex(brief) : to_text(brief);
+}
+
+int run(int argc, char** argv) {
+    CLI::App app("Measures, models and predicts the scalability of Fourier transforms.", "isoscope-cli");
+    app.require_subcommand(1);
+    app.footer(R"(A LIST is 256,1000,2^20 or 1:16 or 2^8:2^20:x4, or a mix. Times are seconds.
+Exit status: 0 done, 1 a point or the job failed, 2 bad usage or input, 130 interrupted.
+Each command has examples in its own --help. `isoscope` opens the window and exports figures.)");
+
+    std::string format = "table";
+    std::vector<std::pair<CLI::App*, Command>> commands;
+    const auto add = [&](const char* name, const char* purpose, Command (*declare)(CLI::App&)) {
+        CLI::App* command = app.add_subcommand(name, purpose);
+        commands.emplace_back(command, declare(*command));
+        command->add_option("--format", format, "csv and json have every column, at full precision")
+            ->transform(CLI::IsMember({"table", "csv", "json", "latex"}, CLI::ignore_case));
+    };
+    add("devices", "List this machine's devices", devices_command);
+    add("measure", "Time a sweep of transforms into a study", measure_command);
+    add("show", "Print a study's points, or a table as it is read", show_command);
+    add("mpp", "Evaluate an analytic model of a hypercube or mesh", mpp_command);
+    add("fit", "Fit a formula to times, and predict with it", fit_command);
+    add("scale", "Speedup, efficiency and isoefficiency from times at several sizes and processor counts",
+        scale_command);
+    add("hybrid", "Predict the best split, time and efficiency of several devices at once", hybrid_command);
+
+    return run_main(app, argc, argv, [&] {
+        const Outcome outcome =
+            std::ranges::find_if(commands, [](const auto& entry) { return entry.first->parsed(); })->second();
+        fmt::print("{}", render(outcome, format));
+        if (std::fflush(stdout) != 0) throw RunError("cannot write the results to standard output");
+        return outcome.status;
+    });
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try { return run(argc, argv); } catch (...) {
+    return exit_failed;
+}

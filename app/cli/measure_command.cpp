@@ -1,0 +1,116 @@
+// `devices` and `measure`.
+#include <fmt/format.h>
+
+#include "app/cli/command.hpp"
+#include "app/progress_bar.hpp"
+#include "app/run_main.hpp"
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/device/topology.hpp"
+#include "core/measure/sweep_estimate.hpp"
+#include "core/measure/sweep_plan.hpp"
+#include "core/study/point_table.hpp"
+
+namespace isoscope {
+namespace {
+
+struct Options {
+    SweepRequest request;
+    SweepOptions sweep;
+    std::string study;
+    bool quick = false;
+    bool dry_run = false;
+};
+
+Outcome estimate(const Options& options, Host& host, const std::vector<Task>& tasks) {
+    const Snapshot known = std::filesystem::exists(options.study) ? Study::open(options.study).snapshot() : Snapshot{};
+    const std::string system = options.sweep.system.empty() ? host.system({}).name : options.sweep.system;
+    const SweepEstimate guess = estimate_sweep(tasks, options.sweep.measure, known, system, options.sweep.again);
+    const auto count = [](std::size_t value) { return Cell{static_cast<std::int64_t>(value)}; };
+    return {{{"points", "already_measured", "beyond_memory", "estimated_seconds", "peak_bytes"},
+             {{count(tasks.size()), count(guess.already_measured), count(guess.beyond_memory),
+               number_cell(std::ceil(guess.seconds)), number_cell(guess.peak_bytes)}}}};
+}
+
+Outcome measure(const Options& options) {
+    const Interruption interruption;
+    Host host;
+    if (!options.quick && options.request.n.empty()) throw InputError("give the sizes with --n, or ask for --quick");
+    const auto tasks = options.quick ? plan_quick_study(host) : plan_sweep(options.request, core_count());
+    if (options.dry_run) return estimate(options, host, tasks);
+
+    Study study = Study::open_or_create(options.study);
+    const SweepResult result =
+        run_sweep(study, host, tasks, options.sweep, ProgressBar().observer(), interruption.token());
+    if (result.reused > 0)
+        fmt::print(stderr, "{} of the points were measured before; --again adds samples to them\n", result.reused);
+    if (result.cancelled)
+        fmt::print(stderr, "interrupted: every finished point is kept, and the same command resumes\n");
+    const bool failed = std::ranges::count(result.points, Status::failed, &Point::status) > 0;
+    return {point_table(result.points),
+            result.cancelled ? exit_interrupted
+            : failed         ? exit_failed
+                             : 0,
+            brief_point_columns(result.points)};
+}
+
+}  // namespace
+
+Command devices_command(CLI::App& app) {
+    app.footer("Example:\n  isoscope-cli devices --format json");
+    return [] {
+        Table table{.columns = {"id", "name", "status", "reason"}, .summary = {{"cores", std::int64_t{core_count()}}}};
+        for (const DeviceListing& device : Host().list()) {
+            table.rows.push_back(
+                {device.id, device.name, device.reason.empty() ? "ok" : "unavailable", text_cell(device.reason)});
+        }
+        return Outcome{table};
+    };
+}
+
+Command measure_command(CLI::App& app) {
+    const auto options = std::make_shared<Options>();
+    SweepRequest& request = options->request;
+    MeasureOptions& method = options->sweep.measure;
+    app.add_option("--study", options->study, "The study to add to; it is created if need be")->required();
+    auto* quick = app.add_flag("--quick", options->quick, "A short sweep of both workloads on every device");
+    const auto sweeps = [&](const char* flag, std::string& value, const char* help) {
+        app.add_option(flag, value, help)->capture_default_str()->excludes(quick);
+    };
+    sweeps("--workload", request.workloads, "One or more workloads, listed below");
+    sweeps("--devices", request.devices, "Such as cpu,cuda:0,cpu+cuda:0; cpu@0-3 is a group of cores");
+    sweeps("--n", request.n, "LIST of sizes");
+    sweeps("--batch", request.batch, "LIST of transforms a run");
+    sweeps("--threads", request.threads, "LIST of CPU threads; every core if not given");
+    sweeps("--sms", request.sms, "LIST of GPU multiprocessors; all if not given");
+    sweeps("--precision", request.precisions, "f32, f64 or both");
+    sweeps("--memory", request.memory, "Host memory for a GPU: pinned, pageable or both");
+    sweeps("--planner", request.planner, "FFTW's rigour: measure, estimate or patient");
+    sweeps("--placement", request.placement, "out-of-place, in-place or both");
+    sweeps("--split", request.split, "A hybrid's shares: balanced, or such as 30:70");
+    app.add_option("--system", options->sweep.system, "A name for this machine; its host name if not given");
+    app.add_flag("--again", options->sweep.again, "Add samples to points that are finished");
+    auto* budget = app.add_option("--budget", method.sampling.budget_seconds,
+                                  "Seconds of sampling for a point whose time stays noisy")
+                       ->capture_default_str()
+                       ->check(CLI::Range(1e-3, 3600.0));
+    app.add_option("--run-limit", method.run_limit_seconds, "Skip a point if one run takes longer than this")
+        ->capture_default_str()
+        ->check(CLI::Range(1e-3, 1e6));
+    app.add_flag("--dry-run", options->dry_run, "Estimate the time and memory, and measure nothing");
+
+    std::string footer = "Workloads:\n";
+    for (const Workload& workload : workloads())
+        footer += fmt::format("  {}: {}\n", workload.name, workload.description);
+    app.footer(footer + R"(
+Examples:
+  isoscope-cli measure --quick --study my.isoscope
+  isoscope-cli measure --workload dft --n 2^8:2^15:x2 --threads 1,2,4 --study my.isoscope
+  isoscope-cli measure --workload fft --devices cpu,cuda:0,cpu+cuda:0 --n 1024 --batch 2^4:2^16:x2 --study my.isoscope)");
+    return [options, budget] {
+        if (options->quick && budget->empty()) options->sweep.measure.sampling.budget_seconds = quick_budget_seconds;
+        return measure(*options);
+    };
+}
+
+}  // namespace isoscope

@@ -1,0 +1,40 @@
+#include "app/progress_bar.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "core/base/text.hpp"
+#include "core/study/point_table.hpp"
+
+namespace isoscope {
+
+ProgressBar::ProgressBar() : is_terminal_(isatty(STDERR_FILENO) != 0) {}
+
+SweepObserver ProgressBar::observer() {
+    return {[this](const Task& task, const SweepProgress& progress) { show(task, progress); },
+            [this](const Point& point) {
+                if (point.status == Status::ok || point.reason == last_reason_) return;
+                clear();
+                fmt::print(stderr, "{} {}: {}\n", to_string(point.status), describe(point.problem, point.setup),
+                           point.reason);
+                last_reason_ = point.reason;
+            }};
+}
+
+void ProgressBar::show(const Task& task, const SweepProgress& progress) {
+    constexpr std::size_t width = 16;
+    constexpr double log_seconds = 5;
+    if (!is_terminal_ && since_logged_ && since_logged_->seconds() < log_seconds) return;
+    since_logged_.emplace();
+    const std::string line = fmt::format(
+        "[{:.<{}}] {}/{}, about {} left: {}", std::string(width * progress.done / progress.total, '#'), width,
+        progress.done, progress.total, format_duration(progress.seconds_left), describe(task.problem, task.setup));
+    // Wrapping is switched off, or a long line could not be redrawn.
+    fmt::print(stderr, fmt::runtime(is_terminal_ ? "\r\033[K\033[?7l{}\033[?7h" : "{}\n"), line);
+}
+
+void ProgressBar::clear() const {
+    if (is_terminal_) std::fputs("\r\033[K", stderr);
+}
+
+}  // namespace isoscope

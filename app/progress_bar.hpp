@@ -1,0 +1,27 @@
+// A sweep's progress on standard error: one line that is redrawn on a terminal, and a line now and then in a log.
+#pragma once
+
+#include "core/measure/sweep.hpp"
+
+namespace isoscope {
+
+class ProgressBar {
+public:
+    ProgressBar();
+    ProgressBar(const ProgressBar&) = delete;
+    ProgressBar& operator=(const ProgressBar&) = delete;
+    ~ProgressBar() { clear(); }
+
+    /// It also reports points that are skipped or fail. The bar must outlive it.
+    SweepObserver observer();
+
+private:
+    void show(const Task& task, const SweepProgress& progress);
+    void clear() const;
+
+    bool is_terminal_;
+    std::optional<Stopwatch> since_logged_;
+    std::string last_reason_;
+};
+
+}  // namespace isoscope

@@ -1,0 +1,44 @@
+# Compiler settings that every target shares.
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The build tree has the installed layout, so programs find the modules the same way in both.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/isoscope)
+
+# Designated initialisers leave members at their defaults on purpose.
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fPIC;-Wall;-Wextra;-Werror;-Wno-missing-field-initializers>")
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
+    # GCC 12 reports these falsely for "text" + std::string (its bug 105651).
+    add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict;-Wno-stringop-overflow>")
+endif()
+include_directories(${PROJECT_SOURCE_DIR})
+
+find_program(CCACHE ccache)
+if(CCACHE)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
+        CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
+endif()
+
+set(ISOSCOPE_STANDARD_HEADERS <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory> <mutex> <optional>
+    <set> <span> <string> <thread> <variant> <vector> <fmt/format.h>)
+
+function(isoscope_sources variable)
+    file(GLOB_RECURSE found CONFIGURE_DEPENDS ${ARGN})
+    set(${variable} ${found} PARENT_SCOPE)
+endfunction()
+
+# Unlike RUNPATH, an RPATH also serves the libraries' own dependencies, so bundled ones need no patching.
+set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
+set(CMAKE_BUILD_RPATH "$ORIGIN/../lib")
+string(APPEND CMAKE_EXE_LINKER_FLAGS " -Wl,--disable-new-dtags")
+
+# What moc writes, which clang-tidy needs before anything is compiled.
+add_custom_target(generated)
+file(COPY ${PROJECT_SOURCE_DIR}/resources/examples DESTINATION ${PROJECT_BINARY_DIR}/share/isoscope)

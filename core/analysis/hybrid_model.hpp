@@ -1,0 +1,71 @@
+// Several devices on one problem, predicted from their times alone. With work X, time T and device speeds s_i,
+//
+//     E = X / (T·Σ s_i)
+//
+// summed over all devices, idle ones too. `marked` takes each s_i as the device's marked speed; `solo` takes X/t_i(X),
+// its speed alone on the same problem, and need not rise with X or stay below 1.
+#pragma once
+
+#include "core/analysis/solo_models.hpp"
+#include "core/analysis/work_split.hpp"
+
+namespace isoscope {
+
+enum class EfficiencyKind { marked, solo };
+
+EfficiencyKind parse_efficiency_kind(std::string_view text);
+/// A sentence for a caption.
+std::string definition(EfficiencyKind kind);
+
+/// What if the devices were this many times as fast.
+struct SpeedFactors {
+    double cpu = 1;
+    double gpu = 1;
+
+    double of(const Setup& solo) const { return solo.threads > 0 ? cpu : gpu; }
+    bool unchanged() const { return cpu == 1 && gpu == 1; }
+};
+
+struct HybridPrediction {
+    Estimate seconds;
+    /// Each member's fraction of the work.
+    std::vector<double> shares;
+    /// The best member's time alone, and Σ 1/t_i(X).
+    Estimate best_solo_seconds;
+    double solo_rate = 0;
+};
+
+/// One or more devices of a family as a system.
+class HybridModel {
+public:
+    /// The models must outlive this.
+    HybridModel(const SoloModels& models, std::vector<const SoloModel*> members, SpeedFactors factors = {});
+
+    const std::vector<const SoloModel*>& members() const { return members_; }
+    std::string label() const;
+    /// Whether a setup is these same devices.
+    bool matches(const Setup& setup) const;
+    /// Operations a second.
+    double marked_speed() const;
+    double p() const;
+
+    /// A share of a problem costs what a whole problem of equal work does: a share f of a direct transform's outputs is
+    /// f·n² terms, not (f·n)².
+    HybridPrediction predict(double size) const;
+    Estimate efficiency(const HybridPrediction& prediction, double size, EfficiencyKind kind) const;
+
+private:
+    const SoloModels& models_;
+    std::vector<const SoloModel*> members_;
+    SpeedFactors factors_;
+    std::vector<Worker> workers_;
+    std::string objection_;
+};
+
+/// The members of `devices`, such as cpu+cuda:0, with those threads and multiprocessors; 0 means the most that were
+/// measured. Throws InputError, saying what to measure, if one has not run alone.
+std::vector<const SoloModel*> find_members(const SoloModels& models, const std::string& devices, int threads, int sms);
+/// All the family's devices that can run at once, joined by +.
+std::string whole_system(const SoloModels& models);
+
+}  // namespace isoscope

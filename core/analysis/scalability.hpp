@@ -1,0 +1,87 @@
+// Time, speedup and efficiency over problem size and machine. An analytic hypercube, a heterogeneous system and a
+// table of measurements all look like this, so every figure is written once.
+#pragma once
+
+#include <memory>
+
+#include "core/analysis/isoefficiency.hpp"
+
+namespace isoscope {
+
+struct Machine {
+    double p = 1;
+    std::string label;
+    /// A shorter label, for an axis; empty if p says it all.
+    std::string tick;
+    /// Those that are rise in p, and make up the p axis of maps and surfaces.
+    bool on_ladder = true;
+};
+
+struct Performance {
+    double size = 0;
+    Estimate seconds;
+    Estimate speedup;
+    Estimate efficiency;
+
+    static Performance none(double size, const std::string& why) {
+        return {size, Estimate::none(why), Estimate::none(why), Estimate::none(why)};
+    }
+};
+
+class Scalability {
+public:
+    struct About {
+        std::string title;
+        std::string size_name;
+        std::string p_name;
+        /// Equal where equal sizes are the same problem.
+        std::string problem_key;
+        /// Sentences for captions: where the values come from, and what speedup and efficiency are taken against.
+        std::string source;
+        std::string baseline;
+        Origin origin = Origin::predicted;
+        std::vector<Formula> formulas;
+
+        /// By rising p.
+        std::vector<Machine> machines;
+        double baseline_p = 1;
+        /// Rising, and fine enough to draw.
+        std::vector<double> sizes;
+        /// The work at a size, in any unit.
+        std::function<double(double)> work = [](double size) { return size; };
+    };
+
+    virtual ~Scalability() = default;
+    const About& about() const { return about_; }
+
+    virtual Performance at(double size, std::size_t machine) const = 0;
+    /// What was really timed, by rising size.
+    virtual std::vector<Performance> observations(std::size_t /*machine*/) const { return {}; }
+    virtual std::vector<RequiredSize> required_sizes(std::span<const double> efficiencies, std::size_t machine) const;
+
+    std::vector<std::size_t> ladder() const;
+    /// The machine whose p is nearest in ratio. One on the ladder wins a tie.
+    std::size_t nearest_machine(double p) const;
+
+protected:
+    About about_;
+};
+
+/// The same runs, with speedup and efficiency taken against the machine nearest to `baseline_p`:
+/// S = T(p₀)/T(p) and E = S·p₀/p.
+std::shared_ptr<const Scalability> rebase(std::shared_ptr<const Scalability> subject, double baseline_p);
+
+/// A run's speedup and efficiency against a baseline with `p_ratio` times fewer processors.
+Performance relative_to(const Estimate& baseline_seconds, double size, Estimate seconds, double p_ratio);
+
+/// At most `most` of the items, evenly spread, with both ends.
+template <class T>
+std::vector<T> thinned(std::vector<T> items, std::size_t most) {
+    if (items.size() <= most) return items;
+    std::vector<T> kept;
+    for (std::size_t i = 0; i < most; ++i)
+        kept.push_back(std::move(items[(i * (items.size() - 1) + (most - 1) / 2) / (most - 1)]));
+    return kept;
+}
+
+}  // namespace isoscope

@@ -1,0 +1,71 @@
+#include "core/analysis/scaling_laws.hpp"
+
+namespace isoscope {
+namespace {
+
+/// The slope of the least-squares line through the origin, for the (x, y) that each point with q > 1 gives.
+template <class Terms>
+std::optional<double> slope(std::span<const SpeedupAt> points, Terms terms) {
+    double xy = 0;
+    double xx = 0;
+    for (const SpeedupAt& point : points) {
+        if (point.q <= 1) continue;
+        const auto [x, y] = terms(point.q, point.speedup);
+        xy += x * y;
+        xx += x * x;
+    }
+    return xx > 0 ? std::optional(xy / xx) : std::nullopt;
+}
+
+double size_with_work(const std::function<double(double)>& work, double wanted) {
+    double low = 0;
+    double high = 200;
+    while (high - low > 1e-13) {
+        const double middle = (low + high) / 2;
+        (work(std::exp2(middle)) < wanted ? low : high) = middle;
+    }
+    const double size = std::exp2(high);
+    return std::abs(size - std::round(size)) < 1e-11 * size ? std::round(size) : size;
+}
+
+}  // namespace
+
+Estimate karp_flatt(const Estimate& speedup, double q) {
+    if (q <= 1) return Estimate::none("Karp–Flatt needs more processors than the baseline");
+    const auto fraction = [q](double s) { return (1 / s - 1 / q) / (1 - 1 / q); };
+    return {fraction(speedup.value), fraction(speedup.high), fraction(speedup.low),
+            speedup.origin,          speedup.extrapolated,   speedup.note};
+}
+
+double amdahl_speedup(double serial_fraction, double q) {
+    return 1 / (serial_fraction + (1 - serial_fraction) / q);
+}
+
+std::optional<double> fit_amdahl(std::span<const SpeedupAt> points) {
+    return slope(points, [](double q, double s) { return std::pair((1 - 1 / q) * s, 1 - s / q); });
+}
+
+double gustafson_speedup(double serial_fraction, double q) {
+    return q - serial_fraction * (q - 1);
+}
+
+std::optional<double> fit_gustafson(std::span<const SpeedupAt> points) {
+    return slope(points, [](double q, double s) { return std::pair((q - 1) / s, q / s - 1); });
+}
+
+std::vector<WeakStep> weak_scaling(const Scalability& subject, double size, std::size_t machine) {
+    const auto& about = subject.about();
+    const auto size_on = [&](std::size_t other) {
+        return size_with_work(about.work, about.work(size) * about.machines[other].p / about.machines[machine].p);
+    };
+    const std::size_t baseline = subject.nearest_machine(about.baseline_p);
+    const Estimate base = subject.at(size_on(baseline), baseline).seconds;
+    std::vector<WeakStep> steps;
+    for (const std::size_t rung : subject.ladder()) {
+        const double scaled = size_on(rung);
+        steps.push_back({rung, scaled, relative_to(base, scaled, subject.at(scaled, rung).seconds, 1).speedup});
+    }
+    return steps;
+}
+
+}  // namespace isoscope

@@ -1,0 +1,41 @@
+#include "core/analysis/work_split.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace isoscope {
+
+WorkSplit optimal_split(std::span<const Worker> workers, double work, double units) {
+    const double total = units > 0 ? units : work;
+    const double unit = work / total;
+    const auto capacity = [&](const Worker& worker, double seconds) {
+        const double fits = std::min(worker.capacity(seconds) / unit, total);
+        return units > 0 ? std::floor(fits + 1e-9) : fits;
+    };
+    double low = 0;
+    double high = INFINITY;
+    for (const Worker& worker : workers) high = std::min(high, worker.seconds(work) * (1 + 1e-12));
+    while (workers.size() > 1 && high - low > 1e-11 * high) {
+        const double middle = (low + high) / 2;
+        double sum = 0;
+        for (const Worker& worker : workers) sum += capacity(worker, middle);
+        (sum >= total ? high : low) = middle;
+    }
+
+    // Where there is room to spare, the devices that can take most keep theirs.
+    WorkSplit split{.work = std::vector<double>(workers.size())};
+    std::vector<double> room(workers.size());
+    std::ranges::transform(workers, room.begin(), [&](const Worker& worker) { return capacity(worker, high); });
+    double left = total;
+    for (std::size_t turn = 0; turn < workers.size() && left > 1e-10 * total; ++turn) {
+        const auto i = std::ranges::max_element(room) - room.begin();
+        const double share = std::min(room[i], left);
+        split.work[i] = share * unit;
+        split.seconds = std::max(split.seconds, workers[i].seconds(split.work[i]));
+        left -= share;
+        room[i] = -1;
+    }
+    return split;
+}
+
+}  // namespace isoscope

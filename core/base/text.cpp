@@ -1,0 +1,122 @@
+#include "core/base/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "core/base/error.hpp"
+
+namespace isoscope {
+namespace {
+
+bool is_alphanumeric(char c) {
+    return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+    constexpr std::string_view space = " \t\r\n";
+    const auto first = text.find_first_not_of(space);
+    if (first == std::string_view::npos) return {};
+    return text.substr(first, text.find_last_not_of(space) - first + 1);
+}
+
+std::string lower(std::string_view text) {
+    std::string result(text);
+    for (char& c : result) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    return result;
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+    std::vector<std::string> parts;
+    for (std::size_t start = 0;;) {
+        const auto end = text.find(separator, start);
+        parts.emplace_back(trim(text.substr(start, end - start)));
+        if (end == std::string_view::npos) return parts;
+        start = end + 1;
+    }
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+    return fmt::format("{}", fmt::join(parts, separator));
+}
+
+std::optional<double> to_number(std::string_view text) {
+    if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
+    return value;
+}
+
+std::string one_of(std::string_view value, const std::vector<std::string>& choices, std::string_view what) {
+    std::string wanted = lower(trim(value));
+    if (std::ranges::find(choices, wanted) == choices.end()) {
+        throw InputError(fmt::format("unknown {} '{}': choose from {}", what, value, join(choices, ", ")));
+    }
+    return wanted;
+}
+
+std::string format_seconds(double seconds) {
+    constexpr std::array units{"s", "ms", "µs", "ns", "ps"};
+    std::size_t unit = 0;
+    for (; seconds > 0 && seconds < 0.9995 && unit + 1 < units.size(); ++unit) seconds *= 1000;
+    return fmt::format("{:.3g} {}", seconds, units.at(unit));
+}
+
+std::string format_duration(double seconds) {
+    if (seconds < 100) return fmt::format("{:.0f} s", std::ceil(seconds));
+    if (seconds < 6000) return fmt::format("{:.0f} min", seconds / 60);
+    return fmt::format("{:.1f} h", seconds / 3600);
+}
+
+std::string format_bytes(double bytes) {
+    constexpr std::array units{"B", "KiB", "MiB", "GiB", "TiB", "PiB"};
+    std::size_t unit = 0;
+    for (; bytes >= 999.5 && unit + 1 < units.size(); ++unit) bytes /= 1024;
+    return fmt::format("{:.3g} {}", bytes, units.at(unit));
+}
+
+std::string format_size(double size) {
+    int exponent = 0;
+    if (size >= 1024 && std::frexp(size, &exponent) == 0.5) return "2" + superscript(exponent - 1);
+    if (size >= 100 && size < 1e7) return fmt::format("{:.0f}", size);
+    return fmt::format("{:.3g}", size);
+}
+
+std::string superscript(int exponent) {
+    constexpr std::array digits{"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+    std::string result;
+    for (const char c : std::to_string(exponent)) result += c == '-' ? "⁻" : digits.at(c - '0');
+    return result;
+}
+
+std::string slug(std::string_view text) {
+    std::string result;
+    for (const char c : lower(text)) {
+        const bool other_script = static_cast<unsigned char>(c) >= 0x80;
+        if (is_alphanumeric(c) || other_script) {
+            result += c;
+        } else if (!result.empty() && result.back() != '-') {
+            result += '-';
+        }
+    }
+    if (result.ends_with('-')) result.pop_back();
+    return result.empty() ? "unnamed" : result;
+}
+
+std::string shell_quote(std::string_view text) {
+    const auto plain = [](char c) {
+        return is_alphanumeric(c) || std::string_view("_-+=/.,:@").find(c) != std::string_view::npos;
+    };
+    if (!text.empty() && std::ranges::all_of(text, plain)) return std::string(text);
+    std::string result = "'";
+    for (const char c : text) result += c == '\'' ? std::string("'\\''") : std::string(1, c);
+    return result + "'";
+}
+
+}  // namespace isoscope

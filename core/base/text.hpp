@@ -1,0 +1,36 @@
+// Small conversions between values and the words that people read and type. None depends on the locale.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace isoscope {
+
+std::string_view trim(std::string_view text);
+std::string lower(std::string_view text);
+/// The trimmed parts between separators, empty ones included.
+std::vector<std::string> split(std::string_view text, char separator);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+
+/// A finite number with a decimal point and an optional exponent, filling all of `text`.
+std::optional<double> to_number(std::string_view text);
+
+/// `value` in lower case, if that is one of `choices`; otherwise an InputError that lists them.
+std::string one_of(std::string_view value, const std::vector<std::string>& choices, std::string_view what);
+
+std::string format_seconds(double seconds);
+/// Rounded for a progress display: "45 s", "12 min".
+std::string format_duration(double seconds);
+std::string format_bytes(double bytes);
+/// A problem size, with large powers of two written as 2²⁰.
+std::string format_size(double size);
+std::string superscript(int exponent);
+
+/// A file name made of the text's letters and digits.
+std::string slug(std::string_view text);
+/// One word for a POSIX shell.
+std::string shell_quote(std::string_view text);
+
+}  // namespace isoscope

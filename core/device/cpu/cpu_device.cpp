@@ -1,0 +1,34 @@
+#include "core/device/cpu/cpu_device.hpp"
+
+#include "core/base/error.hpp"
+#include "core/device/cpu/dft_kernel.hpp"
+#include "core/device/cpu/fftw_plan.hpp"
+#include "core/device/topology.hpp"
+
+namespace isoscope {
+namespace {
+
+class CpuDevice : public Device {
+public:
+    std::string name() const override { return processor_name(); }
+
+    Facts facts() const override {
+        return {{"physical cores", std::to_string(physical_core_count())},
+                {"vector instructions", to_string(supported_instructions().back())},
+                {"fftw", fftw_library_version()}};
+    }
+
+    std::unique_ptr<Executor> prepare(const Job& job) override {
+        if (job.problem.workload == "fft") return prepare_cpu_fft(job);
+        if (job.problem.workload == "dft") return prepare_cpu_dft(job);
+        throw Unrunnable("the CPU has no kernel for " + job.problem.workload);
+    }
+};
+
+}  // namespace
+
+std::unique_ptr<Device> make_cpu_device() {
+    return std::make_unique<CpuDevice>();
+}
+
+}  // namespace isoscope

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/device/device.hpp"
+
+namespace isoscope {
+
+std::unique_ptr<Device> make_cpu_device();
+
+// One executor for each workload.
+std::unique_ptr<Executor> prepare_cpu_fft(const Job& job);
+std::unique_ptr<Executor> prepare_cpu_dft(const Job& job);
+
+}  // namespace isoscope

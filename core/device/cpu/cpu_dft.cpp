@@ -1,0 +1,48 @@
+// `dft` on CPU threads, which share out the output bins.
+#include "core/base/stopwatch.hpp"
+#include "core/device/cpu/cpu_device.hpp"
+#include "core/device/cpu/dft_kernel.hpp"
+#include "core/workload/fourier.hpp"
+
+namespace isoscope {
+namespace {
+
+template <class Real>
+class CpuDft : public Executor {
+public:
+    explicit CpuDft(const Job& job) : job_(job) {
+        const Stopwatch watch;
+        roots_ = roots_of_unity(job.problem.n);
+        plan_seconds_ = watch.seconds();
+    }
+
+    Traits traits() const override {
+        return {.lanes = job_.setup.threads, .grain = dft_grain, .plan_seconds = plan_seconds_};
+    }
+
+    void work(WorkFeed& feed) override {
+        constexpr std::int64_t piece = 4 * dft_grain;
+        const auto* input = reinterpret_cast<const std::complex<Real>*>(job_.buffers.input.data());
+        auto* output = reinterpret_cast<std::complex<Real>*>(job_.buffers.output.data());
+        for (Range units = feed.take(piece); units.count > 0; units = feed.take(piece)) {
+            for_each_transform(units, job_.problem.n, [&](std::int64_t offset, Range bins) {
+                direct_dft(instructions_, roots_, input + offset, output + offset, bins);
+            });
+        }
+    }
+
+private:
+    Job job_;
+    Instructions instructions_ = supported_instructions().back();
+    std::vector<std::complex<double>> roots_;
+    double plan_seconds_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Executor> prepare_cpu_dft(const Job& job) {
+    if (job.problem.precision == Precision::f32) return std::make_unique<CpuDft<float>>(job);
+    return std::make_unique<CpuDft<double>>(job);
+}
+
+}  // namespace isoscope

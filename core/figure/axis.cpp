@@ -1,0 +1,83 @@
+#include "core/figure/axis.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/base/text.hpp"
+
+namespace isoscope {
+namespace {
+
+std::vector<double> even_values(Span range, int wanted) {
+    const double rough = (range.high - range.low) / wanted;
+    const double decade = std::pow(10, std::floor(std::log10(rough)));
+    const double step = decade * (rough > 5 * decade ? 10 : rough > 2.5 * decade ? 5 : rough > 1.2 * decade ? 2 : 1);
+    const double first = std::ceil(range.low / step - 1e-9);
+    std::vector<double> values;
+    for (int i = 0; i <= 2 * wanted && (first + i) * step <= range.high + 1e-9 * step; ++i)
+        values.push_back((first + i) * step);
+    return values;
+}
+
+std::vector<double> power_values(Span range, int wanted, double base) {
+    const double low = std::log(range.low) / std::log(base);
+    const double high = std::log(range.high) / std::log(base);
+    const int stride = std::max(1, static_cast<int>(std::ceil((high - low) / wanted)));
+    const bool subdivide = base == 10 && 2.5 * (high - low) <= wanted + 1;
+    std::vector<double> values;
+    for (int power = static_cast<int>(std::floor(low / stride)) * stride; power <= high + 1e-9; power += stride) {
+        for (const double factor : subdivide ? std::vector{1.0, 2.0, 5.0} : std::vector{1.0}) {
+            const double value = factor * std::pow(base, power);
+            if (value >= range.low * (1 - 1e-9) && value <= range.high * (1 + 1e-9)) values.push_back(value);
+        }
+    }
+    return values;
+}
+
+}  // namespace
+
+std::string Axis::format(double value) const {
+    if (unit == Unit::seconds) return format_seconds(value);
+    return unit == Unit::count ? format_size(value) : fmt::format("{:.4g}", value + 0.0);
+}
+
+Span Axis::range(Span data, double padding) const {
+    if (zoom && (!log || zoom->low > 0)) return *zoom;
+    for (const double value : {at_least.low, at_least.high}) {
+        if (std::isfinite(value) && (!log || value > 0)) data.include(value);
+    }
+    if (data.empty()) data = {1, 2};
+    const double low = position(data.low);
+    const double high = position(data.high);
+    const double room = high - low > 1e-9 * std::abs(high) ? padding * (high - low)
+                        : log || high == 0                 ? 0.5
+                                                           : 0.1 * std::abs(high);
+    return {!log && low == 0 && high > 0 ? 0 : value_at(low - room), value_at(high + room)};
+}
+
+std::vector<Tick> Axis::ticks(Span range, int wanted) const {
+    std::vector<Tick> result;
+    if (!std::isfinite(position(range.high) - position(range.low)) || !(range.low < range.high)) return result;
+    std::ranges::copy_if(marks, std::back_inserter(result), [&](const Tick& mark) {
+        return mark.value >= range.low * (1 - 1e-9) && mark.value <= range.high * (1 + 1e-9);
+    });
+    if (!result.empty()) return result;
+
+    wanted = std::max(wanted, 2);
+    std::vector<double> values =
+        log ? power_values(range, wanted, unit == Unit::count ? 2 : 10) : std::vector<double>{};
+    const bool powers = values.size() >= 2;
+    if (!powers) values = even_values(range, wanted);
+    for (const double value : values) {
+        // Powers of two are written alike all along an axis that reaches large ones.
+        const bool raised = powers && unit == Unit::count && range.high > 2000;
+        const bool rounded = unit == Unit::seconds && range.high > 1.05 * range.low;
+        result.push_back({value, raised    ? "2" + superscript(static_cast<int>(std::lround(std::log2(value))))
+                                 : rounded ? format(value)
+                                           : fmt::format("{:.6g}", value + 0.0)});
+    }
+    return result;
+}
+
+}  // namespace isoscope

@@ -1,0 +1,83 @@
+#include "core/figure/catalogue.hpp"
+
+#include <fmt/format.h>
+
+#include "core/analysis/heterogeneous_scalability.hpp"
+#include "core/analysis/hypercube_scalability.hpp"
+#include "core/analysis/measured_scaling.hpp"
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+
+namespace isoscope {
+
+Catalogue::Catalogue(Snapshot snapshot) : snapshot_(std::move(snapshot)), families_(find_families(snapshot_)) {
+    using Kind = Subject::Kind;
+    std::map<std::string, int> uses;
+    const auto add = [&](Subject subject) {
+        if (const int count = ++uses[subject.id]; count > 1) subject.id += fmt::format("-{}", count);
+        subjects_.push_back(std::move(subject));
+    };
+    for (std::size_t f = 0; f < families_.size(); ++f) {
+        const Family& family = families_[f];
+        if (std::ranges::all_of(family.points, [](const Point* point) { return point->setup.is_hybrid(); })) continue;
+        const std::string id = slug(family.system) + "-" + family.id();
+        const std::string title = family.system + ": " + family.title();
+        add({.kind = Kind::heterogeneous,
+             .id = id,
+             .title = title + ", all devices",
+             .problem_key = family.problem_key(),
+             .family = f});
+        for (const std::string& device : scalable_devices(family)) {
+            const char* counted = device.starts_with("cpu") ? "threads" : "SMs";
+            add({.kind = Kind::device,
+                 .id = id + "-" + slug(device),
+                 .title = fmt::format("{}, {} by {}", title, device, counted),
+                 .problem_key = family.problem_key(),
+                 .family = f,
+                 .device = device});
+        }
+    }
+    for (const MppAlgorithm& entry : mpp_algorithms()) {
+        add({.id = entry.algorithm + "-" + entry.topology,
+             .title = entry.title,
+             .problem_key = "n, batch 1",
+             .model = entry.kind});
+    }
+}
+
+const Subject& Catalogue::find(const std::string& id) const {
+    const auto found = id.empty() ? subjects_.begin() : std::ranges::find(subjects_, id, &Subject::id);
+    if (found != subjects_.end()) return *found;
+    std::vector<std::string> ids;
+    for (const Subject& subject : subjects_) ids.push_back(subject.id);
+    throw InputError(fmt::format("there is no subject '{}': choose from {}", id, join(thinned(ids, 40), ", ")));
+}
+
+std::shared_ptr<const SoloModels> Catalogue::models(std::size_t family) const {
+    const std::scoped_lock lock(mutex_);
+    auto& entry = models_[family];
+    if (!entry) entry = std::make_shared<SoloModels>(snapshot_, families_.at(family));
+    return entry;
+}
+
+std::shared_ptr<const Scalability> Catalogue::open(const Subject& subject, const View& view) const {
+    const double baseline = view.has("baseline") ? view.number("baseline") : 0;
+    if (subject.kind == Subject::Kind::device)
+        return device_scaling(families_[subject.family], subject.device, baseline);
+
+    std::shared_ptr<const Scalability> opened;
+    if (subject.kind == Subject::Kind::heterogeneous) {
+        opened =
+            std::make_shared<Heterogeneous>(models(subject.family), parse_efficiency_kind(view.text("efficiency-kind")),
+                                            SpeedFactors{view.number("cpu-speed"), view.number("gpu-speed")});
+    } else {
+        MeasuredCost cost{view.number("tc")};
+        if (view.has("tc-from")) cost = measured_tc(snapshot_.points, view.text("tc-from"), subject.model);
+        opened = hypercube_scalability(MppModel(subject.model, {cost.tc, view.number("ts"), view.number("tw")}),
+                                       view.number("most-n"), view.number("most-p"),
+                                       cost.source.empty() ? "" : "; t_c is measured, from " + cost.source);
+    }
+    return baseline > 0 ? rebase(opened, baseline) : opened;
+}
+
+}  // namespace isoscope

@@ -1,0 +1,53 @@
+// What can be drawn: the analytic models, and each family of a study as a heterogeneous system and device by device.
+#pragma once
+
+#include <mutex>
+
+#include "core/analysis/scalability.hpp"
+#include "core/analysis/solo_models.hpp"
+#include "core/figure/view.hpp"
+#include "core/model/mpp.hpp"
+
+namespace isoscope {
+
+struct Subject {
+    enum class Kind { analytic, heterogeneous, device };
+
+    Kind kind = Kind::analytic;
+    /// Fit for a folder's name.
+    std::string id;
+    std::string title;
+    /// Subjects with the same key can share a chart.
+    std::string problem_key;
+
+    MppKind model = MppKind::cube;
+    std::size_t family = 0;
+    std::string device;
+};
+
+/// It never changes, so any thread may use it.
+class Catalogue {
+public:
+    explicit Catalogue(Snapshot snapshot = {});
+
+    const Snapshot& snapshot() const { return snapshot_; }
+    const std::vector<Family>& families() const { return families_; }
+    /// The study's, largest family first; then the analytic ones.
+    const std::vector<Subject>& subjects() const { return subjects_; }
+    /// An empty id means the first. Throws InputError for an unknown one.
+    const Subject& find(const std::string& id) const;
+
+    /// With the view's constants, speeds and baseline. This catalogue must outlive the result.
+    std::shared_ptr<const Scalability> open(const Subject& subject, const View& view) const;
+    /// Fitted when they are first asked for.
+    std::shared_ptr<const SoloModels> models(std::size_t family) const;
+
+private:
+    Snapshot snapshot_;
+    std::vector<Family> families_;
+    std::vector<Subject> subjects_;
+    mutable std::mutex mutex_;
+    mutable std::map<std::size_t, std::shared_ptr<const SoloModels>> models_;
+};
+
+}  // namespace isoscope

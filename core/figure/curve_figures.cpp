@@ -1,0 +1,211 @@
+#include <fmt/format.h>
+
+#include "core/base/text.hpp"
+#include "core/figure/builders.hpp"
+
+namespace isoscope {
+namespace {
+
+using Style = Series::Style;
+constexpr std::size_t most_points = 200;
+
+void add(Figure& figure, std::vector<Series> more) {
+    for (Series& series : more) {
+        if (!series.data.empty()) figure.series.push_back(std::move(series));
+    }
+}
+
+std::string argument_text(const Scene& scene, Quantity quantity, double argument) {
+    return quantity == Quantity::isoefficiency ? fmt::format("E = {:g}", argument)
+                                               : fmt::format("{} = {}", scene.about().size_name, format_size(argument));
+}
+
+std::vector<Series> series_over_argument(const Scalability& subject, Quantity quantity, std::size_t machine,
+                                         const std::string& name, int colour) {
+    const Machine& info = subject.about().machines[machine];
+    Series line{name, Style::line, colour};
+    Series points{name, is_observed(subject) ? Style::joined : Style::points, colour};
+    if (quantity == Quantity::isoefficiency || !is_observed(subject)) {
+        const auto arguments = arguments_of(subject, quantity);
+        auto values = evaluate(subject, quantity, arguments, machine);
+        for (std::size_t i = 0; i < values.size(); ++i)
+            line.data.push_back({arguments[i], std::move(values[i]), info.label});
+    }
+    if (quantity != Quantity::isoefficiency) {
+        for (const Performance& run : thinned(subject.observations(machine), most_points))
+            points.data.push_back({run.size, pick(run, quantity, info.p), info.label});
+    }
+    return {line, points};
+}
+
+Series level_guide(const std::string& name, double from, double to, double level) {
+    const Estimate value{.value = level, .origin = Origin::analytic};
+    return {name, Style::guide, 0, {{from, value}, {to, value}}};
+}
+
+/// An efficiency that cannot be reached is said to be so, not just left blank.
+std::string unreached(const Figure& figure) {
+    std::vector<std::string> parts;
+    for (const Series& series : figure.series) {
+        const auto missing = [](const Datum& datum) {
+            return !datum.y.exists() && !datum.y.note.starts_with("the baseline");
+        };
+        const auto first = std::ranges::find_if(series.data, missing);
+        if (first == series.data.end()) continue;
+        const auto others = std::count_if(first + 1, series.data.end(), missing);
+        parts.push_back(fmt::format("{} on {}{}", series.name, first->label,
+                                    others > 0 ? fmt::format(" and {} more", others) : ""));
+    }
+    return parts.empty() ? "" : fmt::format(" Out of reach in this range of sizes: {}.", join(parts, "; "));
+}
+
+bool has_bound(const Figure& figure) {
+    return std::ranges::any_of(figure.series, [](const Series& series) {
+        return std::ranges::any_of(series.data, [](const Datum& datum) { return datum.y.note.starts_with("at most"); });
+    });
+}
+
+void finish(Figure& figure, const Scene& scene, Quantity quantity, bool with_overlays) {
+    figure.caption = provenance(scene.about(), quantity);
+    std::set<std::string> said{figure.caption};
+    for (const auto& overlay : with_overlays ? scene.overlays : decltype(scene.overlays){}) {
+        const std::string text = provenance(overlay->about(), quantity);
+        if (said.insert(text).second) figure.caption += fmt::format(" {}: {}", overlay->about().title, text);
+    }
+    if (has_bound(figure))
+        figure.caption +=
+            " Where the target holds at every known size, the smallest is drawn, dashed, as an upper bound.";
+    // Bands around many lines would hide them all.
+    if (std::ranges::count(figure.series, Style::line, &Series::style) <= 4) return;
+    for (Series& series : figure.series) {
+        for (Datum& datum : series.data) {
+            if (series.style == Style::line) datum.y.low = datum.y.high = NAN;
+        }
+    }
+}
+
+void finish_over_p(Figure& figure, const Scene& scene, Quantity quantity, bool with_overlays) {
+    finish(figure, scene, quantity, with_overlays);
+    const auto& about = scene.about();
+    figure.x = p_axis(about);
+    for (const auto& overlay : scene.overlays) {
+        if (with_overlays && overlay->about().p_name != about.p_name) figure.x.label = "p (each system's own unit)";
+    }
+    figure.y = quantity_axis(about, quantity);
+    figure.cursor_x = about.machines[scene.machine].p;
+    if (quantity == Quantity::isoefficiency) figure.caption += unreached(figure);
+    if (quantity == Quantity::speedup) {
+        figure.x.log = figure.y.log;
+        figure.series.push_back(ideal_speedup(about));
+    }
+    if (quantity == Quantity::efficiency)
+        figure.series.push_back(level_guide("target", about.machines.front().p, about.machines.back().p, scene.target));
+}
+
+void finish_over_argument(Figure& figure, const Scene& scene, Quantity quantity, bool with_overlays) {
+    finish(figure, scene, quantity, with_overlays);
+    const auto& about = scene.about();
+    figure.x = argument_axis(about, quantity);
+    figure.y = quantity_axis(about, quantity);
+    figure.cursor_x = quantity == Quantity::isoefficiency ? scene.target : scene.size;
+    if (quantity == Quantity::efficiency)
+        figure.series.push_back(level_guide("target", about.sizes.front(), about.sizes.back(), scene.target));
+    if (quantity != Quantity::isoefficiency) return;
+    const auto& data = figure.series.front().data;
+    if (const auto first = std::ranges::find_if(data, [](const Datum& datum) { return !datum.y.exists(); });
+        first != data.end()) {
+        figure.caption += fmt::format(" From E = {:g}: {}.", first->x, first->y.note);
+    }
+}
+
+}  // namespace
+
+std::vector<Series> series_over_p(const Scalability& subject, Quantity quantity, double argument,
+                                  const std::string& name, int colour) {
+    const auto& machines = subject.about().machines;
+    Series line{name, Style::line, colour};
+    for (const std::size_t m : subject.ladder()) {
+        line.data.push_back({machines[m].p, evaluate(subject, quantity, {&argument, 1}, m).front(), machines[m].label});
+    }
+    if (quantity == Quantity::isoefficiency) return {line};
+    if (is_observed(subject)) {
+        if (std::ranges::none_of(
+                line.data, [](const Datum& datum) { return datum.y.exists() && datum.y.origin == Origin::predicted; }))
+            line.style = Style::joined;
+        return {line};
+    }
+    Series points{name, Style::points, colour};
+    for (std::size_t m = 0; m < machines.size(); ++m) {
+        for (const Performance& run : subject.observations(m)) {
+            if (run.size == argument)
+                points.data.push_back({machines[m].p, pick(run, quantity, machines[m].p), machines[m].label});
+        }
+    }
+    return {line, points};
+}
+
+Series ideal_speedup(const Scalability::About& about) {
+    Series ideal{"ideal", Style::guide};
+    for (const Machine& machine : about.machines)
+        ideal.data.push_back({machine.p, {.value = machine.p / about.baseline_p, .origin = Origin::analytic}});
+    return ideal;
+}
+
+Figure curves_over_p(const Scene& scene, Quantity quantity) {
+    const auto drawn = quantity == Quantity::isoefficiency ? std::set{0.3, 0.5, 0.7, 0.9, scene.target} : [&] {
+        const auto sizes = thinned(scene.sizes, 7);
+        return std::set(sizes.begin() + (sizes.size() > 3 ? 1 : 0), sizes.end());
+    }();
+    Figure figure{.title = quantity == Quantity::time ? "Strong scaling" : name_of(quantity)};
+    for (int colour = 0; const double argument : drawn) {
+        add(figure,
+            series_over_p(*scene.subject, quantity, argument, argument_text(scene, quantity, argument), colour++));
+    }
+    finish_over_p(figure, scene, quantity, false);
+    return figure;
+}
+
+Figure curves_over_size(const Scene& scene, Quantity quantity) {
+    const auto& machines = scene.about().machines;
+    // Machines that really ran are of more interest than those that are only predicted.
+    std::vector<std::size_t> chosen;
+    for (std::size_t m = 0; m < machines.size(); ++m) {
+        if (m == scene.subject->ladder().back() || !scene.subject->observations(m).empty()) chosen.push_back(m);
+    }
+    Figure figure{.title = name_of(quantity)};
+    for (int colour = 0;
+         const std::size_t m : chosen.size() > 1 ? thinned(chosen, 8) : thinned(scene.subject->ladder(), 6)) {
+        add(figure, series_over_argument(*scene.subject, quantity, m, machines[m].label, colour++));
+    }
+    finish_over_argument(figure, scene, quantity, false);
+    return figure;
+}
+
+Figure slice_over_p(const Scene& scene, Quantity quantity) {
+    const double argument = quantity == Quantity::isoefficiency ? scene.target : scene.size;
+    Figure figure{.title = fmt::format("{} at {}", name_of(quantity), argument_text(scene, quantity, argument))};
+    for (int colour = 0; const Scalability* subject : scene.compared()) {
+        add(figure,
+            series_over_p(*subject, quantity, argument,
+                          scene.overlays.empty() ? argument_text(scene, quantity, argument) : subject->about().title,
+                          colour++));
+    }
+    finish_over_p(figure, scene, quantity, true);
+    return figure;
+}
+
+Figure slice_over_argument(const Scene& scene, Quantity quantity) {
+    const Machine& chosen = scene.about().machines[scene.machine];
+    Figure figure{.title = fmt::format("{} at p = {}", name_of(quantity), format_size(chosen.p))};
+    for (int colour = 0; const Scalability* subject : scene.compared()) {
+        const std::size_t machine = subject == scene.subject.get() ? scene.machine : subject->nearest_machine(chosen.p);
+        const std::string& label = subject->about().machines[machine].label;
+        add(figure,
+            series_over_argument(*subject, quantity, machine,
+                                 scene.overlays.empty() ? label : subject->about().title + ", " + label, colour++));
+    }
+    finish_over_argument(figure, scene, quantity, true);
+    return figure;
+}
+
+}  // namespace isoscope

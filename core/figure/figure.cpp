@@ -1,0 +1,132 @@
+#include "core/figure/figure.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace isoscope {
+namespace {
+
+using Glyph = LegendEntry::Glyph;
+using Style = Series::Style;
+
+std::optional<Origin> origin_of(const Series& series) {
+    const auto first = std::ranges::find_if(series.data, [](const Datum& datum) { return datum.y.exists(); });
+    return first == series.data.end() ? std::nullopt : std::optional(first->y.origin);
+}
+
+Glyph glyph_of(Style style) {
+    switch (style) {
+        case Style::line:
+            return Glyph::line;
+        case Style::points:
+            return Glyph::points;
+        case Style::joined:
+            return Glyph::joined;
+        case Style::guide:
+            return Glyph::dots;
+        case Style::bars:
+            break;
+    }
+    return Glyph::box;
+}
+
+void add_once(std::vector<LegendEntry>& entries, const LegendEntry& entry) {
+    const auto same = std::ranges::find(entries, entry.name, &LegendEntry::name);
+    if (same == entries.end()) {
+        entries.push_back(entry);
+    } else if (same->glyph != entry.glyph && entry.colour >= 0) {
+        same->glyph = Glyph::joined;
+    }
+}
+
+void add_series_keys(std::vector<LegendEntry>& entries, const Figure& figure) {
+    for (const Series& series : figure.series)
+        add_once(entries, {series.name, glyph_of(series.style), series.style == Style::guide ? -1 : series.colour});
+    bool extrapolated = false;
+    for (const Series& series : figure.series) {
+        const auto origin = origin_of(series);
+        if (!origin || series.style == Style::guide || series.style == Style::bars) continue;
+        add_once(entries, {to_string(*origin), series.style == Style::line ? Glyph::line : Glyph::points});
+        extrapolated |= std::ranges::any_of(series.data, [](const Datum& datum) { return datum.y.extrapolated; });
+    }
+    if (extrapolated) entries.push_back({"extrapolated", Glyph::dashes, -1, false});
+}
+
+void add_grid_keys(std::vector<LegendEntry>& entries, const Figure& figure) {
+    const auto& cells = figure.grid.cells;
+    for (std::size_t r = 0; r < figure.regions.size(); ++r) {
+        if (std::ranges::count(cells, static_cast<double>(r), &Estimate::value) > 0)
+            entries.push_back({figure.regions[r], Glyph::box, static_cast<int>(r), false});
+    }
+    if (!figure.contours.empty()) entries.push_back({"contours", Glyph::line});
+    if (!figure.markers.empty()) entries.push_back({to_string(figure.markers.front().z.origin), Glyph::points});
+    if (std::ranges::any_of(cells, &Estimate::extrapolated))
+        entries.push_back({"extrapolated", Glyph::hatch, -1, false});
+    if (!std::ranges::all_of(cells, &Estimate::exists)) entries.push_back({"no value", Glyph::blank, -1, false});
+}
+
+void append(std::vector<Cell>& row, const Estimate& value, const std::string& label) {
+    const bool exists = value.exists();
+    row.insert(row.end(), {number_cell(value.value), number_cell(value.low), number_cell(value.high),
+                           exists ? Cell{to_string(value.origin)} : Cell{}, exists ? Cell{value.extrapolated} : Cell{},
+                           text_cell(label), text_cell(value.note)});
+}
+
+void add_grid_rows(Table& table, const Figure& figure) {
+    const Grid& grid = figure.grid;
+    const auto add = [&](const char* part, double x, double y, const Estimate& z, const std::string& label) {
+        append(table.rows.emplace_back(std::vector<Cell>{part, number_cell(x), number_cell(y)}), z, label);
+    };
+    for (std::size_t j = 0; j < grid.y.size(); ++j) {
+        for (std::size_t i = 0; i < grid.x.size(); ++i) {
+            const Estimate& cell = grid.at(i, j);
+            const bool region = !figure.regions.empty() && cell.exists();
+            add("grid", grid.x[i], grid.y[j], cell,
+                region ? figure.regions[static_cast<std::size_t>(cell.value)] : grid.row_labels[j]);
+        }
+    }
+    if (figure.shows_markers()) {
+        for (const Marker& marker : figure.markers) add("point", marker.x, marker.y, marker.z, marker.label);
+    }
+}
+
+}  // namespace
+
+bool Figure::shows(const Series& one) const {
+    const auto origin = origin_of(one);
+    return shows(one.name) && (!origin || one.style == Style::guide || shows(to_string(*origin)));
+}
+
+std::vector<LegendEntry> legend(const Figure& figure) {
+    std::vector<LegendEntry> entries;
+    if (!figure.why_empty.empty()) return entries;
+    add_series_keys(entries, figure);
+    add_grid_keys(entries, figure);
+    return entries;
+}
+
+Table figure_table(const Figure& figure) {
+    const bool has_grid = !figure.grid.cells.empty();
+    Table table{.columns = {"series", figure.x.column, figure.y.column}};
+    if (has_grid) table.columns.push_back(figure.z.column);
+    table.columns.insert(table.columns.end(), {"low", "high", "origin", "extrapolated", "label", "note"});
+    if (has_grid) add_grid_rows(table, figure);
+    for (const Series& series : figure.series) {
+        if (!figure.shows(series)) continue;
+        for (const Datum& datum : series.data)
+            append(table.rows.emplace_back(std::vector<Cell>{series.name, number_cell(datum.x)}), datum.y, datum.label);
+    }
+    return table;
+}
+
+std::string describe(const Axis& axis, const Estimate& value) {
+    if (!value.exists()) return value.note.empty() ? "no value" : "no value: " + value.note;
+    std::string text = fmt::format("{} = {}", axis.column, axis.format(value.value));
+    if (value.low < value.high) text += fmt::format(" ({} to {})", axis.format(value.low), axis.format(value.high));
+    text += ", " + to_string(value.origin);
+    if (value.extrapolated) text += ", extrapolated";
+    return value.note.empty() ? text : text + ", " + value.note;
+}
+
+}  // namespace isoscope

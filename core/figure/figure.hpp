@@ -1,0 +1,96 @@
+// A chart as plain data. The window and every exported file are drawn from this, and from nothing else.
+#pragma once
+
+#include <optional>
+#include <set>
+
+#include "core/base/table.hpp"
+#include "core/figure/axis.hpp"
+#include "core/figure/grid.hpp"
+
+namespace isoscope {
+
+struct Datum {
+    double x = 0;
+    Estimate y;
+    /// The configuration, or a bar's category.
+    std::string label;
+};
+
+struct Series {
+    /// `joined` is points with a line through them. A `guide` is a reference, such as ideal speedup.
+    enum class Style { line, points, joined, guide, bars };
+
+    /// Series with one name share a colour and an entry in the legend.
+    std::string name;
+    Style style = Style::line;
+    int colour = 0;
+    std::vector<Datum> data;
+};
+
+/// A real run, on a map or a surface.
+struct Marker {
+    double x = 0;
+    double y = 0;
+    Estimate z;
+    std::string label;
+};
+
+struct Camera {
+    /// In degrees.
+    double azimuth = 0;
+    double elevation = 0;
+    double zoom = 1;
+};
+
+struct Figure {
+    enum class Kind { curves, map, regions, surface, bars, stacked_bars };
+
+    Kind kind = Kind::curves;
+    /// Its file's name, such as "efficiency-surface".
+    std::string name;
+    std::string title;
+    /// What it shows, against which baseline, and from where.
+    std::string caption;
+    /// Why there is nothing to draw, and what to do about it; empty if there is something.
+    std::string why_empty;
+
+    Axis x, y, z;
+    std::vector<Series> series;
+    Grid grid;
+    std::vector<Contour> contours;
+    std::vector<Marker> markers;
+    /// In a map of regions, what each value of the grid stands for.
+    std::vector<std::string> regions;
+    Camera camera;
+
+    /// The point that the slices go through. It is shown in the window alone.
+    std::optional<double> cursor_x, cursor_y;
+    /// Entries of the legend that are switched off.
+    std::set<std::string> hidden;
+
+    bool shows(const std::string& entry) const { return !hidden.contains(entry); }
+    bool shows(const Series& one) const;
+    bool shows_markers() const { return !markers.empty() && shows(to_string(markers.front().z.origin)); }
+};
+
+struct LegendEntry {
+    enum class Glyph { line, dashes, dots, points, joined, box, hatch, blank };
+
+    std::string name;
+    Glyph glyph = Glyph::line;
+    /// -1 for an entry that explains a style, not a series.
+    int colour = -1;
+    bool can_hide = true;
+};
+
+/// The series, then a key to each origin and to extrapolation.
+std::vector<LegendEntry> legend(const Figure& figure);
+
+/// Exactly what is plotted, a row a value, each with its origin.
+Table figure_table(const Figure& figure);
+
+/// A value for the pointer's read-out: "Efficiency 0.82 (0.81 to 0.83), measured".
+std::string describe(const Axis& axis, const Estimate& value);
+
+}  // namespace isoscope

@@ -1,0 +1,169 @@
+#include "core/figure/figure_types.hpp"
+
+#include <fmt/format.h>
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/figure/builders.hpp"
+
+namespace isoscope {
+namespace {
+
+using Kind = Subject::Kind;
+
+std::function<Figure(const Scene&)> of(Figure (*builder)(const Scene&, Quantity), Quantity quantity) {
+    return [=](const Scene& scene) { return builder(scene, quantity); };
+}
+
+void add_quantity(std::vector<FigureType>& types, Quantity quantity, const std::string& meaning) {
+    const std::string group = name_of(quantity);
+    const std::string name = lower(group);
+    const bool required = quantity == Quantity::isoefficiency;
+    types.push_back({name + "-surface", group, "Surface", meaning, of(surface, quantity)});
+    types.push_back({name + "-map", group, "Heat map", meaning, of(heat_map, quantity)});
+    types.push_back({name, group, "Curves", meaning,
+                     of(quantity == Quantity::efficiency ? curves_over_size : curves_over_p, quantity)});
+    types.push_back({name + (required ? "-by-efficiency" : "-by-size"),
+                     group,
+                     "Slice at one p",
+                     meaning,
+                     of(slice_over_argument, quantity),
+                     {},
+                     true});
+    types.push_back({name + "-by-p",
+                     group,
+                     required ? "Slice at the target" : "Slice at one size",
+                     meaning,
+                     of(slice_over_p, quantity),
+                     {},
+                     true});
+}
+
+std::vector<FigureType> all_types() {
+    std::vector<FigureType> types{
+        {"time", "Time", "Times and fits", "Time against size, with each device's fitted curve",
+         of(curves_over_size, Quantity::time)},
+        {"time-by-size",
+         "Time",
+         "Slice at one p",
+         "Time against size, with the overlays",
+         of(slice_over_argument, Quantity::time),
+         {},
+         true},
+        {"time-by-p",
+         "Time",
+         "Slice at one size",
+         "Time against p, with the overlays",
+         of(slice_over_p, Quantity::time),
+         {},
+         true},
+        {"winner-map", "Time", "Which is fastest", "Which algorithm or system takes the least time, over size and p",
+         winner_map},
+        {"overhead",
+         "Time",
+         "Overhead",
+         "All processors' time that is not useful work: p·T − W",
+         of(curves_over_size, Quantity::overhead),
+         {Kind::analytic}},
+        {"stages",
+         "Time",
+         "Where it goes",
+         "Planning, upload, kernel and download, timed apart",
+         stages_figure,
+         {Kind::heterogeneous, Kind::device}},
+        {"shares",
+         "Hybrid",
+         "Each device's share",
+         "The best split, beside the split that was run",
+         shares_figure,
+         {Kind::heterogeneous}},
+        {"hybrid-gain",
+         "Hybrid",
+         "Gain",
+         "The better device's time alone, over the hybrid's",
+         hybrid_gain_figure,
+         {Kind::heterogeneous}},
+    };
+    add_quantity(types, Quantity::speedup, "Speedup: the baseline's time over this machine's, on the same problem");
+    add_quantity(types, Quantity::efficiency, "Efficiency: the part of the machine's speed that goes into useful work");
+    add_quantity(types, Quantity::isoefficiency,
+                 "Isoefficiency: the smallest problem from which efficiency stays at or above a target");
+    types.insert(types.end(),
+                 {
+                     {"strong-scaling", "Scaling laws", "Strong scaling", "Time against p, for problems of fixed size",
+                      of(curves_over_p, Quantity::time)},
+                     {"weak-scaling", "Scaling laws", "Weak scaling",
+                      "Efficiency when the work grows in proportion to p", weak_scaling_figure},
+                     {"karp-flatt", "Scaling laws", "Karp–Flatt", "The serial fraction that would explain each speedup",
+                      karp_flatt_figure},
+                     {"amdahl", "Scaling laws", "Amdahl",
+                      "The one serial fraction that best fits a fixed problem's speedup", amdahl_figure},
+                     {"gustafson", "Scaling laws", "Gustafson",
+                      "The one serial fraction that best fits a growing problem's speedup", gustafson_figure},
+                 });
+    return types;
+}
+
+void explain_emptiness(Figure& figure) {
+    std::vector<const Estimate*> values;
+    for (const Estimate& cell : figure.grid.cells) values.push_back(&cell);
+    for (const Series& series : figure.series) {
+        for (const Datum& datum : series.data) {
+            if (series.style != Series::Style::guide) values.push_back(&datum.y);
+        }
+    }
+    if (!figure.why_empty.empty() || std::ranges::any_of(values, &Estimate::exists)) return;
+    const auto explained =
+        std::find_if(values.rbegin(), values.rend(), [](const Estimate* value) { return !value->note.empty(); });
+    figure.why_empty = explained == values.rend() ? "Nothing is measured here yet."
+                                                  : fmt::format("There is nothing to draw: {}.", (*explained)->note);
+}
+
+void apply_edits(Figure& figure, const View& view) {
+    if (view.has("title")) figure.title = view.text("title");
+    const bool is_curves = figure.kind == Figure::Kind::curves;
+    for (const auto& [name, axis] :
+         {std::pair<std::string, Axis*>{"x", &figure.x}, {"y", &figure.y}, {"z", &figure.z}}) {
+        if (view.has(name + "-label")) axis->label = view.text(name + "-label");
+        if (name == "z") continue;
+        if (view.has(name + "-scale") && (is_curves || (name == "y" && figure.kind == Figure::Kind::bars)))
+            axis->log = view.text(name + "-scale") == "log";
+        axis->zoom = view.range(name + "-range");
+    }
+    for (const std::string& entry : view.list("hide")) figure.hidden.insert(entry);
+    figure.camera = {view.has("azimuth") ? view.number("azimuth") : figure.camera.azimuth, view.number("elevation"),
+                     view.number("zoom")};
+}
+
+}  // namespace
+
+bool FigureType::applies_to(const Subject& subject) const {
+    return kinds.empty() || std::ranges::count(kinds, subject.kind) > 0;
+}
+
+const std::vector<FigureType>& figure_types() {
+    static const std::vector<FigureType> types = all_types();
+    return types;
+}
+
+const FigureType& find_figure_type(const std::string& name) {
+    std::vector<std::string> names;
+    for (const FigureType& type : figure_types()) names.push_back(type.name);
+    return *std::ranges::find(figure_types(), one_of(name, names, "figure"), &FigureType::name);
+}
+
+Figure build_figure(const Scene& scene, const std::string& name) {
+    const FigureType& type = find_figure_type(name);
+    Figure figure =
+        type.applies_to(scene.entry)
+            ? type.build(scene)
+            : Figure{.title = type.label, .why_empty = "This subject has no such figure. Choose another subject."};
+    figure.name = type.name;
+    const bool compares = figure.kind == Figure::Kind::regions || (type.is_slice && !scene.overlays.empty());
+    if (!compares) figure.title += " — " + scene.about().title;
+    explain_emptiness(figure);
+    apply_edits(figure, scene.view.of_figure(type.name));
+    return figure;
+}
+
+}  // namespace isoscope

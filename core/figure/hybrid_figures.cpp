@@ -1,0 +1,154 @@
+// Where a heterogeneous system's time and work go.
+#include <fmt/format.h>
+
+#include "core/analysis/heterogeneous_scalability.hpp"
+#include "core/base/text.hpp"
+#include "core/figure/builders.hpp"
+
+namespace isoscope {
+namespace {
+
+using Style = Series::Style;
+constexpr const char* no_hybrid =
+    "This needs two devices that have each run alone, such as cpu and cuda:0, or cpu@0 and cpu@1.";
+
+Heterogeneous system_of(const Scene& scene) {
+    return {scene.catalogue.models(scene.entry.family),
+            EfficiencyKind::marked,
+            {scene.view.number("cpu-speed"), scene.view.number("gpu-speed")}};
+}
+
+/// The chosen machine if it is a hybrid, or else the largest that is.
+std::optional<std::size_t> hybrid_machine(const Heterogeneous& subject, std::size_t chosen) {
+    if (subject.system(chosen).members().size() > 1) return chosen;
+    for (std::size_t m = subject.about().machines.size(); m-- > 0;) {
+        if (subject.system(m).members().size() > 1) return m;
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+Figure stages_figure(const Scene& scene) {
+    const Family& family = scene.catalogue.families()[scene.entry.family];
+    const auto distance = [&](const Point* point) {
+        return std::abs(std::log(family.size_of(point->problem) / scene.size));
+    };
+    const Problem& problem = (*std::ranges::min_element(family.points, {}, distance))->problem;
+    std::vector<const Point*> points;
+    std::ranges::copy_if(family.points, std::back_inserter(points), [&](const Point* point) {
+        return point->problem == problem && (scene.entry.device.empty() || point->setup.device == scene.entry.device);
+    });
+    std::ranges::sort(points, {}, [](const Point* point) { return std::pair(point->setup.is_hybrid(), point->setup); });
+
+    Figure figure{.kind = Figure::Kind::bars,
+                  .title = fmt::format("Where the time goes at {} = {}", family.size_name(),
+                                       format_size(family.size_of(problem))),
+                  .caption =
+                      "Measured. Upload, kernel and download are timed one after another; in the whole run they "
+                      "overlap. Planning is done once, and is no part of the whole run.",
+                  .x = {"", "row"},
+                  .y = quantity_axis(scene.about(), Quantity::time)};
+    const std::vector<std::pair<const char*, std::optional<double> Point::*>> stages{
+        {"planning", &Point::plan_seconds},
+        {"upload", &Point::upload_seconds},
+        {"kernel", &Point::kernel_seconds},
+        {"download", &Point::download_seconds},
+        {"whole run", nullptr}};
+    for (int colour = 0; const auto& [name, stage] : stages) {
+        Series series{name, Style::bars, colour++};
+        for (double row = 0; const Point* point : thinned(points, 8)) {
+            const double seconds = stage != nullptr ? (point->*stage).value_or(0) : point->time.median;
+            const std::string& split = point->setup.split;
+            series.data.push_back({row++,
+                                   seconds > 0 ? Estimate{.value = seconds, .origin = point->origin}
+                                               : Estimate::none("there is no such stage"),
+                                   label(point->setup) + (split.empty() || split == "balanced" ? "" : ", " + split)});
+        }
+        if (std::ranges::any_of(series.data, [](const Datum& datum) { return datum.y.exists(); }))
+            figure.series.push_back(std::move(series));
+    }
+    return figure;
+}
+
+Figure shares_figure(const Scene& scene) {
+    const Heterogeneous subject = system_of(scene);
+    const auto machine = hybrid_machine(subject, scene.machine);
+    Figure figure{.kind = Figure::Kind::stacked_bars,
+                  .title = "Each device's share",
+                  .x = {"", "row"},
+                  .y = {"Share of the work", "share", Axis::Unit::number, false, {0, 1}}};
+    if (!machine) {
+        figure.why_empty = no_hybrid;
+        return figure;
+    }
+    const HybridModel& system = subject.system(*machine);
+    const Family& family = subject.models().family;
+    const auto runs = subject.points(*machine);
+    figure.caption = subject.about().source + (runs.empty() ? "" : " Measured shares are those that the runs used.");
+    for (int colour = 0; const SoloModel* member : system.members())
+        figure.series.push_back({label(member->setup), Style::bars, colour++});
+    const auto add_row = [&](double size, const std::vector<double>& shares, const Estimate& kind) {
+        const std::string text = fmt::format("{} = {}, {}", family.size_name(), format_size(size),
+                                             kind.extrapolated ? "extrapolated" : to_string(kind.origin));
+        for (std::size_t m = 0; m < shares.size(); ++m) {
+            auto& data = figure.series[m].data;
+            data.push_back({static_cast<double>(data.size()),
+                            {.value = shares[m], .origin = kind.origin, .extrapolated = kind.extrapolated},
+                            text});
+        }
+    };
+    for (const double size : thinned(scene.sizes, 6)) {
+        const HybridPrediction prediction = system.predict(size);
+        add_row(size, prediction.shares, prediction.seconds);
+        const auto run =
+            std::ranges::find(runs, size, [&](const Point* point) { return family.size_of(point->problem); });
+        if (run == runs.end()) continue;
+        std::vector<double> used;
+        for (const Share& share : (*run)->shares) used.push_back(share.fraction);
+        add_row(size, used, measured_seconds(**run));
+    }
+    return figure;
+}
+
+Figure hybrid_gain_figure(const Scene& scene) {
+    const Heterogeneous subject = system_of(scene);
+    const auto machine = hybrid_machine(subject, scene.machine);
+    Figure figure{.title = "Gain over the better device",
+                  .caption = subject.about().source + " Baseline: the faster device alone at the same size.",
+                  .x = argument_axis(subject.about(), Quantity::time),
+                  .y = {"Speedup over the better device", "gain", Axis::Unit::number, false, {0, 1}},
+                  .cursor_x = scene.size};
+    if (!machine) {
+        figure.why_empty = no_hybrid;
+        return figure;
+    }
+    const HybridModel& system = subject.system(*machine);
+    Series predicted{system.label()};
+    for (const double size : subject.about().sizes) {
+        const HybridPrediction prediction = system.predict(size);
+        Estimate gain = relative_to(prediction.best_solo_seconds, size, prediction.seconds, 1).speedup;
+        predicted.data.push_back({size, gain});
+    }
+    Series measured{system.label(), Style::points};
+    for (const Point* run : thinned(subject.points(*machine), 200)) {
+        std::vector<const Point*> alone;
+        for (const SoloModel* member : system.members()) {
+            if (const auto same = std::ranges::find(member->points, run->problem, &Point::problem);
+                same != member->points.end())
+                alone.push_back(*same);
+        }
+        if (alone.size() < system.members().size()) continue;
+        const Point* best = std::ranges::min(alone, {}, [](const Point* point) { return point->time.median; });
+        const double size = subject.models().family.size_of(run->problem);
+        measured.data.push_back({size, relative_to(measured_seconds(*best), size, measured_seconds(*run), 1).speedup});
+    }
+    const Estimate one{.value = 1, .origin = Origin::analytic};
+    figure.series = {
+        predicted,
+        measured,
+        {"no gain", Style::guide, 0, {{subject.about().sizes.front(), one}, {subject.about().sizes.back(), one}}}};
+    return figure;
+}
+
+}  // namespace isoscope

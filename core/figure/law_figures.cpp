@@ -1,0 +1,127 @@
+// Weak scaling, and the classical laws fitted to a speedup curve.
+#include <fmt/format.h>
+
+#include "core/analysis/scaling_laws.hpp"
+#include "core/base/text.hpp"
+#include "core/base/value_list.hpp"
+#include "core/figure/builders.hpp"
+
+namespace isoscope {
+namespace {
+
+using Style = Series::Style;
+
+std::string size_text(const Scene& scene) {
+    return fmt::format("{} = {}", scene.about().size_name, format_size(scene.size));
+}
+
+Figure over_p(const Scene& scene, std::string title, Axis y, const std::string& explanation) {
+    return {.title = std::move(title),
+            .caption = explanation + " " + provenance(scene.about(), Quantity::speedup),
+            .x = p_axis(scene.about()),
+            .y = std::move(y),
+            .cursor_x = scene.about().machines[scene.machine].p};
+}
+
+Series weak_series(const Scene& scene, bool as_speedup) {
+    const auto& about = scene.about();
+    Series series{fmt::format("through {} on {}", size_text(scene), about.machines[scene.machine].label)};
+    for (WeakStep& step : weak_scaling(*scene.subject, scene.size, scene.machine)) {
+        const Machine& machine = about.machines[step.machine];
+        Estimate& y = step.efficiency;
+        for (double* value : {&y.value, &y.low, &y.high}) *value *= as_speedup ? machine.p / about.baseline_p : 1;
+        // Most scaled sizes fall between those that were timed, so the series as a whole is no measurement.
+        if (is_observed(*scene.subject)) y.origin = Origin::predicted;
+        series.data.push_back(
+            {machine.p, y, fmt::format("{}, {} = {}", machine.label, about.size_name, format_size(step.size))});
+    }
+    return series;
+}
+
+struct Law {
+    const char* name;
+    const char* symbol;
+    const char* formula;
+    std::optional<double> (*fit)(std::span<const SpeedupAt>);
+    double (*speedup)(double, double);
+};
+
+/// Fits real runs where there are any, and otherwise the model's curve.
+void add_law(Figure& figure, const Scene& scene, const Law& law) {
+    const auto& about = scene.about();
+    std::vector<SpeedupAt> points;
+    std::optional<double> fraction;
+    Origin fitted_to = about.origin;
+    for (auto series = figure.series.rbegin(); series != figure.series.rend() && !fraction; ++series) {
+        points.clear();
+        for (const Datum& datum : series->data) {
+            if (!datum.y.exists()) continue;
+            points.push_back({datum.x / about.baseline_p, datum.y.value});
+            fitted_to = datum.y.origin;
+        }
+        fraction = law.fit(points);
+    }
+    if (!fraction) {
+        figure.why_empty =
+            "This needs a time on the baseline and on a larger configuration. Choose another size, or measure more "
+            "threads.";
+        return;
+    }
+    Series fitted{fmt::format("{}, {} = {:.3g}", law.name, law.symbol, *fraction), Style::line, 1};
+    for (const double q : geometric_grid(1, std::ranges::max(points, {}, &SpeedupAt::q).q, 48)) {
+        if (const double s = law.speedup(*fraction, q); s > 0)
+            fitted.data.push_back({q * about.baseline_p, {.value = s}});
+    }
+    double worst = 0;
+    for (const SpeedupAt& point : points) {
+        if (point.q > 1) worst = std::max(worst, std::abs(law.speedup(*fraction, point.q) / point.speedup - 1));
+    }
+    figure.caption =
+        fmt::format("{}, q = p/p₀, fitted to the {} values; it misses them by up to {:.1f}%.{} {}", law.formula,
+                    to_string(fitted_to), 100 * worst,
+                    *fraction < 0 ? " A negative fraction means superlinear speedup." : "", trim(figure.caption));
+    figure.x.log = figure.y.log;
+    figure.series.push_back(fitted);
+    figure.series.push_back(ideal_speedup(about));
+}
+
+}  // namespace
+
+Figure weak_scaling_figure(const Scene& scene) {
+    Figure figure = over_p(scene, "Weak scaling",
+                           {"Weak efficiency T(p₀)/T(p)", "weak_efficiency", Axis::Unit::number, false, {0, 1}},
+                           "The work grows in proportion to p.");
+    figure.series = {weak_series(scene, false)};
+    return figure;
+}
+
+Figure karp_flatt_figure(const Scene& scene) {
+    Figure figure = over_p(scene, "Karp–Flatt serial fraction at " + size_text(scene),
+                           {"Serial fraction e", "karp_flatt", Axis::Unit::number, false, {0, 0}},
+                           "e = (1/S − 1/q)/(1 − 1/q), q = p/p₀. A level e points to serial work, a rising one to "
+                           "overhead; below zero is superlinear.");
+    for (Series& series : series_over_p(*scene.subject, Quantity::speedup, scene.size, size_text(scene), 0)) {
+        for (Datum& datum : series.data) datum.y = karp_flatt(datum.y, datum.x / scene.about().baseline_p);
+        if (!series.data.empty()) figure.series.push_back(std::move(series));
+    }
+    return figure;
+}
+
+Figure amdahl_figure(const Scene& scene) {
+    Figure figure =
+        over_p(scene, "Amdahl's law at " + size_text(scene), quantity_axis(scene.about(), Quantity::speedup), "");
+    figure.series = series_over_p(*scene.subject, Quantity::speedup, scene.size, size_text(scene), 0);
+    add_law(figure, scene, {"Amdahl", "f", "S = 1/(f + (1 − f)/q)", fit_amdahl, amdahl_speedup});
+    return figure;
+}
+
+Figure gustafson_figure(const Scene& scene) {
+    Figure figure = over_p(scene, "Gustafson's law", quantity_axis(scene.about(), Quantity::speedup),
+                           "The work grows in proportion to p.");
+    figure.y.label = "Scaled speedup q·T(p₀)/T(p)";
+    figure.series = {weak_series(scene, true)};
+    add_law(figure, scene, {"Gustafson", "α", "S = q − α·(q − 1)", fit_gustafson, gustafson_speedup});
+    return figure;
+}
+
+}  // namespace isoscope

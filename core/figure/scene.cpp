@@ -1,0 +1,140 @@
+#include "core/figure/scene.hpp"
+
+#include <fmt/format.h>
+
+#include "core/base/error.hpp"
+
+namespace isoscope {
+namespace {
+
+std::vector<double> choosable_sizes(const Scalability& subject) {
+    std::set<double> sizes;
+    for (std::size_t m = 0; m < subject.about().machines.size(); ++m) {
+        for (const Performance& run : subject.observations(m)) sizes.insert(run.size);
+    }
+    if (sizes.empty()) {
+        std::ranges::copy_if(subject.about().sizes, std::inserter(sizes, sizes.end()),
+                             [](double size) { return std::exp2(std::round(std::log2(size))) == size; });
+    }
+    return sizes.size() < 2 ? subject.about().sizes : thinned(std::vector(sizes.begin(), sizes.end()), 128);
+}
+
+/// The largest size that both ends of the ladder know without extrapolating.
+double usual_size(const Scalability& subject, const std::vector<double>& sizes) {
+    if (subject.about().origin == Origin::analytic) return sizes[sizes.size() * 5 / 8];
+    const auto ladder = subject.ladder();
+    const auto known = [&](double size, std::size_t machine) {
+        const Estimate seconds = subject.at(size, machine).seconds;
+        return seconds.exists() && !seconds.extrapolated;
+    };
+    const auto found = std::find_if(sizes.rbegin(), sizes.rend(), [&](double size) {
+        return known(size, ladder.front()) && known(size, ladder.back());
+    });
+    return found != sizes.rend() ? *found : sizes.back();
+}
+
+Axis size_axis(const Scalability::About& about) {
+    return {about.size_name == "batch" ? "Batch (transforms)" : "Problem size n (points)", about.size_name,
+            Axis::Unit::count, true};
+}
+
+}  // namespace
+
+Scene::Scene(const Catalogue& of, const View& seen)
+    : catalogue(of),
+      view(seen),
+      entry(of.find(seen.text("subject"))),
+      subject(of.open(entry, seen)),
+      sizes(choosable_sizes(*subject)),
+      target(seen.number("efficiency")) {
+    for (const std::string& id : view.list("with")) {
+        const Subject& other = catalogue.find(id);
+        if (other.problem_key != entry.problem_key) {
+            throw InputError(fmt::format(
+                "{} cannot share a chart with {}: the same size is not the same problem in both", other.id, entry.id));
+        }
+        if (&other != &entry) overlays.push_back(catalogue.open(other, view));
+    }
+    size = view.has("size") ? view.number("size") : usual_size(*subject, sizes);
+    machine = view.has("p") ? subject->nearest_machine(view.number("p")) : subject->ladder().back();
+}
+
+std::vector<const Scalability*> Scene::compared() const {
+    std::vector<const Scalability*> all{subject.get()};
+    for (const auto& overlay : overlays) all.push_back(overlay.get());
+    return all;
+}
+
+std::string name_of(Quantity quantity) {
+    return std::array{"Time", "Overhead", "Speedup", "Efficiency", "Isoefficiency"}.at(
+        static_cast<std::size_t>(quantity));
+}
+
+bool is_observed(const Scalability& subject) {
+    return subject.about().origin != Origin::predicted && subject.about().origin != Origin::analytic;
+}
+
+Estimate pick(const Performance& run, Quantity quantity, double p) {
+    if (quantity != Quantity::overhead)
+        return quantity == Quantity::time ? run.seconds : quantity == Quantity::speedup ? run.speedup : run.efficiency;
+    return {.value = p * run.seconds.value * (1 - run.efficiency.value),
+            .origin = run.efficiency.origin,
+            .extrapolated = run.efficiency.extrapolated,
+            .note = run.efficiency.note};
+}
+
+std::vector<Estimate> evaluate(const Scalability& subject, Quantity quantity, std::span<const double> arguments,
+                               std::size_t machine) {
+    std::vector<Estimate> values;
+    if (quantity == Quantity::isoefficiency) {
+        for (RequiredSize& required : subject.required_sizes(arguments, machine))
+            values.push_back(std::move(required.size));
+    } else {
+        for (const double size : arguments)
+            values.push_back(pick(subject.at(size, machine), quantity, subject.about().machines[machine].p));
+    }
+    return values;
+}
+
+std::vector<double> arguments_of(const Scalability& subject, Quantity quantity) {
+    if (quantity != Quantity::isoefficiency) return subject.about().sizes;
+    std::vector<double> efficiencies;
+    for (int step = 2; step <= 38; ++step) efficiencies.push_back(step / 40.0);
+    return efficiencies;
+}
+
+Axis quantity_axis(const Scalability::About& about, Quantity quantity) {
+    switch (quantity) {
+        case Quantity::time:
+            return {"Time", "seconds", Axis::Unit::seconds, true};
+        case Quantity::overhead:
+            return {"Total overhead p·T − W", "overhead_seconds", Axis::Unit::seconds, true};
+        case Quantity::speedup:
+            return {"Speedup S",
+                    "speedup",
+                    Axis::Unit::number,
+                    about.machines.back().p > 20 * about.machines.front().p,
+                    {0, 1}};
+        case Quantity::efficiency:
+            return {"Efficiency E", "efficiency", Axis::Unit::number, false, {0, 1}};
+        case Quantity::isoefficiency:
+            break;
+    }
+    Axis axis = size_axis(about);
+    axis.label = about.size_name == "batch" ? "Required batch (transforms)" : "Required n (points)";
+    return axis;
+}
+
+Axis argument_axis(const Scalability::About& about, Quantity quantity) {
+    return quantity == Quantity::isoefficiency ? Axis{"Target efficiency E", "efficiency"} : size_axis(about);
+}
+
+Axis p_axis(const Scalability::About& about) {
+    return {fmt::format("p ({})", about.p_name), "p", Axis::Unit::count, true};
+}
+
+std::string provenance(const Scalability::About& about, Quantity quantity) {
+    return quantity == Quantity::time ? about.source : about.source + " " + about.baseline;
+}
+
+}  // namespace isoscope

@@ -1,0 +1,52 @@
+// A view made concrete: its subject and overlays opened, and its chosen point snapped to them. Figures are built from
+// this.
+#pragma once
+
+#include "core/figure/catalogue.hpp"
+#include "core/figure/figure.hpp"
+
+namespace isoscope {
+
+/// Isoefficiency is the size that an efficiency requires; the others depend on a size.
+enum class Quantity { time, overhead, speedup, efficiency, isoefficiency };
+
+struct Scene {
+    /// Throws InputError for an unknown subject, or an overlay whose sizes are other problems.
+    Scene(const Catalogue& of, const View& seen);
+
+    const Scalability::About& about() const { return subject->about(); }
+    /// The subject, then its overlays.
+    std::vector<const Scalability*> compared() const;
+
+    const Catalogue& catalogue;
+    View view;
+    const Subject& entry;
+    std::shared_ptr<const Scalability> subject;
+    std::vector<std::shared_ptr<const Scalability>> overlays;
+
+    /// The sizes that can be chosen: those that were timed, or else the subject's own.
+    std::vector<double> sizes;
+    double size = 0;
+    std::size_t machine = 0;
+    double target = 0;
+};
+
+std::string name_of(Quantity quantity);
+/// Whether a subject's own values are real runs, not a model's.
+bool is_observed(const Scalability& subject);
+
+Estimate pick(const Performance& run, Quantity quantity, double p);
+/// A quantity on one machine at each of `arguments`, which are sizes or, for isoefficiency, efficiencies.
+std::vector<Estimate> evaluate(const Scalability& subject, Quantity quantity, std::span<const double> arguments,
+                               std::size_t machine);
+/// All that are drawn.
+std::vector<double> arguments_of(const Scalability& subject, Quantity quantity);
+
+Axis quantity_axis(const Scalability::About& about, Quantity quantity);
+Axis argument_axis(const Scalability::About& about, Quantity quantity);
+Axis p_axis(const Scalability::About& about);
+
+/// Where the values come from and, for a ratio, its baseline.
+std::string provenance(const Scalability::About& about, Quantity quantity);
+
+}  // namespace isoscope

@@ -1,0 +1,164 @@
+#include "core/figure/view.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/base/value_list.hpp"
+
+namespace isoscope {
+namespace {
+
+using Type = ViewOption::Type;
+
+double one_number(const std::string& text, const std::string& name) {
+    const auto values = parse_reals(text, name);
+    if (values.size() != 1) throw InputError(fmt::format("{} takes one number, not '{}'", name, text));
+    return values.front();
+}
+
+std::string checked(const ViewOption& option, const std::string& value) {
+    if (option.type == Type::choice) return one_of(value, option.choices, option.name);
+    if (option.type == Type::number) {
+        if (const double number = one_number(value, option.name);
+            number < option.limits.low || number > option.limits.high) {
+            throw InputError(fmt::format("{} must be from {:g} to {:g}, not {}", option.name, option.limits.low,
+                                         option.limits.high, value));
+        }
+    } else if (option.type == Type::range) {
+        const auto ends = split(value, ':');
+        if (ends.size() != 2 || !(one_number(ends[0], option.name) < one_number(ends[1], option.name))) {
+            throw InputError(fmt::format("{} takes LOW:HIGH, not '{}'", option.name, value));
+        }
+    }
+    return value;
+}
+
+}  // namespace
+
+const std::vector<ViewOption>& view_options() {
+    static const std::vector<std::string> scales{"log", "linear"};
+    static const std::vector<ViewOption> options{
+        {"subject", Type::text, "", "The model or measured system to draw"},
+        {"figure", Type::text, "", "The figure, such as efficiency-surface"},
+        {"with", Type::list, "", "Another subject, to overlay in slices and the winner map"},
+        {"overlay", Type::list, "", "Another study, whose systems become subjects"},
+        {"tc", Type::number, "2e-09", "t_c: seconds for one point's update", {1e-18, 1e9}},
+        {"ts", Type::number, "2.5e-08", "t_s: seconds to start a message", {0, 1e9}},
+        {"tw", Type::number, "4e-09", "t_w: seconds to send one complex point", {0, 1e9}},
+        {"tc-from", Type::text, "", "The system whose measured core gives t_c"},
+        {"most-n", Type::number, "2^30", "The largest n of an analytic model", {16, 0x1p60}},
+        {"most-p", Type::number, "1024", "The largest p of an analytic model", {4, 0x1p30}},
+        {"efficiency", Type::number, "0.5", "The target efficiency", {0.01, 0.99}},
+        {"efficiency-kind",
+         Type::choice,
+         "marked",
+         "Which device speeds a heterogeneous efficiency is taken against",
+         {},
+         {"marked", "solo"}},
+        {"cpu-speed", Type::number, "1", "What if the CPU were this many times as fast", {1e-3, 1e3}},
+        {"gpu-speed", Type::number, "1", "What if the GPU, with its link, were this many times as fast", {1e-3, 1e3}},
+        {"baseline", Type::number, "", "The p that speedup and efficiency are taken against", {1e-9, 1e12}},
+        {"size", Type::number, "", "The problem size that slices and scaling laws go through", {1, 0x1p64}},
+        {"p", Type::number, "", "The p that slices and bars go through", {1e-9, 1e12}},
+        {"title", Type::text, "", "The title", {}, {}, true},
+        {"x-label", Type::text, "", "The x axis's label", {}, {}, true},
+        {"y-label", Type::text, "", "The y axis's label", {}, {}, true},
+        {"z-label", Type::text, "", "The label of a surface's height or a map's colours", {}, {}, true},
+        {"x-scale", Type::choice, "", "The x axis of curves", {}, scales, true},
+        {"y-scale", Type::choice, "", "The y axis of curves and bars", {}, scales, true},
+        {"z-scale", Type::choice, "", "A surface's height or a map's colours", {}, scales, true},
+        {"x-range", Type::range, "", "Zooms the x axis to LOW:HIGH", {}, {}, true},
+        {"y-range", Type::range, "", "Zooms the y axis to LOW:HIGH", {}, {}, true},
+        {"hide", Type::list, "", "An entry of the legend to switch off", {}, {}, true},
+        {"azimuth", Type::number, "", "A surface's turn, in degrees", {-360, 360}, {}, true},
+        {"elevation", Type::number, "26", "The height of the eye over a surface, in degrees", {0, 90}, {}, true},
+        {"zoom", Type::number, "1", "A surface's magnification", {0.4, 6}, {}, true},
+        {"width", Type::number, "180", "The page's width, in mm", {40, 600}},
+        {"height", Type::number, "125", "The page's height, in mm", {40, 600}},
+        {"font-size", Type::number, "9", "In points; lines and markers scale with it", {4, 36}},
+        {"dpi", Type::number, "200", "The resolution of PNG files", {50, 1200}},
+        {"theme", Type::choice, "light", "The colours of exported files", {}, {"light", "dark"}},
+        {"caption", Type::choice, "on", "Whether exported files carry the caption", {}, {"on", "off"}},
+    };
+    return options;
+}
+
+const ViewOption& view_option(std::string_view name) {
+    const auto found = std::ranges::find(view_options(), name, &ViewOption::name);
+    if (found == view_options().end()) throw InputError(fmt::format("there is no view option '{}'", name));
+    return *found;
+}
+
+void View::set(const std::string& name, const std::string& value, const std::string& figure) {
+    const ViewOption& option = view_option(name);
+    const std::string key = option.per_figure && !figure.empty() ? figure + "." + name : name;
+    if (value.empty() || value == option.fallback) {
+        options_.erase(key);
+    } else {
+        options_[key] = checked(option, value);
+    }
+}
+
+void View::set(const std::string& name, double value, const std::string& figure) {
+    set(name, value == View().number(name) ? "" : fmt::format("{}", value), figure);
+}
+
+void View::set_list(const std::string& name, const std::vector<std::string>& values, const std::string& figure) {
+    set(name, join(values, "\n"), figure);
+}
+
+void View::forget_figure_edits() {
+    std::erase_if(options_, [](const auto& entry) {
+        const std::string& key = entry.first;
+        return key.ends_with("title") || key.ends_with("-label") || key.ends_with("-range") || key.ends_with("hide");
+    });
+}
+
+View View::of_figure(const std::string& figure) const {
+    Facts flat;
+    for (const auto& [key, value] : options_) {
+        if (key.starts_with(figure + ".")) flat.try_emplace(key.substr(figure.size() + 1), value);
+    }
+    for (const auto& [key, value] : options_) {
+        if (key.find('.') == std::string::npos) flat.try_emplace(key, value);
+    }
+    flat["figure"] = figure;
+    return View(flat);
+}
+
+const std::string& View::text(const std::string& name) const {
+    const auto found = options_.find(name);
+    return found != options_.end() ? found->second : view_option(name).fallback;
+}
+
+double View::number(const std::string& name) const {
+    return has(name) ? one_number(checked(view_option(name), text(name)), name) : NAN;
+}
+
+std::vector<std::string> View::list(const std::string& name) const {
+    return has(name) ? split(text(name), '\n') : std::vector<std::string>{};
+}
+
+std::optional<Span> View::range(const std::string& name) const {
+    if (!has(name)) return std::nullopt;
+    const auto ends = split(checked(view_option(name), text(name)), ':');
+    return Span{one_number(ends[0], name), one_number(ends[1], name)};
+}
+
+std::string View::arguments() const {
+    std::string line;
+    for (const ViewOption& option : view_options()) {
+        if (!options_.contains(option.name)) continue;
+        for (const std::string& value :
+             option.type == Type::list ? list(option.name) : std::vector{text(option.name)}) {
+            // With an equals sign, a value that starts with a dash is not taken for a flag.
+            line += fmt::format(" --{}{}{}", option.name, value.starts_with('-') ? '=' : ' ', shell_quote(value));
+        }
+    }
+    return line;
+}
+
+}  // namespace isoscope

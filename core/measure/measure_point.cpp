@@ -1,0 +1,133 @@
+#include "core/measure/measure_point.hpp"
+
+#include <ctime>
+#include <numeric>
+
+#include <fmt/chrono.h>
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+
+namespace isoscope {
+namespace {
+
+void add_note(Point& point, const std::string& note) {
+    if (!note.empty()) point.note += (point.note.empty() ? "" : "; ") + note;
+}
+
+/// Verifies a first run under the time limit, and returns how long the run took.
+double first_run(Trial& trial, Point& point, double limit_seconds, const std::stop_token& stop) {
+    const std::jthread watchdog([&](const std::stop_token& finished) {
+        std::mutex mutex;
+        std::unique_lock lock(mutex);
+        std::condition_variable_any().wait_for(lock, finished, std::chrono::duration<double>(limit_seconds),
+                                               [] { return false; });
+        if (!finished.stop_requested()) trial.runner().halt();
+    });
+    try {
+        trial.choose_split();
+        double seconds = 0;
+        point.error = trial.verify([&] { seconds = trial.time(1).seconds; });
+        return seconds;
+    } catch (const Cancelled&) {
+        if (stop.stop_requested()) throw;
+        throw Unrunnable(fmt::format("one run takes longer than the limit of {:g} s", limit_seconds));
+    }
+}
+
+void time_stages(Trial& trial, Point& point, const SamplingRule& rule, const std::stop_token& stop) {
+    std::unique_ptr<StagedRun> staged;
+    try {
+        staged = trial.runner().executor(0).staged();
+    } catch (const Unrunnable& reason) {
+        return add_note(point, fmt::format("stages were not timed apart: {}", reason.what()));
+    }
+    if (!staged) {
+        point.kernel_seconds = point.time.median;
+        return;
+    }
+    double first_seconds = 0;
+    point.error = std::max(*point.error, trial.verify([&] {
+        staged->upload();
+        first_seconds = staged->kernel(1);
+        staged->download();
+    }));
+    const auto repeats = std::clamp<std::int64_t>(std::llround(rule.sample_seconds / std::max(first_seconds, 1e-6)), 1,
+                                                  trial.timeable().most_repeats);
+    std::vector<double> uploads;
+    std::vector<double> kernels;
+    std::vector<double> downloads;
+    for (const Stopwatch watch;
+         kernels.size() < 3 || (kernels.size() < 15 && watch.seconds() < rule.budget_seconds / 4);) {
+        if (stop.stop_requested()) throw Cancelled();
+        trial.restore_input();
+        uploads.push_back(staged->upload());
+        kernels.push_back(staged->kernel(repeats) / static_cast<double>(repeats));
+        downloads.push_back(staged->download());
+    }
+    point.upload_seconds = median(uploads);
+    point.kernel_seconds = median(kernels);
+    point.download_seconds = median(downloads);
+}
+
+Measurement run_point(Host& host, const Task& task, const MeasureOptions& options, const std::stop_token& stop) {
+    // The planner times its candidates, so it needs quiet too.
+    if (options.activity != nullptr) options.activity->wait_until_idle(stop);
+    Trial trial(host, task);
+    const std::stop_callback on_stop(stop, [&] { trial.runner().halt(); });
+    Point point;
+
+    const std::size_t members = trial.runner().size();
+    std::vector<std::vector<double>> finishes(members);
+    Timeable subject = trial.timeable();
+    subject.first_run_seconds = first_run(trial, point, options.run_limit_seconds, stop);
+    subject.time = [&](std::int64_t repeats) {
+        const Runner::Timing timing = trial.time(repeats);
+        for (std::size_t m = 0; m < members; ++m) finishes[m].push_back(timing.member_seconds[m]);
+        return timing.seconds;
+    };
+    const Sampling sampling = collect_samples(subject, options.sampling, stop, options.activity);
+    point.time = summarise(sampling.samples);
+    point.stopped_by = sampling.stopped_by;
+
+    const auto names = parse_device(task.setup.device);
+    const auto units = static_cast<double>(std::reduce(trial.shares().begin(), trial.shares().end()));
+    for (std::size_t m = 0; m < members; ++m) {
+        const Executor::Traits traits = trial.runner().executor(m).traits();
+        point.plan_seconds = point.plan_seconds.value_or(0) + traits.plan_seconds;
+        add_note(point, traits.note);
+        if (members > 1)
+            point.shares.push_back(
+                {names[m].id(), static_cast<double>(trial.shares()[m]) / units, median(finishes[m])});
+    }
+    if (members == 1) time_stages(trial, point, options.sampling, stop);
+
+    point.oversubscribed = trial.oversubscribed();
+    if (point.oversubscribed) add_note(point, "more threads than cores: left out of fits");
+    if (sampling.disturbed > 0)
+        add_note(point, fmt::format("the window was busy during {} samples", sampling.disturbed));
+    return {point, sampling.samples};
+}
+
+}  // namespace
+
+Measurement measure_point(Host& host, const Task& task, const MeasureOptions& options, const std::stop_token& stop) {
+    Measurement result;
+    try {
+        result = run_point(host, task, options, stop);
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const Unrunnable& reason) {
+        result.point = {.status = Status::skipped, .reason = reason.what()};
+    } catch (const std::bad_alloc&) {
+        result.point = {.status = Status::skipped, .reason = "the host ran out of memory"};
+    } catch (const std::exception& error) {
+        result.point = {.status = Status::failed, .reason = error.what()};
+    }
+    result.point.problem = task.problem;
+    result.point.setup = task.setup;
+    result.point.measured_at = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
+    return result;
+}
+
+}  // namespace isoscope

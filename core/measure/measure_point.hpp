@@ -1,0 +1,24 @@
+// One point from start to end: prepare, verify, sample, and time the stages apart.
+#pragma once
+
+#include "core/measure/trial.hpp"
+
+namespace isoscope {
+
+struct MeasureOptions {
+    SamplingRule sampling;
+    /// A point is skipped if its first run, with a hybrid's trial runs, takes longer than this.
+    double run_limit_seconds = 300;
+    const Activity* activity = nullptr;
+};
+
+struct Measurement {
+    Point point;
+    std::vector<Sample> samples;
+};
+
+/// A point that cannot run or goes wrong comes back with a status and a reason, and no time. Only Cancelled is thrown.
+Measurement measure_point(Host& host, const Task& task, const MeasureOptions& options,
+                          const std::stop_token& stop = {});
+
+}  // namespace isoscope

@@ -1,0 +1,41 @@
+// Measures a list of points into a study, one at a time. Each is stored as it finishes, and finished points are
+// skipped, so running the same sweep again resumes it.
+#pragma once
+
+#include "core/measure/measure_point.hpp"
+#include "core/study/study.hpp"
+
+namespace isoscope {
+
+struct SweepOptions {
+    MeasureOptions measure;
+    /// Empty means the host's name.
+    std::string system;
+    /// Adds samples to finished points too.
+    bool again = false;
+};
+
+struct SweepProgress {
+    std::size_t done = 0;
+    std::size_t total = 0;
+    double seconds_left = 0;
+};
+
+/// Called on the sweep's thread, between points. Either call may block to pause the sweep.
+struct SweepObserver {
+    std::function<void(const Task&, const SweepProgress&)> starting = [](const Task&, const SweepProgress&) {};
+    /// Only for points that were measured now.
+    std::function<void(const Point&)> finished = [](const Point&) {};
+};
+
+struct SweepResult {
+    /// As stored, in the order of the tasks; those that were measured earlier too.
+    std::vector<Point> points;
+    std::size_t reused = 0;
+    bool cancelled = false;
+};
+
+SweepResult run_sweep(Study& study, Host& host, std::span<const Task> tasks, const SweepOptions& options,
+                      const SweepObserver& observer = {}, const std::stop_token& stop = {});
+
+}  // namespace isoscope

@@ -1,0 +1,94 @@
+#include "core/measure/sweep_estimate.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <tuple>
+
+#include "core/device/cpu/fftw_plan.hpp"
+
+namespace isoscope {
+namespace {
+
+using SpeedKey = std::tuple<std::string, Precision, std::string>;
+
+double work_of(const Problem& problem) {
+    return find_workload(problem.workload).work(static_cast<double>(problem.n), static_cast<double>(problem.batch));
+}
+
+SpeedKey speed_key(const Problem& problem, const Setup& solo) {
+    return {problem.workload, problem.precision, solo.threads > 0 ? "cpu" : solo.device};
+}
+
+double run_seconds(const Task& task, const std::map<SpeedKey, double>& speeds) {
+    const bool memory_bound = find_workload(task.problem.workload).uses_fft_library;
+    double total = 0;
+    for (const Setup& solo : solo_setups(task.setup)) {
+        const double guess = solo.threads > 0 ? (memory_bound ? 1e10 : 4e10) : (memory_bound ? 1e11 : 1e13);
+        const auto known = speeds.find(speed_key(task.problem, solo));
+        total += (known != speeds.end() ? known->second : guess) * std::max(solo.threads, 1);
+    }
+    return work_of(task.problem) / total;
+}
+
+double planning_seconds(const Task& task) {
+    if (task.setup.planner.empty()) return 0;
+    const double limit = planner_limit_seconds(task.setup.planner);
+    return limit * std::min(1.0, std::sqrt(static_cast<double>(task.problem.n) / 65536));
+}
+
+}  // namespace
+
+SweepEstimate estimate_sweep(std::span<const Task> tasks, const MeasureOptions& options, const Snapshot& known,
+                             const std::string& system, bool again) {
+    std::set<Task> done;
+    std::map<SpeedKey, double> speeds;
+    std::map<std::string, int> whole_gpus;
+    for (const Point& point : known.points) {
+        if (point.system != system || point.status != Status::ok) continue;
+        if (!again) done.insert({point.problem, point.setup});
+        whole_gpus[point.setup.device] = std::max(whole_gpus[point.setup.device], point.setup.sms);
+        if (point.setup.is_hybrid()) continue;
+        double& speed = speeds[speed_key(point.problem, point.setup)];
+        speed = std::max(speed, work_of(point.problem) / point.time.median / std::max(point.setup.threads, 1));
+    }
+
+    constexpr double setup_bytes_a_second = 1e9;
+    const double room = available_memory_bytes();
+    SweepEstimate estimate{std::vector<double>(tasks.size())};
+    std::int64_t planned_n = 0;
+    for (std::size_t i = 0; i < tasks.size(); ++i) {
+        Task task = tasks[i];
+        if (task.setup.sms == 0) task.setup.sms = whole_gpus[task.setup.device];
+        const double bytes = memory_needed_bytes(task.problem);
+        if (done.contains(task)) {
+            ++estimate.already_measured;
+        } else if (bytes > room) {
+            ++estimate.beyond_memory;
+        } else {
+            const double run = run_seconds(task, speeds);
+            const double runs =
+                run > options.run_limit_seconds ? options.run_limit_seconds : run * (task.setup.is_hybrid() ? 9 : 5);
+            const bool plans = task.problem.n != planned_n || task.problem.batch < task.setup.threads;
+            estimate.task_seconds[i] = 0.03 + options.sampling.budget_seconds / 4 + runs +
+                                       bytes / setup_bytes_a_second + (plans ? planning_seconds(task) : 0);
+            estimate.seconds += estimate.task_seconds[i];
+            estimate.peak_bytes = std::max(estimate.peak_bytes, bytes);
+            if (!task.setup.planner.empty()) planned_n = task.problem.n;
+        }
+    }
+    return estimate;
+}
+
+void SweepClock::finished(std::size_t task, double seconds) {
+    remaining_ -= task_seconds_.at(task);
+    expected_so_far_ += task_seconds_.at(task);
+    actual_so_far_ += seconds;
+}
+
+double SweepClock::seconds_left() const {
+    // A second of trust in the estimate keeps the first few points from swinging it.
+    return std::max(0.0, remaining_) * (actual_so_far_ + 1) / (expected_so_far_ + 1);
+}
+
+}  // namespace isoscope

@@ -1,0 +1,153 @@
+#include "core/measure/sweep_plan.hpp"
+
+#include <set>
+
+#include <fmt/format.h>
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/base/value_list.hpp"
+#include "core/device/topology.hpp"
+#include "core/measure/split.hpp"
+
+namespace isoscope {
+namespace {
+
+using Counts = std::vector<std::int64_t>;
+
+template <class Parse>
+auto parse_each(const std::string& list, Parse parse) {
+    std::vector<decltype(parse(list))> values;
+    for (const std::string& item : split(list, ',')) {
+        if (auto value = parse(item); std::ranges::find(values, value) == values.end()) values.push_back(value);
+    }
+    return values;
+}
+
+void check_count(double points) {
+    if (points > max_sweep_points) {
+        throw InputError(fmt::format("the sweep has {:.0f} points, and the limit is {}", points, max_sweep_points));
+    }
+}
+
+Counts counts_or(const std::string& list, std::string_view what, std::int64_t otherwise) {
+    return trim(list).empty() ? Counts{otherwise} : parse_counts(list, what, max_threads);
+}
+
+void add_setups(std::vector<Setup>& setups, const std::string& device, const SweepRequest& request,
+                const Workload& workload, int cores) {
+    const auto members = parse_device(device);
+    const bool has_cpu = members.front().is_cpu();
+    const bool has_gpu = !members.back().is_cpu();
+    int grouped = 0;
+    for (const DeviceName& member : members) grouped += member.cores;
+
+    // A setting is checked even where it does not apply.
+    auto threads = counts_or(request.threads, "threads", grouped > 0 ? grouped : cores);
+    auto sms = counts_or(request.sms, "sms", 0);
+    auto memories = parse_each(request.memory, [](const auto& text) { return one_of(text, memory_kinds, "memory"); });
+    auto planners =
+        parse_each(request.planner, [](const auto& text) { return one_of(text, planner_rigours, "planner"); });
+    std::vector<std::string> splits{""};
+    if (members.size() > 1)
+        splits = parse_each(request.split, [&](const auto& text) { return canonical_split(text, members.size()); });
+    if (!has_cpu || (grouped > 0 && members.size() > 1)) threads = {grouped};
+    if (!has_cpu || !workload.uses_fft_library) planners = {""};
+    if (!has_gpu) {
+        sms = {0};
+        memories = {""};
+    }
+
+    check_count(static_cast<double>(setups.size() +
+                                    threads.size() * sms.size() * memories.size() * planners.size() * splits.size()));
+    for (const auto& memory : memories) {
+        for (const auto& planner : planners) {
+            for (const auto sm_count : sms) {
+                for (const auto thread_count : threads) {
+                    for (const auto& shares : splits) {
+                        setups.push_back({device, static_cast<int>(thread_count), static_cast<int>(sm_count), memory,
+                                          planner, shares});
+                    }
+                }
+            }
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<Task> plan_sweep(const SweepRequest& request, int cores) {
+    const auto sizes = parse_counts(request.n, "n");
+    const auto batches = parse_counts(request.batch, "batch");
+    const auto precisions = parse_each(request.precisions, parse_precision);
+    const auto placements = parse_each(request.placement, parse_placement);
+    std::vector<Task> tasks;
+    for (const Workload* workload :
+         parse_each(request.workloads, [](const auto& name) { return &find_workload(name); })) {
+        if (!workload->uses_fft_library && std::ranges::count(placements, Placement::in_place) > 0) {
+            throw InputError(workload->name + " cannot run in place: every output needs the whole input");
+        }
+        std::vector<Setup> setups;
+        for (const auto& device : parse_each(request.devices, canonical_device))
+            add_setups(setups, device, request, *workload, cores);
+        check_count(static_cast<double>(tasks.size()) +
+                    static_cast<double>(sizes.size() * batches.size()) *
+                        static_cast<double>(precisions.size() * placements.size() * setups.size()));
+        for (const Precision precision : precisions) {
+            for (const Placement placement : placements) {
+                for (const auto n : sizes) {
+                    for (const auto batch : batches) {
+                        for (const Setup& setup : setups)
+                            tasks.push_back({{workload->name, n, batch, precision, placement}, setup});
+                    }
+                }
+            }
+        }
+    }
+    return tasks;
+}
+
+std::string measure_arguments(const SweepRequest& request) {
+    using Field = std::string SweepRequest::*;
+    const std::vector<std::pair<const char*, Field>> optional{{"batch", &SweepRequest::batch},
+                                                              {"threads", &SweepRequest::threads},
+                                                              {"sms", &SweepRequest::sms},
+                                                              {"precision", &SweepRequest::precisions},
+                                                              {"memory", &SweepRequest::memory},
+                                                              {"planner", &SweepRequest::planner},
+                                                              {"placement", &SweepRequest::placement},
+                                                              {"split", &SweepRequest::split}};
+    std::string line = fmt::format("measure --workload {} --devices {} --n {}", shell_quote(request.workloads),
+                                   shell_quote(request.devices), shell_quote(request.n));
+    const SweepRequest defaults;
+    for (const auto& [flag, field] : optional) {
+        if (request.*field != defaults.*field) line += fmt::format(" --{} {}", flag, shell_quote(request.*field));
+    }
+    return line;
+}
+
+std::vector<Task> plan_quick_study(int cores, const std::optional<std::string>& gpu) {
+    const std::string threads = fmt::format("1:{0}:x{1},{0}", cores, cores > 16 ? 4 : 2);
+    std::vector<Task> tasks;
+    for (SweepRequest request : {SweepRequest{.workloads = "dft", .n = "2^6:2^15:x2"},
+                                 SweepRequest{.n = "1024", .batch = "2^2:2^14:x2"}, SweepRequest{.n = "2^8:2^18:x4"}}) {
+        const auto add = [&] { std::ranges::copy(plan_sweep(request, cores), std::back_inserter(tasks)); };
+        request.threads = threads;
+        add();
+        if (!gpu) continue;
+        const bool divides = request.workloads == "dft" || request.batch != "1";
+        request.devices = divides ? fmt::format("{0},cpu+{0}", *gpu) : *gpu;
+        request.threads = "";
+        // A GPU is far from its peak at sizes that one core can finish quickly.
+        if (request.workloads == "dft") request.n = "2^6:2^18:x2";
+        add();
+    }
+    return tasks;
+}
+
+std::vector<Task> plan_quick_study(Host& host) {
+    const DeviceListing gpu = host.list().at(1);
+    return plan_quick_study(core_count(), gpu.reason.empty() ? std::optional(gpu.id) : std::nullopt);
+}
+
+}  // namespace isoscope

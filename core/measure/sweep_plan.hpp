@@ -1,0 +1,39 @@
+// From what the user asks for to the list of points to measure.
+#pragma once
+
+#include "core/measure/trial.hpp"
+
+namespace isoscope {
+
+inline constexpr std::size_t max_sweep_points = 100'000;
+
+/// Lists as the user typed them, in the command line or the window.
+struct SweepRequest {
+    std::string workloads = "fft";
+    std::string devices = "cpu";
+    std::string n;
+    std::string batch = "1";
+    /// Empty means every core, and every multiprocessor.
+    std::string threads;
+    std::string sms;
+    std::string precisions = "f32";
+    std::string memory = "pinned";
+    std::string planner = "measure";
+    std::string placement = "out-of-place";
+    std::string split = "balanced";
+};
+
+/// Every combination, once. Devices and threads vary fastest, so that what will be compared is measured close in time.
+/// Throws InputError for a bad list or too many points.
+std::vector<Task> plan_sweep(const SweepRequest& request, int cores);
+
+/// The arguments of `isoscope-cli` that make the same request.
+std::string measure_arguments(const SweepRequest& request);
+
+/// A short study that gives every kind of figure: both workloads on the CPU, and on `gpu` and the hybrid if there is
+/// one.
+std::vector<Task> plan_quick_study(int cores, const std::optional<std::string>& gpu);
+std::vector<Task> plan_quick_study(Host& host);
+inline constexpr double quick_budget_seconds = 0.25;
+
+}  // namespace isoscope

@@ -1,0 +1,132 @@
+#include "core/measure/trial.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/device/topology.hpp"
+#include "core/measure/split.hpp"
+
+namespace isoscope {
+namespace {
+
+void check_memory(const Problem& problem) {
+    constexpr double usable_fraction = 0.9;
+    const double needed = memory_needed_bytes(problem);
+    if (const double room = usable_fraction * available_memory_bytes(); needed > room) {
+        throw Unrunnable(
+            fmt::format("it needs {} of memory, and {} is available", format_bytes(needed), format_bytes(room)));
+    }
+}
+
+/// The cores of each member's threads. A GPU's feeder takes the last core that no CPU thread has.
+std::vector<std::vector<int>> place_threads(const std::vector<DeviceName>& names, const std::vector<Setup>& solos) {
+    const auto gpus = static_cast<int>(std::ranges::count(names, false, &DeviceName::is_cpu));
+    std::vector<std::vector<int>> placed;
+    std::vector<bool> taken(core_count());
+    for (std::size_t m = 0; m < names.size(); ++m) {
+        const DeviceName& name = names[m];
+        auto& cores = placed.emplace_back();
+        if (name.is_cpu()) {
+            const int span = name.cores > 0 ? name.cores : core_count();
+            const int threads = name.cores > 0 ? solos[m].threads : computing_threads(solos[m].threads, gpus, span);
+            for (int t = 0; t < threads; ++t) cores.push_back(name.first_core + t % span);
+        } else {
+            const auto spare = std::find(taken.rbegin(), taken.rend(), false);
+            cores.push_back(spare == taken.rend() ? core_count() - 1 : static_cast<int>(taken.rend() - spare) - 1);
+        }
+        for (const int core : cores) taken[core] = true;
+    }
+    return placed;
+}
+
+bool share_a_core(const std::vector<std::vector<int>>& placed) {
+    std::vector<int> users(core_count());
+    for (const auto& cores : placed) {
+        for (const int core : cores) ++users[core];
+    }
+    return std::ranges::max(users) > 1;
+}
+
+}  // namespace
+
+double memory_needed_bytes(const Problem& problem) {
+    const Footprint footprint = find_workload(problem.workload).footprint(problem);
+    return footprint.input_bytes + footprint.output_bytes + footprint.plan_bytes;
+}
+
+Trial::Trial(Host& host, const Task& task) : task_(task), workload_(find_workload(task.problem.workload)) {
+    const auto names = parse_device(task.setup.device);
+    auto solos = solo_setups(task.setup);
+    for (const DeviceName& name : names) host.device(name);
+    check_memory(task.problem);
+    if (const auto units = workload_.units(task.problem); units < std::ssize(names)) {
+        throw Unrunnable(fmt::format("{} devices cannot share {} {}", names.size(), units,
+                                     workload_.divides_by_batch ? "transform: a hybrid divides the batch" : "output"));
+    }
+
+    const Footprint footprint = workload_.footprint(task.problem);
+    input_.emplace(static_cast<std::size_t>(footprint.input_bytes));
+    output_.emplace(static_cast<std::size_t>(footprint.output_bytes));
+    buffers_ = {input_->bytes(), (task.problem.placement == Placement::in_place ? input_ : output_)->bytes()};
+
+    auto placed = place_threads(names, solos);
+    oversubscribed_ = share_a_core(placed);
+    std::vector<Runner::Member> members;
+    for (std::size_t m = 0; m < names.size(); ++m) {
+        if (names[m].is_cpu()) solos[m].threads = static_cast<int>(placed[m].size());
+        auto executor = host.device(names[m]).prepare({task.problem, solos[m], buffers_, names.size() > 1});
+        // A lone thread is safest wherever the scheduler finds a free core.
+        const bool unbound = names.size() == 1 && names[m].cores == 0 && executor->traits().lanes == 1;
+        members.push_back({std::move(executor), unbound ? std::vector<int>{} : placed[m]});
+    }
+    runner_ = std::make_unique<Runner>(std::move(members));
+
+    // Only now, because planning overwrites the buffers.
+    workload_.fill_input(task.problem, buffers_.input);
+    error_of_ = workload_.reference(task.problem, buffers_.input);
+}
+
+void Trial::choose_split() {
+    shares_ = choose_shares(
+        *runner_, [&] { return time(1); }, workload_.units(task_.problem), task_.setup.split);
+    runner_->assign(shares_);
+}
+
+void Trial::restore_input() {
+    if (task_.problem.placement == Placement::in_place) workload_.fill_input(task_.problem, buffers_.input);
+}
+
+Runner::Timing Trial::time(std::int64_t repeats) {
+    restore_input();
+    return runner_->time(repeats);
+}
+
+Timeable Trial::timeable() {
+    Timeable subject{[this](std::int64_t repeats) { return time(repeats).seconds; }};
+    if (task_.problem.placement == Placement::in_place) {
+        // Each run in place multiplies the values by √n, and they must not overflow.
+        const double exponent_room = task_.problem.precision == Precision::f32 ? 100 : 1000;
+        subject.most_repeats = std::llround(exponent_room / (0.5 * std::log2(task_.problem.n + 1)));
+    }
+    return subject;
+}
+
+double Trial::verify(const std::function<void()>& compute) {
+    // All bits set is a NaN in both precisions.
+    std::ranges::fill(output_->bytes(), std::byte{0xFF});
+    restore_input();
+    compute();
+    const double error = error_of_(buffers_.output);
+    if (std::isnan(error)) throw RunError("the result has outputs that are unwritten or not finite");
+    if (const double limit = tolerance(task_.problem.precision); error >= limit) {
+        throw RunError(fmt::format("the result is wrong: its error is {:.3g}, and the limit is {:g}", error, limit));
+    }
+    return error;
+}
+
+}  // namespace isoscope

@@ -1,0 +1,49 @@
+// Time as a function of named parameters. Fitted and analytic models look alike.
+#pragma once
+
+#include <cmath>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/base/origin.hpp"
+
+namespace isoscope {
+
+/// A value with all that qualifies it.
+struct Estimate {
+    /// NaN if there is none; `note` then says why.
+    double value = NAN;
+    /// The 95% interval; NaN if it is not known.
+    double low = NAN;
+    double high = NAN;
+    Origin origin = Origin::predicted;
+    /// It lies beyond the data.
+    bool extrapolated = false;
+    std::string note;
+
+    bool exists() const { return !std::isnan(value); }
+    static Estimate none(std::string why) { return {.note = std::move(why)}; }
+};
+
+/// `numerator / time`, with the time's interval and flags.
+inline Estimate divided_by(double numerator, Estimate time) {
+    return {numerator / time.value, numerator / time.high, numerator / time.low, time.origin,
+            time.extrapolated,      std::move(time.note)};
+}
+
+struct Formula {
+    std::string text;
+    std::string latex;
+};
+
+class TimeModel {
+public:
+    virtual ~TimeModel() = default;
+    virtual std::vector<std::string> parameters() const = 0;
+    virtual Formula formula() const = 0;
+    /// At one value for each parameter. It is never zero or less: outside its valid range a model gives no value.
+    virtual Estimate predict(std::span<const double> values) const = 0;
+};
+
+}  // namespace isoscope

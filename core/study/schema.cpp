@@ -1,0 +1,95 @@
+#include "core/study/schema.hpp"
+
+#include <fstream>
+
+#include <SQLiteCpp/SQLiteCpp.h>
+#include <fmt/format.h>
+
+#include "core/base/error.hpp"
+
+namespace isoscope {
+namespace {
+
+constexpr int application_id = 0x49534F53;  // "ISOS"
+constexpr int busy_timeout_ms = 10'000;
+
+constexpr const char* tables = R"(
+CREATE TABLE systems (
+    name TEXT PRIMARY KEY, cores INTEGER NOT NULL, facts TEXT NOT NULL, details TEXT NOT NULL);
+CREATE TABLE points (
+    id INTEGER PRIMARY KEY,
+    system TEXT NOT NULL REFERENCES systems (name),
+    workload TEXT NOT NULL, n INTEGER NOT NULL, batch INTEGER NOT NULL, precision TEXT NOT NULL,
+    placement TEXT NOT NULL, device TEXT NOT NULL, threads INTEGER NOT NULL, sms INTEGER NOT NULL,
+    memory TEXT NOT NULL, planner TEXT NOT NULL, split TEXT NOT NULL,
+    origin TEXT NOT NULL, status TEXT NOT NULL, reason TEXT NOT NULL, note TEXT NOT NULL,
+    samples INTEGER NOT NULL, seconds REAL, seconds_low REAL, seconds_high REAL,
+    plan_seconds REAL, upload_seconds REAL, kernel_seconds REAL, download_seconds REAL, error REAL,
+    shares TEXT, stopped_by TEXT NOT NULL, measured_at TEXT NOT NULL,
+    oversubscribed INTEGER NOT NULL, excluded INTEGER NOT NULL,
+    UNIQUE (system, workload, n, batch, precision, placement, device, threads, sms, memory, planner, split));
+CREATE TABLE samples (
+    point INTEGER NOT NULL REFERENCES points (id), position INTEGER NOT NULL,
+    seconds REAL NOT NULL, repeats INTEGER NOT NULL,
+    PRIMARY KEY (point, position)) WITHOUT ROWID;
+CREATE TABLE views (name TEXT PRIMARY KEY, options TEXT NOT NULL);
+)";
+
+bool is_blank(SQLite::Database& db) {
+    return db.execAndGet("SELECT count(*) FROM sqlite_master").getInt() == 0 &&
+           db.execAndGet("PRAGMA application_id").getInt() == 0;
+}
+
+void lay_out(SQLite::Database& db) {
+    SQLite::Transaction transaction(db, SQLite::TransactionBehavior::IMMEDIATE);
+    if (!is_blank(db)) return;  // another program got here first
+    db.exec(tables);
+    db.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, study_format_version));
+    transaction.commit();
+}
+
+}  // namespace
+
+std::unique_ptr<SQLite::Database> open_study_file(const std::filesystem::path& path, bool create) {
+    namespace fs = std::filesystem;
+    const std::string name = path.string();
+    const auto foreign = [&] { return InputError(fmt::format("{} is not an Isoscope study", name)); };
+    if (name.empty()) throw InputError("the study's file name is empty");
+    // An absolute path keeps SQLite from reading `:memory:` or `file:` as anything but a name.
+    const fs::path absolute = fs::absolute(path);
+    if (fs::exists(path)) {
+        // SQLite would take a one-byte file for an empty database and overwrite it.
+        if (!fs::is_regular_file(path) || (fs::file_size(path) > 0 && !looks_like_study(path))) throw foreign();
+    } else if (!create) {
+        throw InputError(fmt::format("{}: no such file", name));
+    } else if (!fs::is_directory(absolute.parent_path())) {
+        throw InputError(fmt::format("cannot create {}: its folder does not exist", name));
+    }
+    try {
+        // Readers ask for write access too, to roll back what a killed writer left half done. SQLite falls back to
+        // reading when the file is protected.
+        auto db = std::make_unique<SQLite::Database>(
+            absolute.string(), SQLite::OPEN_READWRITE | (create ? SQLite::OPEN_CREATE : 0), busy_timeout_ms);
+        if (create && is_blank(*db)) lay_out(*db);
+        if (db->execAndGet("PRAGMA application_id").getInt() != application_id) throw foreign();
+        if (const int found = db->execAndGet("PRAGMA user_version").getInt(); found != study_format_version) {
+            throw InputError(
+                fmt::format("{} has format version {}, and this Isoscope reads version {}: use a newer one", name,
+                            found, study_format_version));
+        }
+        db->exec("PRAGMA foreign_keys = ON");
+        return db;
+    } catch (const SQLite::Exception& error) {
+        throw InputError(fmt::format("cannot open the study {}: {}", name, error.what()));
+    }
+}
+
+bool looks_like_study(const std::filesystem::path& path) {
+    constexpr std::string_view magic = "SQLite format 3";
+    std::string start(magic.size(), '\0');
+    // Reading from a pipe would swallow the start of a table.
+    return std::filesystem::is_regular_file(path) &&
+           std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)) && start == magic;
+}
+
+}  // namespace isoscope

@@ -1,0 +1,62 @@
+// How a problem is run: the device's name, and every setting that changes its time.
+#pragma once
+
+#include <compare>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace isoscope {
+
+inline constexpr int max_threads = 4096;
+
+/// One device of a name such as `cpu@0-3+cuda:0`.
+struct DeviceName {
+    std::string kind;
+    /// Which device of a GPU kind.
+    int index = 0;
+    /// A group of cores. No cores means the whole CPU.
+    int first_core = 0;
+    int cores = 0;
+
+    bool is_cpu() const { return kind == "cpu"; }
+    std::string id() const;
+};
+
+/// The members of a device or hybrid, CPU first. Throws InputError if one is malformed or two overlap.
+std::vector<DeviceName> parse_device(std::string_view name);
+/// The one spelling under which a device is stored.
+std::string canonical_device(std::string_view name);
+
+/// A setting that does not apply to the device is zero or empty, so that it cannot tell two points apart.
+struct Setup {
+    std::string device;
+    /// CPU threads. In a hybrid that fills the CPU, one of them feeds each GPU.
+    int threads = 0;
+    /// Multiprocessors granted on each GPU.
+    int sms = 0;
+    /// `pinned` or `pageable` host memory.
+    std::string memory;
+    /// FFTW's rigour: `estimate`, `measure` or `patient`.
+    std::string planner;
+    /// A hybrid's split: `balanced`, or shares such as `0.3:0.7`.
+    std::string split;
+
+    auto operator<=>(const Setup&) const = default;
+
+    bool is_hybrid() const { return device.find('+') != std::string::npos; }
+};
+
+inline const std::vector<std::string> memory_kinds{"pinned", "pageable"};
+inline const std::vector<std::string> planner_rigours{"measure", "estimate", "patient"};
+
+/// For legends: "cpu ×16 + cuda:0 (132 SMs)".
+std::string label(const Setup& setup);
+
+/// What each member of a setup would be if it ran alone.
+std::vector<Setup> solo_setups(const Setup& setup);
+
+/// How many of a whole CPU's `threads` compute, when each of `gpus` needs a core to feed it.
+int computing_threads(int threads, int gpus, int cores);
+
+}  // namespace isoscope

@@ -1,0 +1,263 @@
+#include "core/study/study.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <SQLiteCpp/SQLiteCpp.h>
+#include <SQLiteCpp/VariadicBind.h>
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+#include <unistd.h>
+
+#include "core/base/error.hpp"
+#include "core/study/point_row.hpp"
+#include "core/study/schema.hpp"
+
+namespace isoscope {
+namespace {
+
+std::string encode(const Facts& facts) {
+    return nlohmann::json(facts).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+Facts decode(const SQLite::Column& column) {
+    return nlohmann::json::parse(column.getString()).get<Facts>();
+}
+
+/// A fact that only one of them has is no conflict: a GPU is recorded when it is first used.
+bool same_machine(const System& a, const System& b) {
+    return a.cores == b.cores && std::ranges::all_of(a.facts, [&](const auto& fact) {
+               const auto other = b.facts.find(fact.first);
+               return other == b.facts.end() || other->second == fact.second;
+           });
+}
+
+template <class... Values>
+void execute(SQLite::Database& db, const char* sql, const Values&... values) {
+    SQLite::Statement statement(db, sql);
+    SQLite::bind(statement, values...);
+    statement.exec();
+}
+
+/// The samples of `offered` that `held` lacks.
+std::vector<Sample> missing_from(const std::vector<Sample>& held, std::vector<Sample> offered) {
+    std::multiset<double> known;
+    for (const Sample& sample : held) known.insert(sample.seconds);
+    std::erase_if(offered, [&](const Sample& sample) { return !known.extract(sample.seconds).empty(); });
+    return offered;
+}
+
+}  // namespace
+
+template <class Action>
+auto Study::read(Action action) const {
+    try {
+        return action();
+    } catch (const std::exception& error) {
+        throw InputError(fmt::format("cannot read the study {}: {}", path_.string(), error.what()));
+    }
+}
+
+template <class Action>
+auto Study::write(Action action) {
+    try {
+        SQLite::Transaction transaction(*db_, SQLite::TransactionBehavior::IMMEDIATE);
+        auto result = action();
+        transaction.commit();
+        return result;
+    } catch (const SQLite::Exception& error) {
+        throw RunError(fmt::format("cannot write the study {}: {}", path_.string(), error.what()));
+    }
+}
+
+Study::Study(const std::filesystem::path& path, bool create) : path_(path), db_(open_study_file(path, create)) {}
+Study::Study(Study&&) noexcept = default;
+Study::~Study() = default;
+
+Study Study::open(const std::filesystem::path& path) {
+    return {path, false};
+}
+
+Study Study::open_or_create(const std::filesystem::path& path) {
+    return {path, true};
+}
+
+std::vector<System> Study::systems() const {
+    std::vector<System> all;
+    for (SQLite::Statement query(*db_, "SELECT name, cores, facts, details FROM systems ORDER BY name");
+         query.executeStep();) {
+        all.push_back({query.getColumn(0).getString(), query.getColumn(1).getInt(), decode(query.getColumn(2)),
+                       decode(query.getColumn(3))});
+    }
+    return all;
+}
+
+std::string Study::store_system(const System& system) {
+    const auto stored = systems();
+    System entry = system;
+    for (int copy = 2;; ++copy) {
+        const auto namesake = std::ranges::find(stored, entry.name, &System::name);
+        if (namesake == stored.end()) break;
+        if (same_machine(*namesake, entry)) {
+            entry.facts.insert(namesake->facts.begin(), namesake->facts.end());
+            break;
+        }
+        entry.name = fmt::format("{} ({})", system.name, copy);
+    }
+    execute(*db_, "INSERT INTO systems VALUES (?,?,?,?) ON CONFLICT (name) DO UPDATE SET facts = excluded.facts",
+            entry.name, entry.cores, encode(entry.facts), encode(entry.details));
+    return entry.name;
+}
+
+std::string Study::add_system(const System& system) {
+    return write([&] { return store_system(system); });
+}
+
+std::optional<Point> Study::find(const std::string& system, const Problem& problem, const Setup& setup) const {
+    return read([&] { return find_point(*db_, system, problem, setup); });
+}
+
+Point Study::store_point(Point point, const std::vector<Sample>& added) {
+    const auto earlier = find_point(*db_, point.system, point.problem, point.setup);
+    const bool ran_before = earlier && earlier->status == Status::ok;
+    if (ran_before && point.status != Status::ok) return *earlier;
+
+    point.id = earlier ? earlier->id : 0;
+    std::vector<Sample> all = samples(point.id);
+    auto position = std::ssize(all);
+    all.insert(all.end(), added.begin(), added.end());
+    point.time = summarise(all);
+    if (ran_before) {
+        point.excluded = earlier->excluded;
+        point.error = std::max(point.error, earlier->error);
+        if (point.note.empty()) point.note = earlier->note;
+    }
+    // With nothing to transfer, the kernel is the whole run.
+    if (point.kernel_seconds && !point.upload_seconds) point.kernel_seconds = point.time.median;
+    point.id = write_point(*db_, point);
+
+    SQLite::Statement insert(*db_, "INSERT INTO samples VALUES (?,?,?,?)");
+    for (const Sample& sample : added) {
+        SQLite::bind(insert, point.id, position++, sample.seconds, sample.repeats);
+        insert.exec();
+        insert.reset();
+    }
+    return point;
+}
+
+Point Study::record(Point point, const std::vector<Sample>& samples) {
+    return write([&] { return store_point(std::move(point), samples); });
+}
+
+Snapshot Study::snapshot() const {
+    return read([&] {
+        Snapshot result;
+        for (SQLite::Statement query(*db_, "SELECT * FROM points ORDER BY id"); query.executeStep();) {
+            result.points.push_back(read_point(query));
+        }
+        // Read last, so that a writer at work cannot leave a point without its system.
+        result.systems = systems();
+        return result;
+    });
+}
+
+std::vector<Sample> Study::samples(std::int64_t point_id) const {
+    return read([&] {
+        SQLite::Statement query(*db_, "SELECT seconds, repeats FROM samples WHERE point = ? ORDER BY position");
+        query.bind(1, point_id);
+        std::vector<Sample> all;
+        while (query.executeStep()) all.push_back({query.getColumn(0).getDouble(), query.getColumn(1).getInt64()});
+        return all;
+    });
+}
+
+void Study::set_excluded(const std::vector<std::int64_t>& point_ids, bool excluded) {
+    write([&] {
+        execute(*db_, "UPDATE points SET excluded = ? WHERE id IN (SELECT value FROM json_each(?))",
+                static_cast<int>(excluded), nlohmann::json(point_ids).dump());
+        return true;
+    });
+}
+
+std::map<std::string, Facts> Study::views() const {
+    return read([&] {
+        std::map<std::string, Facts> all;
+        for (SQLite::Statement query(*db_, "SELECT name, options FROM views"); query.executeStep();) {
+            all[query.getColumn(0).getString()] = decode(query.getColumn(1));
+        }
+        return all;
+    });
+}
+
+void Study::store_view(const std::string& name, const Facts& options) {
+    execute(*db_, "REPLACE INTO views VALUES (?,?)", name, encode(options));
+}
+
+void Study::save_view(const std::string& name, const Facts& options) {
+    write([&] {
+        store_view(name, options);
+        return true;
+    });
+}
+
+void Study::remove_view(const std::string& name) {
+    write([&] {
+        execute(*db_, "DELETE FROM views WHERE name = ?", name);
+        return true;
+    });
+}
+
+int Study::merge(const Study& other) {
+    if (std::filesystem::equivalent(path_, other.path_)) return 0;
+    Snapshot theirs = other.snapshot();
+    return write([&] {
+        std::map<std::string, std::string> names;
+        for (const System& system : theirs.systems) names[system.name] = store_system(system);
+        int changed = 0;
+        for (Point& point : theirs.points) {
+            point.system = names.at(point.system);
+            const auto ours = find_point(*db_, point.system, point.problem, point.setup);
+            const auto added = missing_from(samples(ours ? ours->id : 0), other.samples(point.id));
+            if (ours && added.empty()) continue;
+            store_point(point, added);
+            ++changed;
+        }
+        const auto our_views = views();
+        for (const auto& [name, options] : other.views()) {
+            const auto ours = our_views.find(name);
+            const bool clash = ours != our_views.end() && ours->second != options;
+            store_view(clash ? fmt::format("{} ({})", name, other.path_.stem().string()) : name, options);
+        }
+        return changed;
+    });
+}
+
+void Study::copy_to(const std::filesystem::path& path) const {
+    const std::filesystem::path partial = fmt::format("{}.{}.part", std::filesystem::absolute(path).string(), getpid());
+    try {
+        execute(*db_, "VACUUM INTO ?", partial.string());
+        std::filesystem::rename(partial, path);
+    } catch (const std::exception& error) {
+        std::error_code ignored;
+        std::filesystem::remove(partial, ignored);
+        throw RunError(fmt::format("cannot write {}: {}", path.string(), error.what()));
+    }
+}
+
+void overlay(Snapshot& snapshot, const std::filesystem::path& other) {
+    Snapshot theirs = Study::open(other).snapshot();
+    std::map<std::string, std::string> names;
+    for (System& system : theirs.systems) {
+        std::string name = fmt::format("{} in {}", system.name, other.stem().string());
+        while (std::ranges::count(snapshot.systems, name, &System::name) > 0) name += "′";
+        system.name = names[system.name] = name;
+        snapshot.systems.push_back(system);
+    }
+    for (Point& point : theirs.points) {
+        point.system = names.at(point.system);
+        point.id = 0;  // it is no row of this study
+        snapshot.points.push_back(std::move(point));
+    }
+}
+
+}  // namespace isoscope

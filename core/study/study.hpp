@@ -1,0 +1,67 @@
+// One SQLite file of systems, points, raw samples and saved views. Every change is one transaction, so a kill loses
+// at most the change in hand. An object belongs to one thread; several may have the same file open.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "core/study/point.hpp"
+
+namespace SQLite {
+class Database;
+}
+
+namespace isoscope {
+
+class Study {
+public:
+    static Study open(const std::filesystem::path& path);
+    static Study open_or_create(const std::filesystem::path& path);
+    Study(Study&&) noexcept;
+    ~Study();
+
+    /// Returns the name that the system is stored under: its own, or "name (2)" if a different machine has that name.
+    std::string add_system(const System& system);
+
+    std::optional<Point> find(const std::string& system, const Problem& problem, const Setup& setup) const;
+
+    /// Adds a point, or adds samples to the one that it repeats, and returns what is now stored. A point that did not
+    /// run never replaces one that did.
+    Point record(Point point, const std::vector<Sample>& samples);
+
+    Snapshot snapshot() const;
+    std::vector<Sample> samples(std::int64_t point_id) const;
+    void set_excluded(const std::vector<std::int64_t>& point_ids, bool excluded);
+
+    /// Views by name, each a set of options.
+    std::map<std::string, Facts> views() const;
+    void save_view(const std::string& name, const Facts& options);
+    void remove_view(const std::string& name);
+
+    /// Takes in another study's systems, points and views. Samples that are here already are not added twice.
+    /// Returns how many points were added or changed.
+    int merge(const Study& other);
+
+    /// `path` is replaced only once the copy is whole.
+    void copy_to(const std::filesystem::path& path) const;
+
+private:
+    Study(const std::filesystem::path& path, bool create);
+    template <class Action>
+    auto read(Action action) const;
+    template <class Action>
+    auto write(Action action);
+
+    std::vector<System> systems() const;
+    std::string store_system(const System& system);
+    Point store_point(Point point, const std::vector<Sample>& added);
+    void store_view(const std::string& name, const Facts& options);
+
+    std::filesystem::path path_;
+    std::unique_ptr<SQLite::Database> db_;
+};
+
+/// Adds another study's contents to a snapshot, for comparison. Its systems are renamed "system in FILE".
+void overlay(Snapshot& snapshot, const std::filesystem::path& other);
+
+}  // namespace isoscope

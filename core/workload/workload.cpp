@@ -1,0 +1,23 @@
+#include "core/workload/workload.hpp"
+
+#include <algorithm>
+
+#include "core/base/text.hpp"
+#include "core/workload/fourier.hpp"
+
+namespace isoscope {
+
+const std::vector<Workload>& workloads() {
+    static const std::vector<Workload> all{fft_workload(), dft_workload()};
+    return all;
+}
+
+const Workload& find_workload(std::string_view name) {
+    const auto& all = workloads();
+    if (const auto exact = std::ranges::find(all, name, &Workload::name); exact != all.end()) return *exact;
+    std::vector<std::string> names(all.size());
+    std::ranges::transform(all, names.begin(), &Workload::name);
+    return find_workload(one_of(name, names, "workload"));
+}
+
+}  // namespace isoscope

@@ -1,0 +1,52 @@
+// What is computed: its count of work, how it divides, and its reference answer.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/workload/problem.hpp"
+
+namespace isoscope {
+
+/// The relative L2 distance of an output from the reference; NaN if any of it was left unwritten.
+using ErrorCheck = std::function<double(std::span<const std::byte> output)>;
+
+/// In doubles, because a problem that is asked for may overflow any integer.
+struct Footprint {
+    double input_bytes = 0;
+    double output_bytes = 0;
+    /// An allowance for plans and tables on the host.
+    double plan_bytes = 0;
+};
+
+struct Workload {
+    std::string name;
+    /// What n counts and how much work that is, for help texts.
+    std::string description;
+    /// Whether devices share out the batch. Otherwise they share out the n outputs.
+    bool divides_by_batch = false;
+    /// Work grows as this power of n, logarithms aside.
+    int order = 1;
+    /// Whether it goes through FFTW's planner on the CPU, and can run in place.
+    bool uses_fft_library = false;
+
+    /// Floating-point operations.
+    double (*work)(double n, double batch) = nullptr;
+    Footprint (*footprint)(const Problem&) = nullptr;
+    /// The same random input every time.
+    void (*fill_input)(const Problem&, std::span<std::byte> input) = nullptr;
+    /// Computes the reference now, so `input` may be overwritten afterwards.
+    ErrorCheck (*reference)(const Problem&, std::span<const std::byte> input) = nullptr;
+
+    /// How many independent parts the problem has.
+    std::int64_t units(const Problem& problem) const {
+        return divides_by_batch ? problem.batch : problem.n * problem.batch;
+    }
+};
+
+const std::vector<Workload>& workloads();
+/// Throws InputError for an unknown name.
+const Workload& find_workload(std::string_view name);
+
+}  // namespace isoscope

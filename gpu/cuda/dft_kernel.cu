@@ -1,0 +1,144 @@
+// The direct transform by Horner's rule, four fused multiply-adds a term, as on the CPU. The rounding of w grows with
+// its power, so the rule is nested: w over runs of 64 inputs, w^64 over a tile's runs, and each tile's own power
+// computed afresh from an exact integer phase.
+#include "gpu/cuda/dft_kernel.hpp"
+
+namespace isoscope::cuda {
+namespace {
+
+constexpr int threads = 128;
+constexpr int thread_bins = dft_block_bins / threads;
+constexpr int run = 64;
+constexpr int tile = 16 * run;
+
+template <class Real>
+struct alignas(2 * sizeof(Real)) Complex {
+    Real re;
+    Real im;
+};
+
+/// a·w + x
+template <class Real>
+__device__ Complex<Real> multiply_add(Complex<Real> a, Complex<Real> w, Complex<Real> x) {
+    return {fma(a.re, w.re, fma(-a.im, w.im, x.re)), fma(a.re, w.im, fma(a.im, w.re, x.im))};
+}
+
+__device__ Complex<float> half_turns(float angle) {
+    Complex<float> w;
+    sincospif(angle, &w.im, &w.re);
+    return w;
+}
+
+__device__ Complex<double> half_turns(double angle) {
+    Complex<double> w;
+    sincospi(angle, &w.im, &w.re);
+    return w;
+}
+
+/// exp(−2πi·phase/n), rounded once.
+template <class Real>
+__device__ Complex<Real> root(std::uint64_t phase, std::uint64_t n) {
+    const Complex<double> w = half_turns(-2.0 * static_cast<double>(phase % n) / static_cast<double>(n));
+    return {static_cast<Real>(w.re), static_cast<Real>(w.im)};
+}
+
+/// Blocks along y divide the inputs, which keeps the GPU full when there are few bins; their sums meet in `output`.
+template <class Real>
+__global__ void __launch_bounds__(threads)
+    direct_dft(const Complex<Real>* __restrict__ input, Complex<Real>* __restrict__ output, std::uint32_t n,
+               std::uint32_t first_bin, std::uint32_t end_bin, std::uint32_t slice) {
+    __shared__ alignas(16) Complex<Real> x[tile];
+    const std::uint32_t begin = blockIdx.y * slice;
+    const std::uint32_t end = min(n, begin + slice);
+    const std::uint32_t own_bin = first_bin + blockIdx.x * dft_block_bins + threadIdx.x;
+    const Real half_turns_a_phase = Real(-2) / static_cast<Real>(n);
+
+    Complex<Real> w[thread_bins];
+    Complex<Real> w_run[thread_bins];
+    Complex<Real> total[thread_bins] = {};
+    std::uint32_t phase[thread_bins];
+    std::uint32_t phase_step[thread_bins];
+#pragma unroll
+    for (int b = 0; b < thread_bins; ++b) {
+        const std::uint64_t k = own_bin + b * threads;
+        w[b] = root<Real>(k, n);
+        w_run[b] = root<Real>(k * run, n);
+        phase[b] = k * begin % n;
+        phase_step[b] = k * tile % n;
+    }
+
+    for (std::uint32_t start = begin; start < end; start += tile) {
+        __syncthreads();
+        for (int j = static_cast<int>(threadIdx.x); j < tile; j += threads)
+            x[j] = start + j < end ? input[start + j] : Complex<Real>{};
+        __syncthreads();
+
+        Complex<Real> tile_sum[thread_bins] = {};
+        for (int first = (min(end - start, static_cast<std::uint32_t>(tile)) - 1) / run * run; first >= 0;
+             first -= run) {
+            Complex<Real> sum[thread_bins] = {};
+#pragma unroll
+            for (int j = run - 1; j >= 0; --j) {
+#pragma unroll
+                for (int b = 0; b < thread_bins; ++b) sum[b] = multiply_add(sum[b], w[b], x[first + j]);
+            }
+#pragma unroll
+            for (int b = 0; b < thread_bins; ++b) tile_sum[b] = multiply_add(tile_sum[b], w_run[b], sum[b]);
+        }
+#pragma unroll
+        for (int b = 0; b < thread_bins; ++b) {
+            total[b] =
+                multiply_add(tile_sum[b], half_turns(static_cast<Real>(phase[b]) * half_turns_a_phase), total[b]);
+            phase[b] += phase_step[b];
+            if (phase[b] >= n) phase[b] -= n;
+        }
+    }
+
+#pragma unroll
+    for (int b = 0; b < thread_bins; ++b) {
+        const std::uint32_t k = own_bin + b * threads;
+        if (k >= end_bin) continue;
+        if (gridDim.y == 1) {
+            output[k] = total[b];
+        } else {
+            atomicAdd(&output[k].re, total[b].re);
+            atomicAdd(&output[k].im, total[b].im);
+        }
+    }
+}
+
+std::int64_t divide_up(std::int64_t a, std::int64_t b) {
+    return (a + b - 1) / b;
+}
+
+template <class Real>
+cudaError_t launch_dft(const DftLaunch& launch) {
+    // Enough blocks that the last, partly filled wave of them is a small part of the time.
+    constexpr std::int64_t blocks_an_sm = 64;
+    const std::int64_t columns = divide_up(launch.bins, dft_block_bins);
+    const std::int64_t slice =
+        divide_up(divide_up(launch.n, tile), divide_up(blocks_an_sm * launch.sms, columns)) * tile;
+    const dim3 grid(columns, divide_up(launch.n, slice));
+    auto* const output = static_cast<Complex<Real>*>(launch.output);
+    if (grid.y > 1) {
+        const cudaError_t cleared =
+            cudaMemsetAsync(output + launch.first_bin, 0, launch.bins * sizeof(*output), launch.stream);
+        if (cleared != cudaSuccess) return cleared;
+    }
+    direct_dft<Real><<<grid, threads, 0, launch.stream>>>(static_cast<const Complex<Real>*>(launch.input), output,
+                                                          launch.n, launch.first_bin, launch.first_bin + launch.bins,
+                                                          slice);
+    return cudaGetLastError();
+}
+
+}  // namespace
+
+cudaError_t launch_dft_f32(const DftLaunch& launch) {
+    return launch_dft<float>(launch);
+}
+
+cudaError_t launch_dft_f64(const DftLaunch& launch) {
+    return launch_dft<double>(launch);
+}
+
+}  // namespace isoscope::cuda
