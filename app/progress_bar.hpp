@@ -1,4 +1,4 @@
-// A sweep's progress on standard error: one line that is redrawn on a terminal, and a line now and then in a log.
+// Progress on standard error: one line that is redrawn on a terminal, and a line now and then in a log.
 #pragma once
 
 #include "core/measure/sweep.hpp"
@@ -14,9 +14,9 @@ public:
 
     /// It also reports points that are skipped or fail. The bar must outlive it.
     SweepObserver observer();
+    void show(std::size_t done, std::size_t total, const std::string& doing);
 
 private:
-    void show(const Task& task, const SweepProgress& progress);
     void clear() const;
 
     bool is_terminal_;

@@ -64,21 +64,4 @@ void warn(const Warnings& warnings) {
     for (const std::string& warning : warnings) fmt::print(stderr, "warning: {}\n", warning);
 }
 
-std::vector<std::string> brief_point_columns(std::span<const Point> points) {
-    const std::set<std::string> always{"workload",       "precision", "n",      "batch",   "device",
-                                       "threads",        "sms",       "status", "samples", "seconds",
-                                       "kernel_seconds", "error",     "shares", "note",    "reason"};
-    const std::set<std::string> if_varied{"system", "split", "memory", "planner", "placement", "origin", "excluded"};
-    std::vector<std::string> names;
-    for (const PointColumn& column : point_columns()) {
-        std::set<Cell> values;
-        if (if_varied.contains(column.name)) {
-            for (const Point& point : points) values.insert(column.value(point));
-            values.erase(Cell{});
-        }
-        if (always.contains(column.name) || values.size() > 1) names.push_back(column.name);
-    }
-    return names;
-}
-
 }  // namespace isoscope

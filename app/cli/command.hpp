@@ -45,7 +45,5 @@ struct InputFile {
 };
 
 void warn(const Warnings& warnings);
-/// The columns of a point that fit a terminal.
-std::vector<std::string> brief_point_columns(std::span<const Point> points);
 
 }  // namespace isoscope

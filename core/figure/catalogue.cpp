@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "core/analysis/heterogeneous_scalability.hpp"
 #include "core/analysis/hypercube_scalability.hpp"
 #include "core/analysis/measured_scaling.hpp"
 #include "core/base/error.hpp"
@@ -60,6 +59,17 @@ std::shared_ptr<const SoloModels> Catalogue::models(std::size_t family) const {
     return entry;
 }
 
+std::shared_ptr<const Heterogeneous> Catalogue::heterogeneous(std::size_t family, const View& view) const {
+    return std::make_shared<Heterogeneous>(models(family), parse_efficiency_kind(view.text("efficiency-kind")),
+                                           SpeedFactors{view.number("cpu-speed"), view.number("gpu-speed")});
+}
+
+std::pair<MppCosts, std::string> Catalogue::costs(const Subject& subject, const View& view) const {
+    const MeasuredCost cost = view.has("tc-from") ? measured_tc(snapshot_.points, view.text("tc-from"), subject.model)
+                                                  : MeasuredCost{view.number("tc")};
+    return {{cost.tc, view.number("ts"), view.number("tw")}, cost.source};
+}
+
 std::shared_ptr<const Scalability> Catalogue::open(const Subject& subject, const View& view) const {
     const double baseline = view.has("baseline") ? view.number("baseline") : 0;
     if (subject.kind == Subject::Kind::device)
@@ -67,15 +77,11 @@ std::shared_ptr<const Scalability> Catalogue::open(const Subject& subject, const
 
     std::shared_ptr<const Scalability> opened;
     if (subject.kind == Subject::Kind::heterogeneous) {
-        opened =
-            std::make_shared<Heterogeneous>(models(subject.family), parse_efficiency_kind(view.text("efficiency-kind")),
-                                            SpeedFactors{view.number("cpu-speed"), view.number("gpu-speed")});
+        opened = heterogeneous(subject.family, view);
     } else {
-        MeasuredCost cost{view.number("tc")};
-        if (view.has("tc-from")) cost = measured_tc(snapshot_.points, view.text("tc-from"), subject.model);
-        opened = hypercube_scalability(MppModel(subject.model, {cost.tc, view.number("ts"), view.number("tw")}),
-                                       view.number("most-n"), view.number("most-p"),
-                                       cost.source.empty() ? "" : "; t_c is measured, from " + cost.source);
+        const auto [constants, source] = costs(subject, view);
+        opened = hypercube_scalability(MppModel(subject.model, constants), view.number("most-n"), view.number("most-p"),
+                                       source.empty() ? "" : "; t_c is measured, from " + source);
     }
     return baseline > 0 ? rebase(opened, baseline) : opened;
 }

@@ -3,8 +3,7 @@
 
 #include <mutex>
 
-#include "core/analysis/scalability.hpp"
-#include "core/analysis/solo_models.hpp"
+#include "core/analysis/heterogeneous_scalability.hpp"
 #include "core/figure/view.hpp"
 #include "core/model/mpp.hpp"
 
@@ -39,6 +38,10 @@ public:
 
     /// With the view's constants, speeds and baseline. This catalogue must outlive the result.
     std::shared_ptr<const Scalability> open(const Subject& subject, const View& view) const;
+    /// A family's devices, with the view's speeds and kind of efficiency.
+    std::shared_ptr<const Heterogeneous> heterogeneous(std::size_t family, const View& view) const;
+    /// An analytic subject's constants, and the point that t_c comes from if it is measured.
+    std::pair<MppCosts, std::string> costs(const Subject& subject, const View& view) const;
     /// Fitted when they are first asked for.
     std::shared_ptr<const SoloModels> models(std::size_t family) const;
 

@@ -120,13 +120,4 @@ Table figure_table(const Figure& figure) {
     return table;
 }
 
-std::string describe(const Axis& axis, const Estimate& value) {
-    if (!value.exists()) return value.note.empty() ? "no value" : "no value: " + value.note;
-    std::string text = fmt::format("{} = {}", axis.column, axis.format(value.value));
-    if (value.low < value.high) text += fmt::format(" ({} to {})", axis.format(value.low), axis.format(value.high));
-    text += ", " + to_string(value.origin);
-    if (value.extrapolated) text += ", extrapolated";
-    return value.note.empty() ? text : text + ", " + value.note;
-}
-
 }  // namespace isoscope

@@ -90,7 +90,4 @@ std::vector<LegendEntry> legend(const Figure& figure);
 /// Exactly what is plotted, a row a value, each with its origin.
 Table figure_table(const Figure& figure);
 
-/// A value for the pointer's read-out: "Efficiency 0.82 (0.81 to 0.83), measured".
-std::string describe(const Axis& axis, const Estimate& value);
-
 }  // namespace isoscope

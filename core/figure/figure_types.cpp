@@ -130,6 +130,11 @@ void apply_edits(Figure& figure, const View& view) {
             axis->log = view.text(name + "-scale") == "log";
         axis->zoom = view.range(name + "-range");
     }
+    const auto has_no_logarithm = [](const Series& series) {
+        return std::ranges::any_of(series.data, [](const Datum& datum) { return datum.y.value <= 0; });
+    };
+    if (figure.y.log && std::ranges::any_of(figure.series, has_no_logarithm))
+        figure.caption += " Values of zero or less cannot be shown on the logarithmic axis.";
     for (const std::string& entry : view.list("hide")) figure.hidden.insert(entry);
     figure.camera = {view.has("azimuth") ? view.number("azimuth") : figure.camera.azimuth, view.number("elevation"),
                      view.number("zoom")};

@@ -12,12 +12,6 @@ using Style = Series::Style;
 constexpr const char* no_hybrid =
     "This needs two devices that have each run alone, such as cpu and cuda:0, or cpu@0 and cpu@1.";
 
-Heterogeneous system_of(const Scene& scene) {
-    return {scene.catalogue.models(scene.entry.family),
-            EfficiencyKind::marked,
-            {scene.view.number("cpu-speed"), scene.view.number("gpu-speed")}};
-}
-
 /// The chosen machine if it is a hybrid, or else the largest that is.
 std::optional<std::size_t> hybrid_machine(const Heterogeneous& subject, std::size_t chosen) {
     if (subject.system(chosen).members().size() > 1) return chosen;
@@ -72,7 +66,8 @@ Figure stages_figure(const Scene& scene) {
 }
 
 Figure shares_figure(const Scene& scene) {
-    const Heterogeneous subject = system_of(scene);
+    const auto opened = scene.catalogue.heterogeneous(scene.entry.family, scene.view);
+    const Heterogeneous& subject = *opened;
     const auto machine = hybrid_machine(subject, scene.machine);
     Figure figure{.kind = Figure::Kind::stacked_bars,
                   .title = "Each device's share",
@@ -112,7 +107,8 @@ Figure shares_figure(const Scene& scene) {
 }
 
 Figure hybrid_gain_figure(const Scene& scene) {
-    const Heterogeneous subject = system_of(scene);
+    const auto opened = scene.catalogue.heterogeneous(scene.entry.family, scene.view);
+    const Heterogeneous& subject = *opened;
     const auto machine = hybrid_machine(subject, scene.machine);
     Figure figure{.title = "Gain over the better device",
                   .caption = subject.about().source + " Baseline: the faster device alone at the same size.",

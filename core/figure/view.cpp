@@ -110,7 +110,15 @@ void View::set_list(const std::string& name, const std::vector<std::string>& val
     set(name, join(values, "\n"), figure);
 }
 
-void View::forget_figure_edits() {
+void View::check() const {
+    for (const auto& [key, value] : options_) {
+        const auto known = std::ranges::find(view_options(), key.substr(key.find('.') + 1), &ViewOption::name);
+        if (known != view_options().end()) checked(*known, value);
+    }
+}
+
+void View::forget_subject() {
+    for (const char* name : {"subject", "with", "baseline", "size", "p"}) options_.erase(name);
     std::erase_if(options_, [](const auto& entry) {
         const std::string& key = entry.first;
         return key.ends_with("title") || key.ends_with("-label") || key.ends_with("-range") || key.ends_with("hide");

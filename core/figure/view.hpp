@@ -38,8 +38,10 @@ public:
     void set(const std::string& name, const std::string& value, const std::string& figure = {});
     void set(const std::string& name, double value, const std::string& figure = {});
     void set_list(const std::string& name, const std::vector<std::string>& values, const std::string& figure = {});
-    /// Forgets the titles, labels, zooms and hidden series of single figures.
-    void forget_figure_edits();
+    /// Throws InputError if an option that came from a file has a value that it does not allow.
+    void check() const;
+    /// Forgets the subject and what only makes sense for it: overlays, baseline, chosen point, words and zooms.
+    void forget_subject();
 
     /// The view of one figure: it is the `figure` option, and its own options take the place of the common ones.
     View of_figure(const std::string& figure) const;

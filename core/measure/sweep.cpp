@@ -8,16 +8,6 @@
 namespace isoscope {
 namespace {
 
-std::string enrol(Study& study, Host& host, std::span<const Task> tasks, const std::string& name) {
-    std::set<std::string> devices;
-    for (const Task& task : tasks) devices.insert(task.setup.device);
-    std::vector<DeviceName> members;
-    for (const std::string& device : devices) std::ranges::copy(parse_device(device), std::back_inserter(members));
-    System system = host.system(members);
-    if (!name.empty()) system.name = name;
-    return study.add_system(system);
-}
-
 /// A point is known by the multiprocessors that it gets, not by those that were asked for.
 Task as_granted(Host& host, Task task) {
     try {
@@ -30,9 +20,19 @@ Task as_granted(Host& host, Task task) {
 
 }  // namespace
 
+System system_for(Host& host, std::span<const Task> tasks) {
+    std::set<std::string> devices;
+    for (const Task& task : tasks) devices.insert(task.setup.device);
+    std::vector<DeviceName> members;
+    for (const std::string& device : devices) std::ranges::copy(parse_device(device), std::back_inserter(members));
+    return host.system(members);
+}
+
 SweepResult run_sweep(Study& study, Host& host, std::span<const Task> tasks, const SweepOptions& options,
                       const SweepObserver& observer, const std::stop_token& stop) {
-    const std::string system = enrol(study, host, tasks, options.system);
+    System machine = system_for(host, tasks);
+    if (!options.system.empty()) machine.name = options.system;
+    const std::string system = study.add_system(machine);
     SweepClock clock(estimate_sweep(tasks, options.measure, study.snapshot(), system, options.again));
     SweepResult result;
     std::set<Task> visited;

@@ -35,6 +35,9 @@ struct SweepResult {
     bool cancelled = false;
 };
 
+/// This machine, with the devices that the tasks use.
+System system_for(Host& host, std::span<const Task> tasks);
+
 SweepResult run_sweep(Study& study, Host& host, std::span<const Task> tasks, const SweepOptions& options,
                       const SweepObserver& observer = {}, const std::stop_token& stop = {});
 

@@ -24,6 +24,9 @@ struct System {
     Facts details;
 };
 
+/// No fact that both have differs. A sweep records only the devices that it uses.
+bool same_machine(const System& a, const System& b);
+
 enum class Status { ok, skipped, failed };
 
 std::string to_string(Status status);

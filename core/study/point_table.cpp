@@ -1,5 +1,7 @@
 #include "core/study/point_table.hpp"
 
+#include <set>
+
 #include <fmt/format.h>
 
 #include "core/base/text.hpp"
@@ -71,6 +73,23 @@ Table point_table(std::span<const Point> points) {
         for (const PointColumn& column : point_columns()) row.push_back(column.value(point));
     }
     return table;
+}
+
+std::vector<std::string> brief_point_columns(std::span<const Point> points) {
+    const std::set<std::string> always{"workload",       "precision", "n",      "batch",   "device",
+                                       "threads",        "sms",       "status", "samples", "seconds",
+                                       "kernel_seconds", "error",     "shares", "note",    "reason"};
+    const std::set<std::string> if_varied{"system", "split", "memory", "planner", "placement", "origin", "excluded"};
+    std::vector<std::string> names;
+    for (const PointColumn& column : point_columns()) {
+        std::set<Cell> values;
+        if (if_varied.contains(column.name)) {
+            for (const Point& point : points) values.insert(column.value(point));
+            values.erase(Cell{});
+        }
+        if (always.contains(column.name) || values.size() > 1) names.push_back(column.name);
+    }
+    return names;
 }
 
 Table system_table(std::span<const System> systems) {

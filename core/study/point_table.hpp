@@ -16,6 +16,8 @@ struct PointColumn {
 
 const std::vector<PointColumn>& point_columns();
 Table point_table(std::span<const Point> points);
+/// The columns that fit a terminal or a page.
+std::vector<std::string> brief_point_columns(std::span<const Point> points);
 Table system_table(std::span<const System> systems);
 
 /// For messages: "fft f32 n=1024 batch=64 on cpu ×2".

@@ -24,14 +24,6 @@ Facts decode(const SQLite::Column& column) {
     return nlohmann::json::parse(column.getString()).get<Facts>();
 }
 
-/// A fact that only one of them has is no conflict: a GPU is recorded when it is first used.
-bool same_machine(const System& a, const System& b) {
-    return a.cores == b.cores && std::ranges::all_of(a.facts, [&](const auto& fact) {
-               const auto other = b.facts.find(fact.first);
-               return other == b.facts.end() || other->second == fact.second;
-           });
-}
-
 template <class... Values>
 void execute(SQLite::Database& db, const char* sql, const Values&... values) {
     SQLite::Statement statement(db, sql);

@@ -1,0 +1,136 @@
+#include "app/desktop/headless.hpp"
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include "app/progress_bar.hpp"
+#include "app/run_main.hpp"
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/measure/sweep_plan.hpp"
+#include "ui/publish/report_file.hpp"
+
+namespace isoscope {
+namespace {
+
+/// A study and a view of it, as the command line gives them.
+class Source {
+public:
+    explicit Source(CLI::App& app) {
+        app.add_option("study", study_, "The study; without one there are only the analytic models");
+        app.add_option("--view", saved_view_, "Start from a view that is saved in the study");
+        for (const ViewOption& option : view_options()) {
+            CLI::Option* flag = app.add_option("--" + option.name, given_[option.name], option.help);
+            flag->allow_extra_args(false)->default_str(option.fallback)->group("The view");
+            flag->type_name(option.choices.empty() ? "VALUE" : join(option.choices, "|"));
+            if (option.type != ViewOption::Type::list) flag->expected(1);
+        }
+    }
+
+    std::string name() const { return study_.empty() ? "analytic models" : std::filesystem::path(study_).stem().string(); }
+
+    std::pair<std::unique_ptr<Catalogue>, View> open() const {
+        View view;
+        if (!saved_view_.empty()) {
+            const auto views = study_.empty() ? std::map<std::string, Facts>{} : Study::open(study_).views();
+            std::vector<std::string> names;
+            for (const auto& saved : views) names.push_back(saved.first);
+            if (!views.contains(saved_view_))
+                throw InputError(fmt::format("there is no saved view '{}': the study has {}", saved_view_, names.empty() ? "none" : join(names, ", ")));
+            view = View(views.at(saved_view_));
+            view = view.of_figure(view.text("figure"));
+            view.check();
+        }
+        for (const auto& [option, values] : given_) {
+            if (!values.empty()) view.set_list(option, values);
+        }
+        Snapshot snapshot = study_.empty() ? Snapshot{} : Study::open(study_).snapshot();
+        for (const std::string& other : view.list("overlay")) overlay(snapshot, other);
+        return {std::make_unique<Catalogue>(std::move(snapshot)), view};
+    }
+
+private:
+    std::string study_;
+    std::string saved_view_;
+    std::map<std::string, std::vector<std::string>> given_;
+};
+
+void run(const Steps& steps) {
+    ProgressBar bar;
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+        bar.show(i, steps.size(), "drawing");
+        steps[i]();
+    }
+}
+
+void write_figures(const Catalogue& catalogue, const View& view, const std::string& folder, const std::vector<std::string>& formats) {
+    auto items = plan_export(catalogue, view);
+    const std::size_t figures = items.size();
+    run(export_steps(std::move(items), view, folder, formats));
+    fmt::print(stderr, "Wrote {} figure{} to {}. {}\n", figures, figures == 1 ? "" : "s", folder, left_out_of_export(catalogue, view));
+}
+
+}  // namespace
+
+std::function<int()> export_command(CLI::App& app) {
+    struct Options {
+        std::string folder;
+        std::string formats = "png";
+        bool list = false;
+    };
+    const auto options = std::make_shared<Options>();
+    app.add_option("--out", options->folder, "The folder to write to");
+    app.add_option("--format", options->formats, "One or more of png,svg,pdf,csv")->capture_default_str();
+    app.add_flag("--list", options->list, "List the subjects and the figures, and write nothing");
+    const auto source = std::make_shared<Source>(app);
+    app.footer(R"(Examples:
+  isoscope export my.isoscope --out figures --format png,svg,pdf,csv
+  isoscope export my.isoscope --list
+  isoscope export --subject binary-exchange-hypercube --figure efficiency-surface --tw 1e-9 --width 89 --height 90 --font-size 7 --out figures --format pdf)");
+    return [=] {
+        std::vector<std::string> formats;
+        for (const std::string& format : split(options->formats, ',')) formats.push_back(one_of(format, figure_formats, "format"));
+        if (options->folder.empty() && !options->list) throw InputError("name a folder with --out");
+        const auto [catalogue, view] = source->open();
+        if (!options->list) {
+            write_figures(*catalogue, view, options->folder, formats);
+            return 0;
+        }
+        Table subjects{.columns = {"subject", "title"}};
+        for (const Subject& subject : catalogue->subjects()) subjects.rows.push_back({subject.id, subject.title});
+        Table figures{.columns = {"figure", "meaning"}};
+        for (const FigureType& type : figure_types()) figures.rows.push_back({type.name, type.meaning});
+        fmt::print("{}\n{}", to_text(subjects), to_text(figures));
+        return 0;
+    };
+}
+
+std::function<int()> report_command(CLI::App& app) {
+    const auto path = std::make_shared<std::string>();
+    app.add_option("--out", *path, "The PDF to write")->required();
+    const auto source = std::make_shared<Source>(app);
+    app.footer("Example:\n  isoscope report my.isoscope --out report.pdf --efficiency 0.8");
+    return [=] {
+        const auto [catalogue, view] = source->open();
+        run(report_steps(build_report(*catalogue, view, source->name()), *path));
+        fmt::print(stderr, "Wrote {}.\n", *path);
+        return 0;
+    };
+}
+
+std::function<int()> quick_command(CLI::App& app) {
+    const auto folder = std::make_shared<std::string>("quick-study");
+    app.add_option("--out", *folder, "The folder for the study and its figures")->capture_default_str();
+    return [=] {
+        std::filesystem::create_directories(*folder);
+        Study study = Study::open_or_create(std::filesystem::path(*folder) / "quick.isoscope");
+        Host host;
+        SweepOptions options;
+        options.measure.sampling.budget_seconds = quick_budget_seconds;
+        const SweepResult result = run_sweep(study, host, plan_quick_study(host), options, ProgressBar().observer());
+        write_figures(Catalogue(study.snapshot()), {}, *folder, {"png", "csv"});
+        return std::ranges::count(result.points, Status::failed, &Point::status) > 0 ? exit_failed : 0;
+    };
+}
+
+}  // namespace isoscope

@@ -1,0 +1,54 @@
+#include "core/figure/export_plan.hpp"
+
+#include <fmt/format.h>
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+
+namespace isoscope {
+
+std::vector<const Subject*> exported_subjects(const Catalogue& catalogue, const View& view) {
+    if (view.has("subject")) return {&catalogue.find(view.text("subject"))};
+    std::vector<const Subject*> subjects;
+    for (const Subject& subject : catalogue.subjects()) {
+        if (subject.family < most_exported_families) subjects.push_back(&subject);
+    }
+    return subjects;
+}
+
+std::string left_out_of_export(const Catalogue& catalogue, const View& view) {
+    if (view.has("subject") || catalogue.families().size() <= most_exported_families) return {};
+    return fmt::format("Only the {} largest of the study's {} families of points are drawn; name a subject for another.",
+                       most_exported_families, catalogue.families().size());
+}
+
+std::vector<ExportItem> plan_export(const Catalogue& catalogue, const View& view) {
+    const FigureType* only = view.has("figure") ? &find_figure_type(view.text("figure")) : nullptr;
+    std::vector<ExportItem> items;
+    std::string why_none;
+    for (const Subject* subject : exported_subjects(catalogue, view)) {
+        View of_subject = view;
+        of_subject.set("subject", subject->id);
+        const Scene scene(catalogue, of_subject);
+        for (const FigureType& type : figure_types()) {
+            if (only != nullptr ? &type != only : type.is_slice && scene.overlays.empty()) continue;
+            Figure figure = build_figure(scene, type.name);
+            if (figure.why_empty.empty()) {
+                items.push_back({std::filesystem::path(view.has("subject") ? "" : subject->id) / type.name, std::move(figure)});
+            } else {
+                why_none = fmt::format("{} of {}: {}", type.name, subject->id, figure.why_empty);
+            }
+        }
+    }
+    if (items.empty()) throw InputError(why_none);
+    return items;
+}
+
+std::string export_command(const std::filesystem::path& study, const Scene& scene, const std::string& figure) {
+    View view = scene.view.of_figure(figure);
+    view.set("subject", scene.entry.id);
+    return fmt::format("isoscope export{} --out figures --format pdf{}",
+                       study.empty() ? "" : " " + shell_quote(study.string()), view.arguments());
+}
+
+}  // namespace isoscope

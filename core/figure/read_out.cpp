@@ -1,0 +1,48 @@
+#include "core/figure/read_out.hpp"
+
+#include <fmt/format.h>
+
+namespace isoscope {
+namespace {
+
+std::string place(const Axis& axis, double value) {
+    return fmt::format("{} = {}", axis.column, axis.format(value));
+}
+
+std::string qualified(std::string text, const Estimate& value) {
+    if (!value.exists()) return value.note.empty() ? "no value" : "no value: " + value.note;
+    text += ", " + to_string(value.origin);
+    if (value.extrapolated) text += ", extrapolated";
+    return value.note.empty() ? text : text + ", " + value.note;
+}
+
+std::string describe(const Axis& axis, const Estimate& value) {
+    const bool has_interval = value.low < value.high;
+    return qualified(place(axis, value.value) +
+                         (has_interval ? fmt::format(" ({} to {})", axis.format(value.low), axis.format(value.high)) : ""),
+                     value);
+}
+
+}  // namespace
+
+std::string read_out(const Figure& figure, const Series& series, const Datum& datum) {
+    std::string where = series.name;
+    if (!datum.label.empty() && !where.ends_with(datum.label)) where += ", " + datum.label;
+    if (const std::string x = place(figure.x, datum.x); series.style != Series::Style::bars && x != datum.label)
+        where += ", " + x;
+    return where + "\n" + describe(figure.y, datum.y);
+}
+
+std::string read_out(const Figure& figure, const Marker& marker) {
+    return fmt::format("{}, {}\n{}", marker.label, place(figure.x, marker.x), describe(figure.z, marker.z));
+}
+
+std::string read_out(const Figure& figure, std::size_t i, std::size_t j) {
+    const Estimate& cell = figure.grid.at(i, j);
+    const bool is_region = !figure.regions.empty() && cell.exists();
+    return fmt::format("{}, {}\n{}", figure.grid.row_labels[j], place(figure.x, figure.grid.x[i]),
+                       is_region ? qualified(figure.regions[static_cast<std::size_t>(cell.value)], cell)
+                                 : describe(figure.z, cell));
+}
+
+}  // namespace isoscope

@@ -1,0 +1,162 @@
+#include "core/figure/report.hpp"
+
+#include <fmt/format.h>
+
+#include "core/analysis/heterogeneous_scalability.hpp"
+#include "core/base/text.hpp"
+#include "core/base/version.hpp"
+#include "core/figure/export_plan.hpp"
+#include "core/study/point_table.hpp"
+
+namespace isoscope {
+namespace {
+
+Cell percent_cell(double fraction) {
+    return std::isnan(fraction) ? Cell{} : Cell{fmt::format("{:.1f}%", 100 * fraction)};
+}
+
+Section fits_section(const SoloModels& models) {
+    Section section{"Fits",
+                    {"Each device's times alone are fitted by a polynomial that minimises relative error. The error is "
+                     "the mean at points that were left out of the fit, one at a time."}};
+    section.table.columns = {"device", "points", "sizes", "marked GFLOP/s", "degree", "error", "note"};
+    for (const SoloModel& solo : thinned(models.solos, 40)) {
+        section.table.rows.push_back(
+            {label(solo.setup), std::ssize(solo.points),
+             fmt::format("{} to {}", format_size(solo.least_size), format_size(solo.most_size)), solo.marked_speed / 1e9,
+             solo.curve ? Cell{std::int64_t{solo.fit.degree}} : Cell{}, percent_cell(solo.fit.cv_error),
+             text_cell(solo.reason)});
+    }
+    return section;
+}
+
+Section hybrid_errors_section(const Heterogeneous& subject) {
+    Section section{"Predicted against measured hybrids",
+                    {"No run of a hybrid goes into the fits. The error is predicted time over measured time, less 1."}};
+    section.table.columns = {"configuration", subject.about().size_name, "predicted", "measured", "error"};
+    for (std::size_t m = 0; m < subject.about().machines.size(); ++m) {
+        if (subject.system(m).members().size() < 2) continue;
+        for (const Performance& run : thinned(subject.observations(m), 12)) {
+            const Estimate predicted = subject.at(run.size, m).seconds;
+            if (!predicted.exists()) continue;
+            section.table.rows.push_back(
+                {subject.about().machines[m].label, format_size(run.size),
+                 format_seconds(predicted.value) + (predicted.extrapolated ? " (extrapolated)" : ""),
+                 format_seconds(run.seconds.value), percent_cell(predicted.value / run.seconds.value - 1)});
+        }
+    }
+    return section;
+}
+
+Section isoefficiency_section(const Scene& scene) {
+    const auto& about = scene.about();
+    Section section{fmt::format("Isoefficiency at E = {:g}", scene.target)};
+    if (scene.entry.kind == Subject::Kind::analytic && !scene.view.has("baseline")) {
+        const MppModel model(scene.entry.model, scene.catalogue.costs(scene.entry, scene.view).first);
+        section.paragraphs.push_back(fmt::format("The work W must grow as {}.", model.growth(scene.target)));
+    }
+    section.table.columns = {"configuration", "p", "required " + about.size_name, "origin", "note"};
+    for (const std::size_t m : thinned(scene.subject->ladder(), 32)) {
+        const Estimate size = evaluate(*scene.subject, Quantity::isoefficiency, {&scene.target, 1}, m).front();
+        section.table.rows.push_back(
+            {about.machines[m].label, number_cell(about.machines[m].p), number_cell(size.value),
+             size.exists() ? Cell{to_string(size.origin) + (size.extrapolated ? ", extrapolated" : "")} : Cell{},
+             text_cell(size.note)});
+    }
+    return section;
+}
+
+Section points_section(const Snapshot& snapshot) {
+    struct Tally {
+        std::int64_t used = 0, set_aside = 0, skipped = 0, failed = 0;
+        std::optional<double> worst_error;
+        std::vector<double> widths;
+    };
+    std::map<std::pair<std::string, std::string>, Tally> tallies;
+    for (const Point& point : snapshot.points) {
+        Tally& tally = tallies[{point.system, fmt::format("{} {}, {}", point.problem.workload,
+                                                          to_string(point.problem.precision), to_string(point.origin))}];
+        ++(point.usable()                    ? tally.used
+           : point.status == Status::ok      ? tally.set_aside
+           : point.status == Status::skipped ? tally.skipped
+                                             : tally.failed);
+        if (!point.usable()) continue;
+        tally.worst_error = std::max(tally.worst_error, point.error);
+        tally.widths.push_back((point.time.high - point.time.low) / 2 / point.time.median);
+    }
+    Section section{"Points and their errors",
+                    {"The numerical error is the largest relative L2 distance from the reference. The timing error is "
+                     "half the width of a point's 95% interval, over its time: the median, and the largest."}};
+    section.table.columns = {"system", "workload",        "used",         "set aside", "skipped",
+                             "failed", "numerical error", "timing error", "largest"};
+    for (const auto& [key, tally] : tallies) {
+        const bool any = !tally.widths.empty();
+        section.table.rows.push_back({key.first, key.second, tally.used, tally.set_aside, tally.skipped, tally.failed,
+                                      number_cell(tally.worst_error), percent_cell(any ? median(tally.widths) : NAN),
+                                      percent_cell(any ? std::ranges::max(tally.widths) : NAN)});
+    }
+    return section;
+}
+
+Section method_section() {
+    return {"Method",
+            {"A time is the median wall-clock time of one run, from host memory to host memory, with warm caches and "
+             "with planning left out. Short runs are repeated until a sample lasts a millisecond. Sampling ends when "
+             "the median's distribution-free 95% interval is within 1% on both sides, or when its time budget is "
+             "spent. Every sample is kept.",
+             "The input is random. Outside the timed region, each point's output is compared with an independent "
+             "reference of higher precision; a point fails at a relative L2 error of 1e-5 in f32 and 1e-12 in f64. "
+             "Points that the user excluded, or that had more threads than cores, are set aside."}};
+}
+
+}  // namespace
+
+std::vector<Section> describe_subject(const Scene& scene) {
+    const auto& about = scene.about();
+    std::vector<Section> sections{{"Definitions", {about.source, about.baseline}, thinned(about.formulas, 40)}};
+    if (scene.entry.kind == Subject::Kind::heterogeneous) {
+        const auto system = scene.catalogue.heterogeneous(scene.entry.family, scene.view);
+        sections.push_back(fits_section(system->models()));
+        if (Section errors = hybrid_errors_section(*system); !errors.table.rows.empty())
+            sections.push_back(std::move(errors));
+    }
+    sections.push_back(isoefficiency_section(scene));
+    return sections;
+}
+
+std::vector<Chapter> build_report(const Catalogue& catalogue, const View& view, const std::string& study_name) {
+    const Snapshot& snapshot = catalogue.snapshot();
+    Section about{"", {fmt::format("Written by Isoscope {}. {}", version(), left_out_of_export(catalogue, view))}};
+    std::vector<Chapter> chapters{{"Scalability report: " + study_name, {about}}};
+    if (!snapshot.points.empty()) {
+        auto& sections = chapters.front().sections;
+        sections.insert(sections.end(), {{.heading = "Systems", .table = system_table(snapshot.systems)},
+                                         method_section(),
+                                         points_section(snapshot)});
+    }
+    for (const Subject* subject : exported_subjects(catalogue, view)) {
+        if (!view.has("subject") && subject->kind == Subject::Kind::analytic && subject->model != MppKind::cube) continue;
+        View of_subject = view;
+        of_subject.set("subject", subject->id);
+        const Scene scene(catalogue, of_subject);
+        Chapter& chapter = chapters.emplace_back(Chapter{subject->title, describe_subject(scene)});
+        for (const char* name :
+             {"time", "speedup", "efficiency-surface", "efficiency-map", "isoefficiency", "hybrid-gain"}) {
+            if (Figure figure = build_figure(scene, name); figure.why_empty.empty())
+                chapter.figures.push_back(std::move(figure));
+        }
+    }
+    return chapters;
+}
+
+std::string to_latex(const std::vector<Section>& sections) {
+    std::string text;
+    for (const Section& section : sections) {
+        text += fmt::format("% {}\n", section.heading);
+        for (const Formula& formula : section.formulas) text += fmt::format("\\[ {} \\]\n", formula.latex);
+        if (!section.table.rows.empty()) text += to_latex(section.table);
+    }
+    return text;
+}
+
+}  // namespace isoscope

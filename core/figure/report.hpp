@@ -1,0 +1,31 @@
+// A study written up: systems, method, formulas, errors and figures, as plain data.
+#pragma once
+
+#include "core/figure/figure_types.hpp"
+
+namespace isoscope {
+
+struct Section {
+    std::string heading;
+    std::vector<std::string> paragraphs = {};
+    std::vector<Formula> formulas = {};
+    Table table = {};
+};
+
+struct Chapter {
+    std::string title;
+    std::vector<Section> sections;
+    std::vector<Figure> figures = {};
+};
+
+/// A subject's definitions and formulas, its fits with their errors, and its isoefficiency in numbers.
+std::vector<Section> describe_subject(const Scene& scene);
+
+/// The first chapter is about the study; then comes one for each exported subject that is measured, and one for the
+/// hypercube.
+std::vector<Chapter> build_report(const Catalogue& catalogue, const View& view, const std::string& study_name);
+
+/// Their formulas and tables.
+std::string to_latex(const std::vector<Section>& sections);
+
+}  // namespace isoscope

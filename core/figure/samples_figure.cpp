@@ -1,0 +1,29 @@
+#include "core/figure/samples_figure.hpp"
+
+#include <fmt/format.h>
+
+#include "core/study/point_table.hpp"
+
+namespace isoscope {
+
+Figure samples_figure(const Point& point, const std::vector<Sample>& samples) {
+    Figure figure{.name = "samples",
+                  .title = describe(point.problem, point.setup),
+                  .x = {"Sample", "sample"},
+                  .y = {"Time of a run", "seconds", Axis::Unit::seconds}};
+    if (samples.empty()) {
+        figure.why_empty = fmt::format("There are no samples. It was {}: {}.", to_string(point.status), point.reason);
+        return figure;
+    }
+    Series raw{"samples", Series::Style::points};
+    for (const Sample& sample : samples) {
+        raw.data.push_back({static_cast<double>(raw.data.size() + 1),
+                            {.value = sample.seconds, .origin = point.origin},
+                            sample.repeats > 1 ? fmt::format("the mean of {} runs", sample.repeats) : ""});
+    }
+    const Estimate middle{.value = point.time.median, .origin = point.origin};
+    figure.series = {raw, {"median", Series::Style::guide, 0, {{1, middle}, {raw.data.back().x, middle}}}};
+    return figure;
+}
+
+}  // namespace isoscope

@@ -1,0 +1,85 @@
+#include <fstream>
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProcess>
+
+#include "core/device/host.hpp"
+#include "tests/support/support.hpp"
+
+using namespace isoscope;
+using namespace isoscope::test;
+
+class TestCli : public QObject {
+    Q_OBJECT
+
+    Folder folder_;
+    QProcess program_;
+
+    void start(const QString& arguments) {
+        program_.setWorkingDirectory(folder_.path());
+        program_.start((install_prefix() / "bin/isoscope-cli").c_str(), (arguments + " --format json").split(' '));
+    }
+
+    int status(const QString& arguments) {
+        start(arguments);
+        return program_.waitForFinished(120'000) ? program_.exitCode() : -1;
+    }
+
+    QJsonValue rows(const QString& arguments) {
+        if (status(arguments) != 0) throw RunError(program_.readAllStandardError().toStdString());
+        return QJsonDocument::fromJson(program_.readAllStandardOutput())["rows"];
+    }
+
+private slots:
+    void devices_and_measure() {
+        QCOMPARE(rows("devices")[0]["status"], "ok");
+        const QJsonValue points = rows("measure --workload dft --n 64,2^45 --budget 0.01 --study m");
+        QVERIFY(points[0]["seconds"].toDouble() > 0 && points[0]["error"].toDouble() < 1e-5);
+        QVERIFY(points[1]["status"] == "skipped" && points[1]["seconds"].isNull());
+        QCOMPARE(rows("show m"), points);
+    }
+
+    void an_interrupted_sweep_keeps_its_points() {
+        for (const bool kills : {false, true}) {
+            const std::string name = kills ? "killed" : "interrupted";
+            write_study(folder_ / name, {});
+            start(QString("measure --workload dft --n 100:2000 --budget 0.02 --study ") + name.c_str());
+            QTRY_VERIFY_WITH_TIMEOUT(Study::open(folder_ / name).snapshot().points.size() >= 2, 60'000);
+            kills ? program_.kill() : program_.terminate();
+            QVERIFY(program_.waitForFinished());
+            if (!kills) QCOMPARE(program_.exitCode(), 130);
+            QCOMPARE(rows(QString("show ") + name.c_str())[1]["status"], "ok");
+        }
+    }
+
+    void mpp() {
+        const QJsonValue row = rows("mpp --algorithm binary-exchange --topology hypercube --tc 2 --ts 25 --tw 4 --p 16 --n 1024")[0];
+        VERIFY_CLOSE(row["seconds"].toDouble(), 2404, 1e-12);
+        QCOMPARE(status("mpp --algorithm transpose --topology mesh --tc 2 --ts 25 --tw 4 --p 16 --n 1024"), 2);
+    }
+
+    void scale_and_fit() {
+        std::ofstream(folder_ / "t.csv") << "n,p,seconds\n10,1,21\n10,4,7\n20,1,41\n30,1,61\n40,1,81\n50,1,101\n";
+        std::ofstream(folder_ / "new.csv") << "n\n100\n";
+        const QJsonValue run = rows("scale t.csv")[1];
+        VERIFY_CLOSE(run["efficiency"].toDouble(), 0.75, 1e-12);
+        VERIFY_CLOSE(run["karp_flatt"].toDouble(), 1.0 / 9, 1e-12);
+        const QJsonValue predicted = rows("fit t.csv --where p=1 --target seconds --inputs n --predict new.csv")[0];
+        VERIFY_CLOSE(predicted["predicted"].toDouble(), 201, 1e-6);
+        QCOMPARE(predicted["extrapolated"], true);
+    }
+
+    void hybrid() {
+        write_study(folder_ / "lab", lab_snapshot());
+        const QJsonValue row = rows("hybrid lab --threads 1 --n 1024 --batch 35000")[0];
+        VERIFY_CLOSE(row["predicted_seconds"].toDouble(), 30, 1e-3);
+        VERIFY_CLOSE(row["share_cuda:0"].toDouble(), 32.0 / 35, 1e-3);
+        // E = X/(X + 16000), so 0.8 needs 64000.
+        VERIFY_CLOSE(rows("hybrid lab --threads 1 --n 1024 --efficiency 0.8")[0]["batch"].toDouble(), 64000, 0.01);
+    }
+};
+
+QTEST_GUILESS_MAIN(TestCli)
+#include "test_cli.moc"

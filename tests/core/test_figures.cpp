@@ -1,0 +1,103 @@
+#include <rapidcheck.h>
+
+#include "core/figure/export_plan.hpp"
+#include "core/figure/report.hpp"
+#include "tests/support/support.hpp"
+
+using namespace isoscope;
+
+namespace {
+
+/// Binary exchange with the view's usual constants.
+double cube_efficiency(double n, double p) {
+    const double work = 2 * n * std::log2(n);
+    return work / (work + p * (25 + 4 * n / p) * std::log2(p));
+}
+
+Figure figure_of(const Catalogue& catalogue, const Facts& options, const std::string& name) {
+    return build_figure(Scene(catalogue, View(options)), name);
+}
+
+}  // namespace
+
+class TestFigures : public QObject {
+    Q_OBJECT
+
+private slots:
+    void the_map_and_its_contours_follow_the_formula() {
+        const Figure map = figure_of(Catalogue(), {{"efficiency", "0.6"}}, "efficiency-map");
+        for (std::size_t j = 0; j < map.grid.y.size(); ++j) {
+            for (std::size_t i = 0; i < map.grid.x.size(); ++i) {
+                QCOMPARE(map.grid.at(i, j).exists(), map.grid.x[i] >= map.grid.y[j]);
+                if (map.grid.at(i, j).exists()) VERIFY_CLOSE(map.grid.at(i, j).value, cube_efficiency(map.grid.x[i], map.grid.y[j]), 1e-9);
+            }
+        }
+        const Contour& target = map.contours.at(0);
+        QVERIFY(target.emphasised && target.segments.size() > 10);
+        for (const auto& segment : target.segments) {
+            VERIFY_CLOSE(cube_efficiency(axis_value(map.grid.x, map.x, segment.to.i), axis_value(map.grid.y, map.y, segment.to.j)), 0.6, 0.05);
+        }
+    }
+
+    void the_winner_changes_where_the_times_cross() {
+        // On 64 processors transpose overtakes binary exchange at n = 4560.
+        const Figure map = figure_of(Catalogue(), {{"with", "transpose-hypercube"}}, "winner-map");
+        QCOMPARE(map.grid.y.at(6), 64.0);
+        for (std::size_t i = 0; i < map.grid.x.size(); ++i) {
+            if (map.grid.x[i] >= 64) QCOMPARE(map.grid.at(i, 6).value, map.grid.x[i] > 4560 ? 1.0 : 0.0);
+        }
+    }
+
+    void runs_and_predictions_are_told_apart() {
+        const Catalogue catalogue(test::lab_snapshot());
+        const Figure surface = figure_of(catalogue, {}, "speedup-surface");
+        QVERIFY(!surface.markers.empty());
+        for (const Marker& marker : surface.markers) QCOMPARE(marker.z.origin, Origin::simulated);
+        for (const Estimate& cell : surface.grid.cells) QCOMPARE(cell.origin, Origin::predicted);
+        QVERIFY(figure_of(catalogue, {{"gpu-speed", "2"}}, "speedup-surface").markers.empty());
+    }
+
+    void the_table_holds_what_is_plotted_and_nothing_hidden() {
+        const Table table = figure_table(figure_of(Catalogue(), {{"size", "1024"}, {"hide", "ideal"}}, "speedup-by-p"));
+        QCOMPARE(table.rows.size(), 11U);
+        VERIFY_CLOSE(std::get<double>(table.rows[4][2]), 8.5191, 1e-5);
+        QCOMPARE(table.rows[4][5], Cell{"analytic"});
+    }
+
+    void a_baseline_is_applied_and_named() {
+        const Figure figure = figure_of(Catalogue(), {{"size", "1024"}, {"baseline", "4"}}, "efficiency-by-p");
+        VERIFY_CLOSE(figure.series[0].data[4].y.value, cube_efficiency(1024, 16) / cube_efficiency(1024, 4), 1e-9);
+        QVERIFY2(figure.caption.find("Baseline: p = 4") != std::string::npos, figure.caption.c_str());
+    }
+
+    void an_efficiency_out_of_reach_is_said_to_be() {
+        const Figure figure = figure_of(Catalogue(), {{"subject", "binary-exchange-mesh"}}, "isoefficiency");
+        QVERIFY(figure.caption.find("Out of reach") != std::string::npos);
+    }
+
+    void views_refuse_bad_values_and_keep_edits_apart() {
+        View view;
+        VERIFY_REFUSED(view.set("efficiency", "1.5"), "efficiency");
+        VERIFY_REFUSED(View(Facts{{"time.x-range", "3:1"}}).check(), "x-range");
+        view.set("title", "-it's mine", "time");
+        QCOMPARE(view.of_figure("time").arguments(), R"( --figure time --title='-it'\''s mine')");
+        QVERIFY(!view.of_figure("speedup").has("title"));
+    }
+
+    void any_part_of_a_study_can_be_drawn_and_reported() {
+        QVERIFY(rc::check([] {
+            Snapshot snapshot = test::lab_snapshot();
+            const auto kept = *rc::gen::container<std::vector<Point>>(*rc::gen::inRange(1, 9), rc::gen::elementOf(snapshot.points));
+            std::erase_if(snapshot.points, [&](const Point& point) {
+                return std::ranges::none_of(kept, [&](const Point& one) { return one.setup == point.setup && one.problem == point.problem; });
+            });
+            const Catalogue catalogue(snapshot);
+            const View view(Facts{{"subject", catalogue.subjects().front().id}});
+            for (const ExportItem& item : plan_export(catalogue, view)) RC_ASSERT(!figure_table(item.figure).rows.empty());
+            RC_ASSERT(build_report(catalogue, view, "part").size() == 2U);
+        }));
+    }
+};
+
+QTEST_APPLESS_MAIN(TestFigures)
+#include "test_figures.moc"

@@ -1,0 +1,101 @@
+#include "core/device/topology.hpp"
+#include "core/measure/sweep.hpp"
+#include "core/measure/sweep_estimate.hpp"
+#include "tests/support/support.hpp"
+#include "tests/support/test_device.hpp"
+
+using namespace isoscope;
+using namespace isoscope::test;
+
+class TestMeasure : public QObject {
+    Q_OBJECT
+
+private slots:
+    void sampling_stops_for_a_stated_reason() {
+        const SamplingRule rule{.budget_seconds = 1};
+        QCOMPARE(stop_reason(std::vector<Sample>(9, {0.02}), rule), std::nullopt);
+        QCOMPARE(stop_reason(std::vector<Sample>(10, {0.02}), rule), "confidence");
+        QCOMPARE(stop_reason({{5}, {6}}, rule), std::nullopt);
+        QCOMPARE(stop_reason({{5}, {6}, {7}}, rule), "budget");
+    }
+
+    void short_work_is_repeated() {
+        const Sampling sampling = collect_samples({[](std::int64_t) { return 0x1p-20; }}, {.sample_seconds = 0x1p-10});
+        QCOMPARE(sampling.samples.front().repeats, 1024);
+    }
+
+    void a_sample_that_the_window_disturbed_is_taken_again() {
+        Activity activity;
+        int calls = 0;
+        const auto time = [&](std::int64_t) {
+            if (++calls != 2) return 1e-3;
+            const Activity::Scope busy(activity);
+            std::this_thread::sleep_for(std::chrono::milliseconds(2));
+            return 2e-3;
+        };
+        const Sampling sampling = collect_samples({.time = time, .first_run_seconds = 9}, {}, {}, &activity);
+        QCOMPARE(std::ranges::max(sampling.samples, {}, &Sample::seconds).seconds, 1e-3);
+        QCOMPARE(calls, std::ssize(sampling.samples) + 1);
+    }
+
+    void every_kind_of_point_is_right() {
+        Host host;
+        for (const SweepRequest& request :
+             {SweepRequest{.n = "1,7,64,1009", .batch = "1,3,40", .threads = "1,2", .precisions = "f32,f64", .planner = "estimate", .placement = "out-of-place,in-place"},
+              SweepRequest{.workloads = "dft", .n = "1,33,500", .batch = "1,3", .threads = "1,2", .precisions = "f32,f64"}}) {
+            for (const Task& task : plan_sweep(request, core_count())) {
+                const auto [point, samples] = measure_point(host, task, brief);
+                QVERIFY2(point.status == Status::ok, point.reason.c_str());
+                QVERIFY(point.error.value() < tolerance(task.problem.precision));
+                QCOMPARE(point.time.count, std::ssize(samples));
+            }
+        }
+    }
+
+    void a_wrong_answer_has_no_time() {
+        Host host;
+        provide_test_devices(host, {{.skips_work = true}});
+        const auto [point, samples] = measure_point(host, task_of({.devices = "cuda:0", .n = "64"}), brief);
+        QCOMPARE(point.status, Status::failed);
+        QVERIFY(samples.empty() && point.reason.find("unwritten") != std::string::npos);
+    }
+
+    void what_cannot_run_is_skipped_with_the_reason() {
+        Host host("/no/modules/here");
+        QVERIFY(!host.list().at(1).reason.empty());
+        for (const auto& [request, words] : {std::pair{SweepRequest{.n = "2^40"}, "memory"}, {{.devices = "cuda:0", .n = "8"}, "cuda"}}) {
+            const Point point = measure_point(host, task_of(request), brief).point;
+            QCOMPARE(point.status, Status::skipped);
+            QVERIFY2(point.reason.find(words) != std::string::npos, point.reason.c_str());
+        }
+    }
+
+    void a_cancelled_sweep_keeps_its_points_and_resumes() {
+        const Folder folder;
+        Host host;
+        Study study = Study::open_or_create(folder / "s");
+        const auto tasks = plan_sweep({.workloads = "dft", .n = "16:19"}, core_count());
+        std::stop_source stop;
+        SweepObserver observer;
+        observer.finished = [&](const Point& point) { point.problem.n == 17 && stop.request_stop(); };
+        QVERIFY(run_sweep(study, host, tasks, {brief}, observer, stop.get_token()).cancelled);
+        const Snapshot kept = study.snapshot();
+        QCOMPARE(kept.points.size(), 2U);
+        QCOMPARE(estimate_sweep(tasks, brief, kept, kept.systems.at(0).name, false).already_measured, 2U);
+
+        QCOMPARE(run_sweep(study, host, tasks, {brief}).reused, 2U);
+        QCOMPARE(study.snapshot().points.at(0).time.count, kept.points[0].time.count);
+        run_sweep(study, host, tasks, {.measure = brief, .again = true});
+        QCOMPARE(study.snapshot().points.size(), 4U);
+        QVERIFY(study.snapshot().points[0].time.count > kept.points[0].time.count);
+    }
+
+    void bad_requests_are_refused() {
+        VERIFY_REFUSED(task_of({.devices = "cpu+cpu@0", .n = "8"}), "cpu");
+        VERIFY_REFUSED(task_of({.workloads = "wavelet", .n = "8"}), "wavelet");
+        VERIFY_REFUSED(task_of({.n = "1:1000", .batch = "1:1000"}), "100000");
+    }
+};
+
+QTEST_APPLESS_MAIN(TestMeasure)
+#include "test_measure.moc"

@@ -1,0 +1,58 @@
+#include "core/analysis/table_input.hpp"
+#include "core/study/formats/delimited.hpp"
+#include "core/study/point_query.hpp"
+#include "tests/support/support.hpp"
+
+using namespace isoscope;
+
+namespace {
+
+std::vector<Timing> timings_in(const std::string& text) {
+    Warnings warnings;
+    return read_timings(parse_delimited(text, "t.csv"), {}, warnings);
+}
+
+}  // namespace
+
+class TestTables : public QObject {
+    Q_OBJECT
+
+private slots:
+    void tables_as_people_save_them_data() {
+        QTest::addColumn<QByteArray>("text");
+        QTest::newRow("clean") << QByteArray("n,p,seconds\n2048,1,0.5\n2048,2,0.25\n");
+        QTest::newRow("semicolons") << QByteArray("N;P;Seconds\r\n2048;1;0,5\r\n2048;2;0,25\r\n");
+        QTest::newRow("title and gaps") << QByteArray("\xEF\xBB\xBFMy runs,,\n\nn,p,seconds\n2048,1,5E-1\n,,\n2048,2,.25");
+        QTest::newRow("tabs and units") << QByteArray("size\tthreads\ttime (ms)\n2048\t1\t500\n2048\t2\t250\n");
+        QTest::newRow("aligned") << QByteArray("# runs\n   n   p  time\n2048   1  0.5\n2048   2  0.25\n");
+    }
+
+    void tables_as_people_save_them() {
+        QFETCH(QByteArray, text);
+        const auto timings = timings_in(text.toStdString());
+        QCOMPARE(timings.size(), 2U);
+        QCOMPARE(std::tuple(timings[1].size, timings[1].p, timings[1].time.median), std::tuple(2048.0, 2.0, 0.25));
+        QCOMPARE(timings[0].origin, Origin::imported);
+    }
+
+    void bad_tables_name_the_cause() {
+        VERIFY_REFUSED(timings_in("n,p,seconds\n8,1,0.5\n8,2,fast\n"), "line 3");
+        VERIFY_REFUSED(timings_in("n,p,seconds\n8,1,-1\n"), "line 2");
+        VERIFY_REFUSED(timings_in("n,p,colour\n8,1,2\n"), "colour");
+        VERIFY_REFUSED(timings_in(""), "t.csv");
+    }
+
+    void points_are_filtered_and_sorted() {
+        const auto points = test::lab_snapshot().points;
+        QCOMPARE(select_points(points, {"CUDA batch >= 2^23"}).size(), 2U);
+        QCOMPARE(select_points(points, {"threads=1,2 batch<32"}).size(), 2U);
+        QCOMPARE(select_points(points, {"device!=cpu"}).size(), 21U);
+        VERIFY_REFUSED(select_points(points, {"size>3"}), "size");
+        // Threads, falling: the GPU has none, and comes last.
+        const auto rows = select_points(points, {"batch=16", 6, true});
+        QCOMPARE(rows, (std::vector<std::size_t>{2, 1, 0, 3}));
+    }
+};
+
+QTEST_APPLESS_MAIN(TestTables)
+#include "test_tables.moc"

@@ -1,0 +1,47 @@
+#include "core/device/topology.hpp"
+#include "core/study/point_table.hpp"
+#include "tests/support/support.hpp"
+#include "tests/support/test_device.hpp"
+
+using namespace isoscope;
+
+class TestGpu : public QObject {
+    Q_OBJECT
+
+    Host host_;
+
+    void check(const SweepRequest& request) {
+        for (const Task& task : plan_sweep(request, core_count())) {
+            const Point point = measure_point(host_, task, test::brief).point;
+            QVERIFY2(point.status == Status::ok, (describe(task.problem, task.setup) + ": " + point.reason).c_str());
+            QVERIFY(point.error.value() < tolerance(task.problem.precision));
+            QCOMPARE(point.upload_seconds.has_value(), !task.setup.is_hybrid());
+        }
+    }
+
+private slots:
+    void initTestCase() {
+        if (const std::string reason = host_.list().at(1).reason; !reason.empty()) QSKIP(("there is no GPU: " + reason).c_str());
+    }
+
+    void fft() {
+        check({.devices = "cuda:0", .n = "1,1009,4096", .batch = "1,301", .precisions = "f32,f64", .placement = "out-of-place,in-place"});
+        check({.devices = "cuda:0", .n = "1000", .batch = "777", .memory = "pageable"});
+    }
+
+    void dft() { check({.workloads = "dft", .devices = "cuda:0", .n = "1,33,1000,5003", .batch = "1,3", .precisions = "f32,f64"}); }
+
+    void hybrids() {
+        check({.workloads = "fft,dft", .devices = "cpu+cuda:0", .n = "1001", .batch = "130", .threads = "2", .planner = "estimate", .split = "30:70"});
+        check({.workloads = "fft,dft", .devices = "cpu+cuda:0", .n = "512", .batch = "600", .planner = "estimate"});
+    }
+
+    void part_of_the_gpu() {
+        const Device& gpu = host_.device({"cuda"});
+        QVERIFY(gpu.granted_sms(9) >= 9 && gpu.granted_sms(9) < gpu.granted_sms(0));
+        check({.workloads = "fft,dft", .devices = "cuda:0", .n = "2048", .batch = "16", .sms = "8,16"});
+    }
+};
+
+QTEST_APPLESS_MAIN(TestGpu)
+#include "test_gpu.moc"

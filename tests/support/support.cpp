@@ -1,0 +1,57 @@
+#include "tests/support/support.hpp"
+
+#include <QFile>
+
+namespace isoscope::test {
+
+bool is_close(double actual, double expected, double relative_tolerance) {
+    return std::abs(actual - expected) <= relative_tolerance * std::abs(expected);
+}
+
+std::string refusal(const std::function<void()>& action) {
+    try {
+        action();
+    } catch (const InputError& error) {
+        return error.what();
+    }
+    return "(it was accepted)";
+}
+
+QByteArray read_file(const std::filesystem::path& path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+Setup cpu_setup(int threads) {
+    return {.device = "cpu", .threads = threads, .planner = "measure"};
+}
+
+Setup gpu_setup() {
+    return {.device = "cuda:0", .sms = 132, .memory = "pinned"};
+}
+
+Point simulated_point(std::int64_t batch, const Setup& setup, double seconds) {
+    return {.system = "lab", .problem = {"fft", 1024, batch}, .setup = setup, .origin = Origin::simulated,
+            .time = {1, seconds, seconds, seconds}, .kernel_seconds = seconds, .error = 0};
+}
+
+double lab_seconds(double batch, const Setup& setup) {
+    return setup.threads == 0 ? 10 + batch / 1600 : (setup.threads > 1 ? 0.5 : 0) + batch / (100 * setup.threads);
+}
+
+Snapshot lab_snapshot() {
+    Snapshot snapshot{{{"lab", 64, {{"cpu", "a formula"}}}}};
+    for (std::int64_t batch = 16; batch <= 1 << 24; batch *= 2) {
+        for (const Setup& setup : {cpu_setup(1), cpu_setup(2), cpu_setup(4), gpu_setup()})
+            snapshot.points.push_back(simulated_point(batch, setup, lab_seconds(batch, setup)));
+    }
+    return snapshot;
+}
+
+void write_study(const std::filesystem::path& path, const Snapshot& snapshot) {
+    Study study = Study::open_or_create(path);
+    for (const System& system : snapshot.systems) study.add_system(system);
+    for (const Point& point : snapshot.points) study.record(point, {{point.time.median, 1}});
+}
+
+}  // namespace isoscope::test

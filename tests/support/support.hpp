@@ -1,0 +1,48 @@
+// What many tests share: comparisons, and made-up points whose times follow a known formula.
+#pragma once
+
+#include <QTemporaryDir>
+#include <QTest>
+
+#include "core/base/error.hpp"
+#include "core/study/study.hpp"
+
+#define VERIFY_CLOSE(actual, expected, tolerance)                                      \
+    do {                                                                               \
+        const double actual_value = (actual);                                          \
+        const double expected_value = (expected);                                      \
+        QVERIFY2(::isoscope::test::is_close(actual_value, expected_value, (tolerance)), \
+                 qPrintable(QString("%1 is not %2").arg(actual_value, 0, 'g', 12).arg(expected_value, 0, 'g', 12))); \
+    } while (false)
+
+/// The statement throws InputError, and the message has those words.
+#define VERIFY_REFUSED(statement, words)                                               \
+    do {                                                                               \
+        const std::string message = ::isoscope::test::refusal([&] { statement; });     \
+        QVERIFY2(message.find(words) != std::string::npos, message.c_str());           \
+    } while (false)
+
+namespace isoscope::test {
+
+bool is_close(double actual, double expected, double relative_tolerance);
+std::string refusal(const std::function<void()>& action);
+
+class Folder : public QTemporaryDir {
+public:
+    std::filesystem::path operator/(const std::string& name) const { return std::filesystem::path(path().toStdString()) / name; }
+};
+
+QByteArray read_file(const std::filesystem::path& path);
+
+Setup cpu_setup(int threads);
+Setup gpu_setup();
+/// A batch of n = 1024 transforms on the system "lab". Its origin is `simulated`, for it never ran.
+Point simulated_point(std::int64_t batch, const Setup& setup, double seconds);
+
+/// A core does 100 transforms a second, and more threads cost 0.5 s to start. The GPU does 1600 after 10 s.
+double lab_seconds(double batch, const Setup& setup);
+/// With 1, 2 and 4 threads and the GPU, over batches from 2^4 to 2^24.
+Snapshot lab_snapshot();
+void write_study(const std::filesystem::path& path, const Snapshot& snapshot);
+
+}  // namespace isoscope::test

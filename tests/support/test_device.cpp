@@ -1,0 +1,61 @@
+#include "tests/support/test_device.hpp"
+
+#include "core/base/error.hpp"
+#include "core/device/cpu/cpu_device.hpp"
+#include "core/device/topology.hpp"
+
+namespace isoscope::test {
+namespace {
+
+class TestExecutor : public Executor {
+public:
+    TestExecutor(Job job, const Behaviour& behaviour) : behaviour_(behaviour) {
+        job.setup = {.device = "cpu", .threads = 1, .planner = "estimate"};
+        inner_ = make_cpu_device()->prepare(job);
+    }
+
+    Traits traits() const override { return {}; }
+
+    void work(WorkFeed& feed) override {
+        if (++runs_ == behaviour_.failing_run) throw RunError("the test device fell off the bus");
+        double start_seconds = behaviour_.start_seconds;
+        for (Range range = feed.take(16); range.count > 0; range = feed.take(16)) {
+            std::this_thread::sleep_for(std::chrono::duration<double>(std::exchange(start_seconds, 0) + behaviour_.unit_seconds * range.count));
+            if (behaviour_.skips_work) continue;
+            Slice slice{range.first, range.first, range.first + range.count};
+            const std::atomic<bool> never = false;
+            WorkFeed piece({&slice, 1}, 0, never);
+            inner_->work(piece);
+        }
+    }
+
+private:
+    Behaviour behaviour_;
+    std::unique_ptr<Executor> inner_;
+    int runs_ = 0;
+};
+
+class TestDevice : public Device {
+public:
+    explicit TestDevice(const Behaviour& behaviour) : behaviour_(behaviour) {}
+    std::string name() const override { return "a test device"; }
+    Facts facts() const override { return {}; }
+    std::unique_ptr<Executor> prepare(const Job& job) override { return std::make_unique<TestExecutor>(job, behaviour_); }
+
+private:
+    Behaviour behaviour_;
+};
+
+}  // namespace
+
+void provide_test_devices(Host& host, const std::vector<Behaviour>& behaviours) {
+    Devices devices;
+    for (const Behaviour& behaviour : behaviours) devices.push_back(std::make_unique<TestDevice>(behaviour));
+    host.provide("cuda", std::move(devices));
+}
+
+Task task_of(const SweepRequest& request) {
+    return plan_sweep(request, core_count()).at(0);
+}
+
+}  // namespace isoscope::test

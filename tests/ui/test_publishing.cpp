@@ -1,0 +1,113 @@
+#include <QClipboard>
+#include <QInputDialog>
+#include <QMenu>
+#include <QProcess>
+#include <QSvgRenderer>
+
+#include "core/device/host.hpp"
+#include "tests/support/window.hpp"
+#include "ui/publish/report_file.hpp"
+
+using namespace isoscope;
+using namespace isoscope::test;
+using Tab = MainWindow::Tab;
+
+namespace {
+
+int run_in(const Folder& folder, const QString& command) {
+    QProcess shell;
+    shell.setWorkingDirectory(folder.path());
+    shell.start("sh", {"-c", QString("PATH='%1':$PATH; ").arg((install_prefix() / "bin").c_str()) + command});
+    return shell.waitForFinished(120'000) ? shell.exitCode() : -1;
+}
+
+}  // namespace
+
+class TestPublishing : public QObject {
+    Q_OBJECT
+
+private slots:
+    void the_dialog_and_the_command_line_write_the_same_files() {
+        Window window;
+        window.open(lab_snapshot());
+        window.type(window.find<QLineEdit>("gpu-speed"), "2");
+        window.trigger("export");
+        const QString title = "<b>$(x) & 'y'";
+        window.type(window.find<QLineEdit>("title"), title);
+        window.choose("preset", "IEEE, one column");
+        window.type(window.find<QLineEdit>("folder"), window.folder.filePath("out"));
+        window.click("export");
+        QTRY_VERIFY_WITH_TIMEOUT(window.banner().startsWith("Wrote 4 files"), 30'000);
+
+        const auto stem = window.folder / "out/efficiency-surface.";
+        const QByteArray svg = read_file(stem.string() + "svg");
+        QVERIFY(QSvgRenderer(svg).isValid() && svg.contains("width=\"88.9mm\"") && !svg.contains("<image"));
+        QVERIFY(svg.contains("&lt;b&gt;$(x) &amp; 'y'"));
+        QCOMPARE(QImage((stem.string() + "png").c_str()).width(), 700);
+        QVERIFY(read_file(stem.string() + "pdf").contains("/MediaBox [0 0 252"));
+
+        QCOMPARE(run_in(window.folder, window.find<QLineEdit>("command line").text().replace("--format pdf", "--format svg,csv")), 0);
+        QCOMPARE(read_file(window.folder / "figures/efficiency-surface.svg"), svg);
+        QCOMPARE(read_file(window.folder / "figures/efficiency-surface.csv"), read_file(stem.string() + "csv"));
+    }
+
+    void export_all_names_files_for_their_figures() {
+        Window window;
+        window.click("model");
+        window.trigger("export all");
+        window.type(window.find<QLineEdit>("folder"), window.folder.path());
+        window.click("export");
+        QTRY_VERIFY_WITH_TIMEOUT(window.banner().startsWith("Wrote"), 120'000);
+        for (const char* name : {"speedup-surface.svg", "isoefficiency.pdf", "winner-map.png", "amdahl.csv"})
+            QVERIFY2(!read_file(window.folder / "binary-exchange-hypercube" / name).isEmpty(), name);
+    }
+
+    void a_saved_view_comes_back() {
+        Window window;
+        window.open(lab_snapshot());
+        window.choose("subject", "Transpose");
+        window.type(window.find<QLineEdit>("ts"), "1e-6");
+        const QString command = window.find<QLineEdit>("command line").text();
+        QTimer::singleShot(0, this, [&] { window.find<QInputDialog>().accept(); });
+        window.trigger("save view");
+        window.trigger("defaults");
+        window.choose("subject", "lab");
+
+        auto* saved = window.main->findChild<QMenu*>("saved views");
+        emit qobject_cast<QMenu*>(saved->parent())->aboutToShow();
+        saved->actions().at(0)->trigger();
+        window.settle();
+        QCOMPARE(window.find<QLineEdit>("command line").text(), command);
+        QCOMPARE(run_in(window.folder, "isoscope export lab.isoscope --view efficiency-surface --out . --format svg"), 0);
+        QVERIFY(read_file(window.folder / "efficiency-surface.svg").contains("t_s = 1"));
+    }
+
+    void figures_tables_and_formulas_are_copied() {
+        Window window;
+        window.click("model");
+        window.trigger("copy");
+        QCOMPARE(QApplication::clipboard()->image().width(), 1417);
+        window.go(Tab::model);
+        window.trigger("latex");
+        QVERIFY(QApplication::clipboard()->text().contains("\\log") && QApplication::clipboard()->text().contains("\\begin{tabular}"));
+    }
+
+    void the_report_is_written_and_keeps_text_as_text() {
+        const Folder folder;
+        write_study(folder / "lab", lab_snapshot());
+        QCOMPARE(run_in(folder, "isoscope report lab --out r.pdf"), 0);
+        QVERIFY(read_file(folder / "r.pdf").count("/Type /Page\n") >= 6);
+        QCOMPARE(run_in(folder, "isoscope report lab --out lab"), 2);
+        QVERIFY(to_html("<img src=x>", {}, Theme::of(false)).contains("&lt;img"));
+    }
+
+    void what_cannot_be_exported_is_refused() {
+        const Folder folder;
+        for (const char* options : {"--format gif", "--figure pie", "--subject nobody", "--width 40 --height 40 --font-size 30", "--efficiency 2", "missing.isoscope"})
+            QVERIFY2(run_in(folder, QString("isoscope export --out o ") + options) == 2, options);
+        QVERIFY(QDir(folder.path()).isEmpty());
+    }
+};
+
+QTEST_MAIN(TestPublishing)
+#include "test_publishing.moc"

@@ -1,0 +1,107 @@
+#include <QAbstractItemModelTester>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QTableView>
+
+#include "tests/support/window.hpp"
+
+using namespace isoscope;
+using namespace isoscope::test;
+using Tab = MainWindow::Tab;
+using State = SweepControl::State;
+
+namespace {
+
+void describe_sweep(Window& window, const QString& sizes) {
+    window.go(Tab::measure);
+    for (const auto& [field, text] : {std::pair{"workload", QString("dft")}, {"n", sizes}, {"batch", "1"}, {"threads", "1"}})
+        window.type(*window.find<QComboBox>(field).lineEdit(), text);
+}
+
+}  // namespace
+
+class TestRunning : public QObject {
+    Q_OBJECT
+
+private slots:
+    void the_editor_estimates_or_objects() {
+        Window window;
+        describe_sweep(window, "64,128,2^45");
+        const auto& estimate = window.find<QLabel>("estimate");
+        QTRY_VERIFY(estimate.text().startsWith("3 points") && estimate.text().contains("1 are beyond"));
+        describe_sweep(window, "many");
+        QTRY_VERIFY(estimate.text().contains("many") && !window.find<QPushButton>("start").isEnabled());
+    }
+
+    void a_sweep_pauses_cancels_resumes_and_measures_again() {
+        Window window;
+        SweepControl& sweep = window.bench().sweep;
+        const Document& document = window.bench().document;
+        describe_sweep(window, "2^6:2^10:x2");
+        connect(&sweep, &SweepControl::measured, this, [&] { window.find<QPushButton>("pause").click(); }, Qt::SingleShotConnection);
+        QTRY_VERIFY(window.find<QPushButton>("start").isEnabled());
+        window.click("start");
+        QTRY_COMPARE_WITH_TIMEOUT(sweep.state(), State::paused, 60'000);
+        window.settle();
+        const std::size_t live = document.own_points().size();
+        QVERIFY(live >= 1 && live < 5);
+        QVERIFY(window.view("time").figure().why_empty.empty());
+
+        window.click("cancel");
+        QTRY_COMPARE(sweep.state(), State::idle);
+        QCOMPARE(Study::open(document.path()).snapshot().points.size(), live);
+        window.click("pause");
+        QTRY_VERIFY_WITH_TIMEOUT(document.own_points().size() == 5 && sweep.state() == State::idle, 60'000);
+
+        window.go(Tab::points);
+        auto& table = window.find<QTableView>();
+        QTRY_COMPARE(table.model()->rowCount(), 5);
+        const auto samples = document.own_points()[0].time.count;
+        table.selectRow(0);
+        QTRY_COMPARE(window.find<QPlainTextEdit>("samples").blockCount(), samples + 1);
+        window.trigger("Measure again");
+        QTRY_VERIFY_WITH_TIMEOUT(document.own_points()[0].time.count > samples, 60'000);
+    }
+
+    void points_are_filtered_sorted_excluded_and_brought_back() {
+        Window window;
+        window.open(lab_snapshot());
+        window.go(Tab::points);
+        auto& table = window.find<QTableView>();
+        const QAbstractItemModelTester tester(table.model());
+        window.type(window.find<QLineEdit>("filter"), "cuda");
+        table.sortByColumn(4, Qt::DescendingOrder);
+        QTRY_VERIFY(table.model()->rowCount() == 21 && table.model()->index(0, 4).data() == "16777216");
+
+        const auto fitted = [&] { return window.bench().document.catalogue()->families().at(0).points.size(); };
+        table.selectRow(0);
+        window.trigger("Exclude");
+        QCOMPARE(fitted(), 83U);
+        QCOMPARE(Study::open(window.folder / "lab.isoscope").snapshot().points.size(), 84U);
+        window.trigger("undo");
+        QCOMPARE(fitted(), 84U);
+
+        window.trigger("Measure again");
+        QTRY_VERIFY(window.banner().contains("another machine"));
+        window.type(window.find<QLineEdit>("filter"), "colour=red");
+        QTRY_VERIFY(window.find<QLabel>("count").text().contains("colour"));
+    }
+
+    void changing_an_example_changes_a_copy() {
+        Window window;
+        window.click("example");
+        Document& document = window.bench().document;
+        const auto example = document.path();
+        const QByteArray shipped = read_file(example);
+        document.set_excluded({document.own_points().front().id}, true);
+        window.settle();
+        QVERIFY(document.own_points().front().excluded);
+        document.save_as(window.folder / "mine.isoscope");
+        window.settle();
+        QVERIFY(Study::open(window.folder / "mine.isoscope").snapshot().points.front().excluded);
+        QCOMPARE(read_file(example), shipped);
+    }
+};
+
+QTEST_MAIN(TestRunning)
+#include "test_running.moc"

@@ -1,0 +1,47 @@
+// The frame around the pages: tabs, banner, controls, command line, and the layout that is restored.
+#pragma once
+
+#include <QMainWindow>
+
+#include "ui/commands.hpp"
+
+class QLineEdit;
+class QStackedWidget;
+class QTabBar;
+
+namespace isoscope {
+
+/// Names the program, and gives it its font, style and icon. Call it once there is a QApplication.
+void set_up_application();
+
+class MainWindow : public QMainWindow {
+public:
+    enum class Tab { start, measure, explore, figures, model, points };
+
+    MainWindow();
+    ~MainWindow() override;
+
+    Workbench& workbench() { return bench_; }
+    void show_tab(Tab tab);
+    Page& page() const;
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    void add_pages();
+    QWidget* command_strip();
+    void follow_page();
+    void follow_study();
+
+    Workbench bench_;
+    Commands commands_;
+    QTabBar* tabs_;
+    QStackedWidget* pages_;
+    QWidget* controls_;
+    QLineEdit* command_line_;
+};
+
+}  // namespace isoscope

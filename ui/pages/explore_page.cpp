@@ -1,0 +1,81 @@
+#include "ui/pages/explore_page.hpp"
+
+#include <QButtonGroup>
+#include <QGridLayout>
+#include <QPushButton>
+
+#include "ui/text.hpp"
+#include "ui/widgets/labels.hpp"
+
+namespace isoscope {
+namespace {
+
+const std::vector<std::string> quantities{"Speedup", "Efficiency", "Isoefficiency"};
+
+std::vector<std::string> figures_of(const std::string& quantity) {
+    std::vector<std::string> names;
+    for (const FigureType& type : figure_types()) {
+        if (type.group == quantity && type.label != "Curves") names.push_back(type.name);
+    }
+    return names;
+}
+
+int quantity_of(const FigureType& type) {
+    const auto found = std::ranges::find(quantities, type.group);
+    return found == quantities.end() ? 1 : static_cast<int>(found - quantities.begin());
+}
+
+}  // namespace
+
+ExplorePage::ExplorePage(Workbench& bench) : Page(bench), quantities_(new QButtonGroup(this)), caption_(hint_label()) {
+    auto* bar = new QHBoxLayout;
+    for (int id = 0; const std::string& quantity : quantities) {
+        auto* button = new QPushButton(qt(quantity));
+        button->setObjectName(qt(quantity));
+        button->setCheckable(true);
+        button->setToolTip(tip(find_figure_type(figures_of(quantity).front()).meaning));
+        quantities_->addButton(button, id++);
+        bar->addWidget(button);
+    }
+    QLabel* hint = hint_label("Click to pick a point. Drag to turn or pan, scroll to zoom, double-click to reset.");
+    hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    bar->addWidget(hint, 1);
+    connect(quantities_, &QButtonGroup::idClicked, this, [this](int id) {
+        bench_.set_options({{"figure", figures_of(quantities[id])[current()]}});
+    });
+
+    auto* layout = new QGridLayout(this);
+    layout->setContentsMargins(2, 6, 8, 0);
+    layout->setSpacing(5);
+    layout->addLayout(bar, 0, 0, 1, 2);
+    for (int i = 0; i < 4; ++i) {
+        FigureView* view = add_figure_view({.caption = false, .short_title = true});
+        connect(view, &FigureView::pressed, this, [this, view] { bench_.set_options({{"figure", view->figure().name}}); });
+        layout->addWidget(view, 1 + i / 2, i % 2);
+    }
+    // A caption that changed height would make every figure jump as a slider moves.
+    caption_->setFixedHeight(3 * caption_->fontMetrics().lineSpacing());
+    caption_->setAlignment(Qt::AlignTop);
+    layout->addWidget(caption_, 3, 0, 1, 2);
+    layout->setRowStretch(1, 3);
+    layout->setRowStretch(2, 2);
+    connect(this, &Page::changed, this, &ExplorePage::follow_drawing);
+}
+
+std::optional<Order> ExplorePage::order() const {
+    return Order{figures_of(quantities[quantity_of(chosen_figure())])};
+}
+
+std::size_t ExplorePage::current() const {
+    const auto names = figures_of(quantities[quantity_of(chosen_figure())]);
+    return static_cast<std::size_t>(std::ranges::find(names, chosen_figure().name) - names.begin()) % names.size();
+}
+
+void ExplorePage::follow_drawing() {
+    quantities_->button(quantity_of(chosen_figure()))->setChecked(true);
+    for (FigureView* view : figure_views()) view->set_current(view == current_figure());
+    caption_->setText(qt(current_figure()->figure().caption));
+    caption_->setToolTip(tip(current_figure()->figure().caption));
+}
+
+}  // namespace isoscope

@@ -1,0 +1,75 @@
+#include "ui/pages/figures_page.hpp"
+
+#include <QCheckBox>
+#include <QGridLayout>
+#include <QTreeWidget>
+
+#include "ui/text.hpp"
+#include "ui/widgets/command_bar.hpp"
+
+namespace isoscope {
+
+FiguresPage::FiguresPage(Workbench& bench, const QList<QAction*>& commands) : Page(bench), list_(new QTreeWidget) {
+    list_figures();
+    QHBoxLayout* bar = command_bar(commands);
+    for (std::size_t axis = 0; axis < log_boxes_.size(); ++axis) {
+        QCheckBox* box = log_boxes_.at(axis) = new QCheckBox(std::array{"Log x", "Log y", "Log values"}.at(axis));
+        const std::string option = std::array{"x-scale", "y-scale", "z-scale"}.at(axis);
+        box->setObjectName(qt(option));
+        connect(box, &QCheckBox::clicked, this, [this, option](bool log) {
+            bench_.set_options({{option, log ? "log" : "linear"}, {"x-range", ""}, {"y-range", ""}}, chosen_figure().name);
+        });
+        bar->insertWidget(static_cast<int>(axis), box);
+    }
+    auto* layout = new QGridLayout(this);
+    layout->setContentsMargins(2, 6, 8, 0);
+    layout->setSpacing(5);
+    layout->addLayout(bar, 0, 0);
+    layout->addWidget(add_figure_view({}), 1, 0);
+    layout->addWidget(list_, 0, 1, 2, 1);
+    connect(this, &Page::changed, this, &FiguresPage::follow_drawing);
+}
+
+void FiguresPage::list_figures() {
+    list_->setObjectName("figures");
+    list_->setHeaderHidden(true);
+    list_->setRootIsDecorated(false);
+    list_->setItemsExpandable(false);
+    list_->setIndentation(10);
+    list_->setFixedWidth(180);
+    QTreeWidgetItem* group = nullptr;
+    for (const FigureType& type : figure_types()) {
+        if (group == nullptr || group->text(0) != qt(type.group)) {
+            group = new QTreeWidgetItem(list_, {qt(type.group)});
+            group->setFont(0, product_font(base_font_pixels, true));
+            group->setFlags(Qt::ItemIsEnabled);
+        }
+        auto* item = new QTreeWidgetItem(group, {qt(type.label)});
+        item->setData(0, Qt::UserRole, qt(type.name));
+        item->setToolTip(0, tip(type.meaning));
+    }
+    list_->expandAll();
+    connect(list_, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem* item) {
+        if (item != nullptr && item->parent() != nullptr)
+            bench_.set_options({{"figure", item->data(0, Qt::UserRole).toString().toStdString()}});
+    });
+}
+
+void FiguresPage::follow_drawing() {
+    const Figure& figure = current_figure()->figure();
+    const QSignalBlocker quiet(list_);
+    for (QTreeWidgetItemIterator item(list_, QTreeWidgetItemIterator::NoChildren); *item != nullptr; ++item) {
+        const FigureType& type = find_figure_type((*item)->data(0, Qt::UserRole).toString().toStdString());
+        (*item)->setDisabled(!type.applies_to(bench_.subject()));
+        if (type.name == figure.name && !(*item)->isSelected()) list_->setCurrentItem(*item);
+    }
+    using Kind = Figure::Kind;
+    const std::array is_free{figure.kind == Kind::curves, figure.kind == Kind::curves || figure.kind == Kind::bars,
+                             figure.kind == Kind::map || figure.kind == Kind::surface};
+    for (std::size_t axis = 0; axis < log_boxes_.size(); ++axis) {
+        log_boxes_.at(axis)->setVisible(is_free.at(axis) && figure.why_empty.empty());
+        log_boxes_.at(axis)->setChecked(std::array{figure.x.log, figure.y.log, figure.z.log}.at(axis));
+    }
+}
+
+}  // namespace isoscope

@@ -1,0 +1,60 @@
+#include "ui/pages/page.hpp"
+
+#include "core/figure/export_plan.hpp"
+
+namespace isoscope {
+
+Page::Page(Workbench& bench) : bench_(bench) {
+    connect(&bench, &Workbench::view_changed, this, &Page::refresh);
+    connect(&bench, &Workbench::drawn, this, &Page::show_drawing);
+}
+
+void Page::showEvent(QShowEvent* /*event*/) {
+    refresh();
+}
+
+void Page::refresh() {
+    if (const auto wanted = order(); wanted && isVisible()) bench_.build(*wanted);
+}
+
+void Page::show_drawing(const Drawing& drawing) {
+    const auto wanted = order();
+    if (!wanted || !isVisible() || !std::ranges::equal(wanted->figures, drawing.figures, {}, {}, &Figure::name)) return;
+    for (std::size_t i = 0; i < drawing.figures.size(); ++i) views_.at(i)->set_figure(drawing.figures[i]);
+    emit changed();
+}
+
+const FigureType& Page::chosen_figure() const {
+    const auto named = std::ranges::find(figure_types(), bench_.view().text("figure"), &FigureType::name);
+    return named != figure_types().end() ? *named : find_figure_type("efficiency-surface");
+}
+
+FigureView* Page::add_figure_view(FigurePainter::Parts parts) {
+    FigureView* view = views_.emplace_back(new FigureView(parts));
+    connect(view, &FigureView::edited, this, [this, view](const Facts& options) { bench_.set_options(options, view->figure().name); });
+    connect(view, &FigureView::picked, this, [this, view](double x, double y) { pick(view->figure(), x, y); });
+    return view;
+}
+
+void Page::pick(const Figure& figure, double x, double y) {
+    bench_.edit_view([&](View& view) {
+        const std::string& column = figure.x.column;
+        const bool is_size = column != "p" && column != "efficiency";
+        view.set(is_size ? "size" : column, is_size ? std::round(x) : x);
+        if (!std::isnan(y)) view.set("p", y);
+    });
+}
+
+std::string Page::command_line() const {
+    const FigureView* view = current_figure();
+    const auto& scene = bench_.drawing().scene;
+    if (view == nullptr || !scene || view->figure().name.empty()) return {};
+    return export_command(bench_.document.path(), *scene, view->figure().name);
+}
+
+std::string Page::latex() const {
+    const FigureView* view = current_figure();
+    return view == nullptr || !view->figure().why_empty.empty() ? "" : to_latex(figure_table(view->figure()));
+}
+
+}  // namespace isoscope

@@ -1,0 +1,48 @@
+// One tab of the window. A page asks for its figures whenever it is shown and the view changes.
+#pragma once
+
+#include <QWidget>
+
+#include "ui/plot/figure_view.hpp"
+#include "ui/state/workbench.hpp"
+
+namespace isoscope {
+
+class Page : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit Page(Workbench& bench);
+
+    virtual bool has_controls() const { return false; }
+    /// The figure that commands apply to; null if there is none.
+    virtual const FigureView* current_figure() const { return nullptr; }
+    /// What reproduces the page. These two are the current figure's, unless a page has something else.
+    virtual std::string command_line() const;
+    virtual std::string latex() const;
+
+signals:
+    /// Its current figure or its command line.
+    void changed();
+
+protected:
+    /// No value means that the page draws nothing now.
+    virtual std::optional<Order> order() const { return std::nullopt; }
+    /// It shows the next of the ordered figures, and its pointer edits the view.
+    FigureView* add_figure_view(FigurePainter::Parts parts);
+    const std::vector<FigureView*>& figure_views() const { return views_; }
+    /// The view's figure, or the usual one if it names none.
+    const FigureType& chosen_figure() const;
+    void showEvent(QShowEvent* event) override;
+
+    Workbench& bench_;
+
+private:
+    void refresh();
+    void show_drawing(const Drawing& drawing);
+    void pick(const Figure& figure, double x, double y);
+
+    std::vector<FigureView*> views_;
+};
+
+}  // namespace isoscope

@@ -1,0 +1,149 @@
+#include "ui/plot/figure_painter.hpp"
+
+#include "ui/plot/marks.hpp"
+#include "ui/text.hpp"
+
+namespace isoscope {
+namespace {
+
+using Glyph = LegendEntry::Glyph;
+constexpr double glyph_width = 24;
+constexpr double row_height = 17;
+
+double wrapped_height(const QFont& font, const QString& text, double width) {
+    return text.isEmpty() ? 0 : QFontMetricsF(font).boundingRect({0, 0, width, 1e4}, Qt::TextWordWrap, text).height();
+}
+
+void draw_glyph(QPainter& painter, const LegendEntry& entry, bool on_grid, QPointF at, const Theme& theme) {
+    const QColor colour = entry.colour < 0 ? theme.muted : theme.series(entry.colour);
+    const QRectF box(at - QPointF(8, 5), QSizeF(16, 10));
+    if (entry.glyph == Glyph::box) return painter.fillRect(box, colour);
+    if (entry.glyph == Glyph::hatch) {
+        painter.fillRect(box, ramp(0.4));
+        QList<QLineF> lines;
+        add_hatching(lines, box);
+        painter.setPen(hatching_pen());
+        return painter.drawLines(lines);
+    }
+    if (entry.glyph == Glyph::blank) {
+        painter.setPen(QPen(theme.muted, 1));
+        painter.setBrush(Qt::NoBrush);
+        return painter.drawRect(box);
+    }
+    if (entry.glyph != Glyph::points) {
+        const auto style = entry.glyph == Glyph::dashes ? Qt::DashLine
+                           : entry.glyph == Glyph::dots ? Qt::DotLine
+                                                        : Qt::SolidLine;
+        painter.setPen(QPen(colour, 1.6, style, Qt::FlatCap));
+        painter.drawLine(at - QPointF(10, 0), at + QPointF(10, 0));
+    }
+    if (entry.glyph != Glyph::points && entry.glyph != Glyph::joined) return;
+    if (on_grid) return draw_marker(painter, at, ramp(0.6));
+    const bool is_open = entry.colour < 0 && entry.name != to_string(Origin::measured);
+    draw_point(painter, at, entry.colour, colour, is_open ? Origin::imported : Origin::measured, theme);
+}
+
+}  // namespace
+
+Body& FigurePainter::body_for(Figure::Kind kind) {
+    using Kind = Figure::Kind;
+    const auto make = kind == Kind::curves                         ? make_curves_body
+                      : kind == Kind::surface                      ? make_surface_body
+                      : kind == Kind::map || kind == Kind::regions ? make_map_body
+                                                                   : make_bars_body;
+    auto& body = bodies_[make];
+    if (!body) body = make();
+    return *body;
+}
+
+double FigurePainter::place_legend(const Figure& figure, const QRectF& room) {
+    const QFontMetricsF metrics(product_font(12));
+    legend_.clear();
+    QPointF next;
+    std::size_t row_start = 0;
+    const auto end_row = [&] {
+        for (; row_start < legend_.size(); ++row_start)
+            legend_[row_start].box.translate((room.width() - next.x() + 12) / 2, 0);
+        next = {0, next.y() + row_height};
+    };
+    for (const LegendEntry& entry : legend(figure)) {
+        const QString text = metrics.elidedText(qt(entry.name), Qt::ElideMiddle, room.width() - glyph_width);
+        const double width = glyph_width + metrics.horizontalAdvance(text);
+        if (next.x() > 0 && next.x() + width > room.width()) end_row();
+        legend_.push_back({entry, text, {next, QSizeF(width, row_height)}});
+        next.rx() += width + 12;
+    }
+    if (!legend_.empty()) end_row();
+    for (PlacedEntry& placed : legend_) placed.box.translate(room.left(), room.bottom() - next.y());
+    return room.bottom() - next.y();
+}
+
+void FigurePainter::draw_legend(QPainter& painter, const Figure& figure, const Theme& theme) const {
+    painter.setFont(product_font(12));
+    for (const auto& [entry, text, box] : legend_) {
+        painter.setOpacity(figure.shows(entry.name) ? 1 : 0.3);
+        draw_glyph(painter, entry, !figure.grid.cells.empty(), {box.left() + 10, box.center().y()}, theme);
+        painter.setPen(theme.ink);
+        draw_text(painter, text, {box.left() + glyph_width, box.center().y()}, {0, 0.5});
+    }
+    painter.setOpacity(1);
+}
+
+void FigurePainter::draw(Canvas& canvas, QSizeF size, const Figure& figure, const Theme& theme, Parts parts) {
+    QPainter& painter = canvas.painter();
+    const QRectF page({}, size);
+    const QRectF room = page.adjusted(8, 6, -8, -6);
+    const QString title = (parts.short_title ? qt(figure.title).section(" — ", 0, 0) : qt(figure.title)).trimmed();
+    const QString caption = parts.caption && figure.why_empty.empty() ? qt(figure.caption) : QString();
+    const QFont title_font = product_font(parts.short_title ? 13 : 14, true);
+    const QFont caption_font = product_font(11);
+    const double top = room.top() + wrapped_height(title_font, title, room.width()) + 2;
+    const double caption_top = room.bottom() - wrapped_height(caption_font, caption, room.width());
+    const double legend_top =
+        place_legend(figure, {room.topLeft(), QPointF(room.right(), caption_top - (caption.isEmpty() ? 0 : 6))});
+    const QRect area = QRectF(QPointF(room.left(), top), QPointF(room.right(), legend_top - 2)).toRect();
+
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.fillRect(page, theme.paper);
+    const bool has_room = area.width() >= 140 && area.height() >= 80;
+    body_ = figure.why_empty.empty() && has_room ? &body_for(figure.kind) : nullptr;
+    if (body_ != nullptr) {
+        painter.save();
+        body_->draw(canvas, area, figure, theme);
+        painter.restore();
+        // A zoomed surface reaches beyond its area.
+        if (figure.camera.zoom > 1) {
+            painter.fillRect(QRectF(0, 0, size.width(), top), theme.paper);
+            painter.fillRect(QRectF(QPointF(0, legend_top), page.bottomRight()), theme.paper);
+        }
+        draw_legend(painter, figure, theme);
+        painter.setFont(caption_font);
+        painter.setPen(theme.muted);
+        painter.drawText(QRectF(room.left(), caption_top, room.width(), 1e4), Qt::TextWordWrap, caption);
+    } else {
+        legend_.clear();
+        painter.setFont(product_font());
+        painter.setPen(theme.muted);
+        const double margin = std::max(0.0, room.width() - 420) / 2;
+        painter.drawText(room.adjusted(margin, 0, -margin, 0), Qt::AlignCenter | Qt::TextWordWrap,
+                         figure.why_empty.empty() ? "There is no room to draw this figure." : qt(figure.why_empty));
+    }
+    painter.setFont(title_font);
+    painter.setPen(theme.ink);
+    painter.drawText(room, Qt::TextWordWrap, title);
+    painter.restore();
+}
+
+std::optional<Probe> FigurePainter::probe(const Figure& figure, QPointF at) const {
+    return body_ != nullptr ? body_->probe(figure, at) : std::nullopt;
+}
+
+std::optional<std::string> FigurePainter::legend_entry_at(QPointF at) const {
+    for (const PlacedEntry& placed : legend_) {
+        if (placed.entry.can_hide && placed.box.contains(at)) return placed.entry.name;
+    }
+    return std::nullopt;
+}
+
+}  // namespace isoscope

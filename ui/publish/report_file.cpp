@@ -1,0 +1,145 @@
+#include "ui/publish/report_file.hpp"
+
+#include <QAbstractTextDocumentLayout>
+#include <QBuffer>
+#include <QPainter>
+#include <QPdfWriter>
+#include <QTextDocument>
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/base/version.hpp"
+#include "ui/plot/figure_painter.hpp"
+#include "ui/text.hpp"
+
+namespace isoscope {
+namespace {
+
+QString element(const char* tag, const std::string& text, const char* attributes = "") {
+    return QString("<%1 %2>%3</%1>").arg(tag, attributes, qt(text).toHtmlEscaped());
+}
+
+QString table_html(const Table& table, const Theme& theme) {
+    const auto is_used = [&](std::size_t column) {
+        return std::ranges::any_of(table.rows, [&](const auto& row) { return row[column].index() != 0; });
+    };
+    QString html = QString("<table cellspacing=0 cellpadding=3 border=1 style='border-collapse:collapse; "
+                           "border-color:%1'><thead><tr bgcolor=%2>")
+                       .arg(theme.grid.name(), theme.window.name());
+    for (std::size_t c = 0; c < table.columns.size(); ++c) {
+        if (is_used(c)) html += element("th", table.columns[c], "align=left");
+    }
+    html += "</tr></thead>";
+    for (const auto& row : table.rows) {
+        html += "<tr>";
+        for (std::size_t c = 0; c < row.size(); ++c) {
+            if (is_used(c)) html += element("td", display(row[c]), std::holds_alternative<std::string>(row[c]) ? "" : "align=right");
+        }
+        html += "</tr>";
+    }
+    return html + "</table>";
+}
+
+/// Fills pages from top to bottom.
+class Pages {
+public:
+    explicit Pages(const std::string& title) {
+        buffer_.open(QIODevice::WriteOnly);
+        pdf_.setTitle(qt(title));
+        pdf_.setCreator(qt("Isoscope " + version()));
+        pdf_.setPageSize(QPageSize(QPageSize::A4));
+        pdf_.setPageMargins({16, 14, 16, 10}, QPageLayout::Millimeter);
+        canvas_.emplace(pdf_, Canvas::Medium::vectors);
+        const double scale = pdf_.width() / width;
+        canvas_->painter().scale(scale, scale);
+        height_ = pdf_.height() / scale - 30;
+    }
+
+    void add_text(const QString& html) {
+        QTextDocument text;
+        text.setDefaultFont(product_font());
+        text.setUseDesignMetrics(true);
+        text.setHtml(html);
+        text.setPageSize({width, height_});
+        QAbstractTextDocumentLayout::PaintContext context;
+        context.palette.setColor(QPalette::Text, Theme::of(false).ink);
+        for (int page = 0; page < text.pageCount(); ++page) {
+            start_page();
+            QPainter& painter = canvas_->painter();
+            painter.save();
+            context.clip = {0, page * height_, width, height_};
+            painter.translate(0, -context.clip.top());
+            painter.setClipRect(context.clip);
+            text.documentLayout()->draw(&painter, context);
+            painter.restore();
+        }
+        used_ = std::fmod(text.documentLayout()->blockBoundingRect(text.lastBlock()).bottom(), height_) + 20;
+    }
+
+    void add_figure(const Figure& figure) {
+        const QSizeF size(width, height_ / 2 - 10);
+        if (used_ + size.height() > height_) start_page();
+        canvas_->painter().save();
+        canvas_->painter().translate(0, used_);
+        figures_.draw(*canvas_, size, figure, Theme::of(false), {});
+        canvas_->painter().restore();
+        used_ += size.height() + 10;
+    }
+
+    QByteArray finish() {
+        canvas_.reset();
+        return buffer_.data();
+    }
+
+private:
+    /// It makes plain text 8.5 points high.
+    static constexpr double width = 772;
+
+    void start_page() {
+        if (page_++ > 0) pdf_.newPage();
+        used_ = 0;
+        QPainter& painter = canvas_->painter();
+        painter.setFont(product_font(11));
+        painter.setPen(Theme::of(false).muted);
+        painter.drawText(QRectF(0, height_, width, 28), Qt::AlignHCenter | Qt::AlignBottom, QString::number(page_));
+    }
+
+    QBuffer buffer_;
+    QPdfWriter pdf_{&buffer_};
+    std::optional<Canvas> canvas_;
+    FigurePainter figures_;
+    double height_ = 0;
+    double used_ = 0;
+    int page_ = 0;
+};
+
+}  // namespace
+
+QString to_html(const std::string& title, const std::vector<Section>& sections, const Theme& theme) {
+    QString html = element("p", title, "style='font-size:20px; font-weight:bold'");
+    for (const Section& section : sections) {
+        if (!section.heading.empty())
+            html += element("p", section.heading, "style='font-size:15px; font-weight:bold; margin-top:18px; margin-bottom:4px'");
+        for (const std::string& paragraph : section.paragraphs)
+            html += element("p", paragraph, "style='margin-top:4px; margin-bottom:8px'");
+        for (const Formula& formula : section.formulas)
+            html += element("p", formula.text, "style='margin-left:24px; margin-top:3px; margin-bottom:3px'");
+        if (!section.table.rows.empty()) html += table_html(section.table, theme);
+    }
+    return html;
+}
+
+Steps report_steps(std::vector<Chapter> chapters, const std::filesystem::path& path) {
+    if (lower(path.extension().string()) != ".pdf") throw InputError("a report's name must end in .pdf: " + path.string());
+    const auto pages = std::make_shared<Pages>(chapters.front().title);
+    Steps steps;
+    for (Chapter& chapter : chapters) {
+        steps.emplace_back([pages, html = to_html(chapter.title, chapter.sections, Theme::of(false))] { pages->add_text(html); });
+        for (Figure& figure : chapter.figures)
+            steps.emplace_back([pages, drawn = std::move(figure)] { pages->add_figure(drawn); });
+    }
+    steps.emplace_back([pages, path] { write_file(path, pages->finish()); });
+    return steps;
+}
+
+}  // namespace isoscope

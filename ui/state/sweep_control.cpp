@@ -1,0 +1,122 @@
+#include "ui/state/sweep_control.hpp"
+
+#include <fmt/format.h>
+
+#include "core/base/error.hpp"
+#include "core/measure/sweep_plan.hpp"
+#include "core/study/point_table.hpp"
+#include "ui/text.hpp"
+
+namespace isoscope {
+
+SweepControl::SweepControl(Document& document, Messages& messages, const Activity& activity)
+    : document_(document), messages_(messages), activity_(activity) {
+    connect(&document, &Document::replaced, this, [this] {
+        resume_ = nullptr;
+        emit state_changed();
+    });
+}
+
+void SweepControl::set_state(State state) {
+    state_ = state;
+    emit state_changed();
+}
+
+void SweepControl::on_window_thread(const std::function<void()>& action) {
+    QMetaObject::invokeMethod(this, action, Qt::QueuedConnection);
+}
+
+void SweepControl::start(const std::function<std::vector<Task>()>& plan, SweepOptions options) {
+    options.measure.activity = &activity_;
+    const auto launch = [=, this] {
+        if (state_ != State::idle) return;
+        resume_ = [=, this] { start(plan, options); };
+        paused_ = false;
+        set_state(State::running);
+        thread_ = std::jthread([=, this, path = document_.path()](const std::stop_token& stop) {
+            messages_.attempt([&] { work(path, plan(), options, stop); });
+            on_window_thread([this, cancelled = stop.stop_requested()] {
+                if (!cancelled) resume_ = nullptr;
+                document_.reload_soon();
+                set_state(State::idle);
+            });
+        });
+    };
+    document_.modify([](Study&) {}, launch);
+}
+
+void SweepControl::work(const std::filesystem::path& path, const std::vector<Task>& tasks, const SweepOptions& options,
+                        const std::stop_token& stop) {
+    SweepObserver observer;
+    observer.starting = [&](const Task& task, const SweepProgress& progress) {
+        std::unique_lock lock(mutex_);
+        if (paused_) on_window_thread([this] { state_ == State::pausing ? set_state(State::paused) : void(); });
+        unpaused_.wait(lock, stop, [this] { return !paused_; });
+        on_window_thread([this, progress, text = qt(describe(task.problem, task.setup))] {
+            emit progressed(text, progress.done, progress.total, progress.seconds_left);
+        });
+    };
+    observer.finished = [this](const Point& point) {
+        on_window_thread([this, point] {
+            document_.reload_soon();
+            emit measured(point);
+        });
+    };
+    Study study = Study::open(path);
+    const SweepResult result = run_sweep(study, host_, tasks, options, observer, stop);
+
+    const auto count = [&](Status status) { return std::ranges::count(result.points, status, &Point::status); };
+    std::string news = fmt::format("{}: {} points measured", result.cancelled ? "Cancelled" : "Finished",
+                                   count(Status::ok) - result.reused);
+    if (result.reused > 0) news += fmt::format(", {} measured before", result.reused);
+    for (const Status status : {Status::skipped, Status::failed}) {
+        if (const auto first = std::ranges::find(result.points, status, &Point::status); first != result.points.end())
+            news += fmt::format(", {} {} (the first: {})", count(status), to_string(status), first->reason);
+    }
+    news += result.cancelled ? ". They are kept, and Resume goes on from there." : ". Explore shows the results.";
+    count(Status::failed) > 0 ? emit messages_.failed(qt(news)) : emit messages_.noticed(qt(news));
+}
+
+void SweepControl::start_quick_study() {
+    SweepOptions options;
+    options.measure.sampling.budget_seconds = quick_budget_seconds;
+    start([this] { return plan_quick_study(host_); }, options);
+}
+
+void SweepControl::measure_again(const std::vector<const Point*>& points) {
+    std::vector<Task> tasks;
+    for (const Point* point : points) {
+        if (point->system != points.front()->system) throw InputError("choose points of one system to measure again");
+        tasks.push_back({point->problem, point->setup});
+    }
+    const auto& systems = document_.catalogue()->snapshot().systems;
+    const System theirs = *std::ranges::find(systems, points.at(0)->system, &System::name);
+    const auto plan = [=, this] {
+        if (!same_machine(theirs, system_for(host_, tasks)))
+            throw InputError(fmt::format("{} is another machine, or had other software: its points can only be measured again there", theirs.name));
+        return tasks;
+    };
+    start(plan, {.system = theirs.name, .again = true});
+}
+
+void SweepControl::set_paused(bool paused) {
+    if (state_ == State::idle || state_ == State::cancelling) return;
+    {
+        const std::scoped_lock lock(mutex_);
+        paused_ = paused;
+    }
+    unpaused_.notify_all();
+    set_state(paused ? State::pausing : State::running);
+}
+
+void SweepControl::cancel() {
+    if (state_ == State::idle) return;
+    thread_.request_stop();
+    set_state(State::cancelling);
+}
+
+void SweepControl::resume() {
+    can_resume() ? resume_() : set_paused(false);
+}
+
+}  // namespace isoscope

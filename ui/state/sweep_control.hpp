@@ -1,0 +1,56 @@
+// A sweep on a thread of its own, into the open study.
+#pragma once
+
+#include "core/measure/sweep.hpp"
+#include "ui/state/document.hpp"
+
+namespace isoscope {
+
+class SweepControl : public QObject {
+    Q_OBJECT
+
+public:
+    /// A pause begins when the point in hand is finished.
+    enum class State { idle, running, pausing, paused, cancelling };
+
+    SweepControl(Document& document, Messages& messages, const Activity& activity);
+
+    State state() const { return state_; }
+    /// Any thread may use it.
+    Host& host() { return host_; }
+
+    /// `plan` runs on the sweep's thread.
+    void start(const std::function<std::vector<Task>()>& plan, SweepOptions options);
+    void start_quick_study();
+    /// Adds samples to points of one system, which must be this machine.
+    void measure_again(const std::vector<const Point*>& points);
+    void set_paused(bool paused);
+    void cancel();
+    /// Starts the sweep that was cancelled again; it skips what is finished.
+    bool can_resume() const { return state_ == State::idle && resume_ != nullptr; }
+    void resume();
+
+signals:
+    void state_changed();
+    void progressed(const QString& point, int done, int total, double seconds_left);
+    void measured(const isoscope::Point& point);
+
+private:
+    void set_state(State state);
+    void work(const std::filesystem::path& path, const std::vector<Task>& tasks, const SweepOptions& options,
+              const std::stop_token& stop);
+    void on_window_thread(const std::function<void()>& action);
+
+    Document& document_;
+    Messages& messages_;
+    const Activity& activity_;
+    Host host_;
+    State state_ = State::idle;
+    std::function<void()> resume_;
+    std::mutex mutex_;
+    std::condition_variable_any unpaused_;
+    bool paused_ = false;
+    std::jthread thread_;
+};
+
+}  // namespace isoscope

@@ -1,0 +1,96 @@
+#include "ui/state/workbench.hpp"
+
+#include <QAbstractEventDispatcher>
+
+#include "core/base/error.hpp"
+#include "ui/text.hpp"
+
+namespace isoscope {
+namespace {
+
+Drawing build_drawing(const std::shared_ptr<const Catalogue>& catalogue, const View& view, const Order& order) {
+    Drawing drawing{catalogue};
+    try {
+        drawing.scene = std::make_shared<Scene>(*catalogue, view);
+        for (const std::string& name : order.figures) drawing.figures.push_back(build_figure(*drawing.scene, name));
+        if (order.description) drawing.description = describe_subject(*drawing.scene);
+    } catch (const InputError& error) {
+        const std::string why = std::string("This cannot be drawn: ") + error.what() + ".";
+        drawing = {.catalogue = catalogue, .description = {{"", {why}}}};
+        for (const std::string& name : order.figures) drawing.figures.push_back({.name = name, .why_empty = why});
+    }
+    return drawing;
+}
+
+}  // namespace
+
+Workbench::Workbench() {
+    connect(&document, &Document::replaced, this, [this] {
+        ++generation_;
+        view_.forget_subject();
+    });
+    connect(&document, &Document::changed, this, &Workbench::fit_view_to_study);
+
+    // Whatever the window's thread does, the sampler hears of it.
+    auto* events = QAbstractEventDispatcher::instance();
+    connect(events, &QAbstractEventDispatcher::awake, this, [this] {
+        if (!window_is_busy_) window_is_busy_.emplace(activity);
+    });
+    connect(events, &QAbstractEventDispatcher::aboutToBlock, this, [this] { window_is_busy_.reset(); });
+}
+
+void Workbench::fit_view_to_study() {
+    const Catalogue& catalogue = *document.catalogue();
+    const auto is_gone = [&](const std::string& id) { return std::ranges::count(catalogue.subjects(), id, &Subject::id) == 0; };
+    if (view_.has("subject") && is_gone(view_.text("subject"))) view_.forget_subject();
+    auto rivals = view_.list("with");
+    std::erase_if(rivals, is_gone);
+    view_.set_list("with", rivals);
+    view_.set_list("overlay", document.overlays());
+    if (std::ranges::count(catalogue.snapshot().systems, view_.text("tc-from"), &System::name) == 0) view_.set("tc-from", "");
+    emit view_changed();
+}
+
+void Workbench::edit_view(const std::function<void(View&)>& edit) {
+    View edited = view_;
+    const bool is_valid = messages.attempt([&] { edit(edited); });
+    if (is_valid && edited == view_) return;
+    if (is_valid) view_ = edited;
+    // After a bad edit too, so that the controls go back to what holds.
+    emit view_changed();
+}
+
+void Workbench::set_options(const Facts& options, const std::string& figure) {
+    edit_view([&](View& view) {
+        for (const auto& [name, value] : options) view.set(name, value, figure);
+    });
+}
+
+void Workbench::choose_subject(const std::string& id) {
+    edit_view([&](View& view) {
+        if (id != subject().id) view.forget_subject();
+        view.set("subject", id);
+    });
+}
+
+void Workbench::restore_view(const View& view) {
+    document.set_overlays(view.list("overlay"), [this, view] {
+        edit_view([&](View& current) {
+            document.catalogue()->find(view.text("subject"));
+            view.check();
+            current = view;
+        });
+    });
+}
+
+void Workbench::build(const Order& order) {
+    builder_.run_latest([this, order, catalogue = document.catalogue(), view = view_, generation = generation_] {
+        return [this, generation, drawing = build_drawing(catalogue, view, order)]() mutable {
+            if (generation != generation_) return;
+            drawing_ = std::move(drawing);
+            emit drawn(drawing_);
+        };
+    });
+}
+
+}  // namespace isoscope

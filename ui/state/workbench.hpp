@@ -1,0 +1,67 @@
+// What all pages share: the open study, the view of it, the running sweep, and the building of figures.
+#pragma once
+
+#include "core/figure/report.hpp"
+#include "ui/state/sweep_control.hpp"
+
+namespace isoscope {
+
+/// What a page wants built.
+struct Order {
+    std::vector<std::string> figures;
+    bool description = false;
+};
+
+struct Drawing {
+    /// It keeps the scene alive.
+    std::shared_ptr<const Catalogue> catalogue;
+    /// Null if the view cannot be drawn; each figure then says why.
+    std::shared_ptr<const Scene> scene;
+    std::vector<Figure> figures;
+    std::vector<Section> description;
+};
+
+class Workbench : public QObject {
+    Q_OBJECT
+
+public:
+    Workbench();
+
+    const View& view() const { return view_; }
+    const Subject& subject() const { return document.catalogue()->find(view_.text("subject")); }
+    /// The latest.
+    const Drawing& drawing() const { return drawing_; }
+    bool is_idle() const { return document.is_idle() && builder_.is_idle(); }
+
+    /// An edit that throws is reported, and changes nothing.
+    void edit_view(const std::function<void(View&)>& edit);
+    void set_options(const Facts& options, const std::string& figure = {});
+    /// Also forgets what only made sense for the last subject.
+    void choose_subject(const std::string& id);
+    /// Loads the studies that it overlays first.
+    void restore_view(const View& view);
+
+    /// `drawn` follows.
+    void build(const Order& order);
+
+    Activity activity;
+    Messages messages;
+    Document document{messages, activity};
+    SweepControl sweep{document, messages, activity};
+
+signals:
+    /// The view, or the study behind it.
+    void view_changed();
+    void drawn(const isoscope::Drawing& drawing);
+
+private:
+    void fit_view_to_study();
+
+    View view_;
+    Drawing drawing_;
+    int generation_ = 0;
+    std::optional<Activity::Scope> window_is_busy_;
+    Jobs builder_{messages, activity};
+};
+
+}  // namespace isoscope

@@ -1,0 +1,217 @@
+#include "ui/widgets/control_panel.hpp"
+
+#include <QComboBox>
+#include <QFormLayout>
+#include <QListWidget>
+#include <fmt/format.h>
+
+#include "core/base/text.hpp"
+#include "ui/text.hpp"
+#include "ui/widgets/labels.hpp"
+
+namespace isoscope {
+namespace {
+
+/// Each is what the user reads, and the option's value.
+using Choices = std::vector<std::pair<std::string, std::string>>;
+constexpr std::size_t most_choices = 300;
+
+/// A list that has not changed is left alone, so that it stays open under the pointer during a run.
+void offer(QComboBox& box, const Choices& choices, const std::string& chosen) {
+    bool same = box.count() == std::ssize(choices);
+    for (int i = 0; same && i < box.count(); ++i)
+        same = box.itemText(i) == qt(choices[i].first) && box.itemData(i) == qt(choices[i].second);
+    if (!same) {
+        box.clear();
+        for (const auto& [text, value] : choices) box.addItem(qt(text), qt(value));
+    }
+    box.setCurrentIndex(box.findData(qt(chosen)));
+}
+
+QFormLayout* group_layout(QWidget* group, const QString& heading) {
+    auto* form = new QFormLayout(group);
+    form->setContentsMargins(0, 8, 0, 0);
+    form->setVerticalSpacing(4);
+    form->addRow(heading_label(heading));
+    return form;
+}
+
+Axis log_scale(double low, double high) {
+    return {.log = true, .at_least = {low, high}};
+}
+
+/// A list that is as wide as its entries, however narrow the box.
+class WideComboBox : public QComboBox {
+    void showPopup() override {
+        view()->setMinimumWidth(std::min(view()->sizeHintForColumn(0) + 30, 700));
+        QComboBox::showPopup();
+    }
+};
+
+}  // namespace
+
+ControlPanel::ControlPanel(Workbench& bench)
+    : bench_(bench), model_group_(new QWidget), speed_group_(new QWidget), rivals_(new QListWidget) {
+    auto* subject_group = new QWidget;
+    add_choice(*group_layout(subject_group, "Subject"), "subject", {});
+    add_model_controls();
+    add_speed_controls();
+
+    auto* point_group = new QWidget;
+    QFormLayout* form = group_layout(point_group, "Analysis");
+    form->addRow(new OptionSlider(bench, "efficiency", "Target efficiency", {.at_least = {0.05, 0.95}}));
+    add_choice(*form, "baseline", "Baseline");
+    add_choice(*form, "size", "At size");
+    add_choice(*form, "p", "At p");
+
+    auto* overlay_group = new QWidget;
+    group_layout(overlay_group, "Overlay")->addRow(rivals_);
+    rivals_->setObjectName("with");
+    rivals_->setMinimumHeight(76);
+    rivals_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    rivals_->setTextElideMode(Qt::ElideMiddle);
+    rivals_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    connect(rivals_, &QListWidget::itemChanged, this, [this] {
+        std::vector<std::string> ids;
+        for (int row = 0; row < rivals_->count(); ++row) {
+            if (const QListWidgetItem* item = rivals_->item(row); item->checkState() == Qt::Checked)
+                ids.push_back(item->data(Qt::UserRole).toString().toStdString());
+        }
+        bench_.edit_view([&](View& view) { view.set_list("with", ids); });
+    });
+
+    auto* contents = new QWidget;
+    auto* layout = new QVBoxLayout(contents);
+    layout->setContentsMargins(10, 0, 6, 6);
+    layout->setSpacing(2);
+    for (QWidget* group : {subject_group, model_group_, speed_group_, point_group}) layout->addWidget(group);
+    layout->addWidget(overlay_group, 1);
+    setWidget(contents);
+    setWidgetResizable(true);
+    setFrameShape(QFrame::NoFrame);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setMinimumWidth(270);
+
+    connect(&bench, &Workbench::view_changed, this, &ControlPanel::follow_view);
+    connect(&bench, &Workbench::drawn, this, [this](const Drawing& drawing) {
+        if (drawing.scene) follow_scene(*drawing.scene);
+    });
+    follow_view();
+}
+
+QComboBox* ControlPanel::add_choice(QFormLayout& form, const char* option, const QString& label) {
+    auto* box = choices_[option] = new WideComboBox;
+    box->setObjectName(option);
+    box->setToolTip(tip(view_option(option).help));
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box->setMinimumContentsLength(8);
+    label.isEmpty() ? form.addRow(box) : form.addRow(label, box);
+    connect(box, &QComboBox::activated, this, [this, box, option] {
+        const std::string value = box->currentData().toString().toStdString();
+        box->objectName() == "subject" ? bench_.choose_subject(value) : bench_.set_options({{option, value}});
+    });
+    return box;
+}
+
+void ControlPanel::add_model_controls() {
+    QFormLayout* form = group_layout(model_group_, "Machine constants, in seconds");
+    tc_ = new OptionSlider(bench_, "tc", "t<sub>c</sub>, a point's update", log_scale(1e-12, 1e-6));
+    form->addRow(tc_);
+    form->addRow(new OptionSlider(bench_, "ts", "t<sub>s</sub>, a message's start", log_scale(1e-9, 1e-3)));
+    form->addRow(new OptionSlider(bench_, "tw", "t<sub>w</sub>, a word sent", log_scale(1e-12, 1e-6)));
+    add_choice(*form, "tc-from", "t<sub>c</sub> from");
+    add_choice(*form, "most-p", "Largest p");
+    add_choice(*form, "most-n", "Largest n");
+}
+
+void ControlPanel::add_speed_controls() {
+    QFormLayout* form = group_layout(speed_group_, "Devices");
+    form->addRow(new OptionSlider(bench_, "cpu-speed", "What if: CPU speed ×", log_scale(0.1, 10)));
+    form->addRow(new OptionSlider(bench_, "gpu-speed", "What if: GPU speed ×", log_scale(0.1, 10)));
+    add_choice(*form, "efficiency-kind", "Efficiency")
+        ->setToolTip(tip("Marked: " + definition(EfficiencyKind::marked) + " Solo: " + definition(EfficiencyKind::solo)));
+}
+
+void ControlPanel::follow_view() {
+    const Catalogue& catalogue = *bench_.document.catalogue();
+    const View& view = bench_.view();
+    const Subject& chosen = bench_.subject();
+    Choices subjects;
+    bool has_model = false;
+    bool has_devices = false;
+    const auto rivals = view.list("with");
+    for (const Subject& subject : catalogue.subjects()) {
+        const bool is_shown = &subject == &chosen || std::ranges::count(rivals, subject.id) > 0;
+        if (is_shown || subject.family < most_choices) subjects.emplace_back(subject.title, subject.id);
+        has_model |= is_shown && subject.kind == Subject::Kind::analytic;
+        has_devices |= is_shown && subject.kind == Subject::Kind::heterogeneous;
+    }
+    offer(*choices_.at("subject"), subjects, chosen.id);
+    choices_.at("subject")->setToolTip(tip(chosen.title));
+    model_group_->setVisible(has_model);
+    speed_group_->setVisible(has_devices);
+
+    Choices sources{{"The slider", ""}};
+    for (const System& system : catalogue.snapshot().systems) sources.emplace_back("A core of " + system.name, system.name);
+    offer(*choices_.at("tc-from"), sources, view.text("tc-from"));
+    tc_->setEnabled(!view.has("tc-from"));
+    offer(*choices_.at("efficiency-kind"), {{"Marked speeds", "marked"}, {"Solo speeds", "solo"}}, view.text("efficiency-kind"));
+    for (const auto& [option, powers] : {std::pair{"most-p", std::vector{4, 6, 8, 10, 14, 20}}, {"most-n", {12, 16, 20, 30, 40, 60}}}) {
+        std::set<double> values{view.number(option)};
+        for (const int power : powers) values.insert(std::exp2(power));
+        Choices choices;
+        for (const double value : values) choices.emplace_back(format_size(value), fmt::format("{}", value));
+        offer(*choices_.at(option), choices, fmt::format("{}", view.number(option)));
+    }
+    list_rivals();
+}
+
+void ControlPanel::list_rivals() {
+    const QSignalBlocker quiet(rivals_);
+    const auto ticked = bench_.view().list("with");
+    const Subject& chosen = bench_.subject();
+    int row = 0;
+    const auto next_item = [&](const std::string& text, const std::string& help) {
+        QListWidgetItem* item = row < rivals_->count() ? rivals_->item(row) : new QListWidgetItem(rivals_);
+        ++row;
+        item->setText(qt(text));
+        item->setToolTip(tip(help));
+        return item;
+    };
+    for (const Subject& subject : bench_.document.catalogue()->subjects()) {
+        if (&subject == &chosen || subject.problem_key != chosen.problem_key || subject.family >= most_choices) continue;
+        QListWidgetItem* item = next_item(subject.title, subject.title + ". Tick it to add it to the slices and to the map of which is fastest.");
+        item->setFlags(Qt::ItemIsEnabled | Qt::ItemIsUserCheckable);
+        item->setData(Qt::UserRole, qt(subject.id));
+        item->setCheckState(std::ranges::count(ticked, subject.id) > 0 ? Qt::Checked : Qt::Unchecked);
+    }
+    if (row == 0) {
+        QListWidgetItem* item = next_item("Use File ▸ Overlay a Study", "Nothing else here solves the same problem.");
+        item->setFlags(Qt::NoItemFlags);
+        item->setData(Qt::CheckStateRole, {});
+    }
+    while (rivals_->count() > row) delete rivals_->takeItem(row);
+}
+
+void ControlPanel::follow_scene(const Scene& scene) {
+    const auto& about = scene.about();
+    const auto text_of = [](double value) { return fmt::format("{}", value); };
+    const auto machine_choice = [&](const Machine& machine) {
+        const std::string p = "p = " + format_size(machine.p);
+        return std::pair(machine.label == p ? p : machine.label + ", " + p, text_of(machine.p));
+    };
+    Choices machines;
+    for (const Machine& machine : about.machines) machines.push_back(machine_choice(machine));
+    offer(*choices_.at("p"), machines, text_of(about.machines[scene.machine].p));
+    machines.insert(machines.begin(), {scene.entry.kind == Subject::Kind::heterogeneous ? "Marked speed" : "The smallest p", ""});
+    offer(*choices_.at("baseline"), machines, scene.view.has("baseline") ? text_of(about.baseline_p) : "");
+
+    std::set<double> values(scene.sizes.begin(), scene.sizes.end());
+    values.insert(scene.size);
+    Choices sizes;
+    for (const double size : values) sizes.emplace_back(about.size_name + " = " + format_size(size), text_of(size));
+    offer(*choices_.at("size"), sizes, text_of(scene.size));
+    if (scene.measured_tc) tc_->show_value(*scene.measured_tc);
+}
+
+}  // namespace isoscope

@@ -1,0 +1,34 @@
+// The view's settings, beside every page that draws: subject, constants, target, baseline, chosen point and overlays.
+#pragma once
+
+#include <QScrollArea>
+
+#include "ui/widgets/option_slider.hpp"
+
+class QComboBox;
+class QFormLayout;
+class QListWidget;
+
+namespace isoscope {
+
+class ControlPanel : public QScrollArea {
+public:
+    explicit ControlPanel(Workbench& bench);
+
+private:
+    QComboBox* add_choice(QFormLayout& form, const char* option, const QString& label);
+    void add_model_controls();
+    void add_speed_controls();
+    void follow_view();
+    void follow_scene(const Scene& scene);
+    void list_rivals();
+
+    Workbench& bench_;
+    std::map<std::string, QComboBox*> choices_;
+    QWidget* model_group_;
+    QWidget* speed_group_;
+    OptionSlider* tc_ = nullptr;
+    QListWidget* rivals_;
+};
+
+}  // namespace isoscope
