@@ -12,7 +12,10 @@ ProgressBar::ProgressBar() : is_terminal_(isatty(STDERR_FILENO) != 0) {}
 
 SweepObserver ProgressBar::observer() {
     return {[this](const Task& task, const SweepProgress& progress) {
- show(progress.done, progress.total, fmt::format("about {} left: {}", format_duration(progress.seconds_left), describe(task.problem, task.setup))); },
+                show(progress.done, progress.total,
+                     fmt::format("about {} left: {}", format_duration(progress.seconds_left),
+                                 describe(task.problem, task.setup)));
+            },
             [this](const Point& point) {
                 if (point.status == Status::ok || point.reason == last_reason_) return;
                 clear();
@@ -27,7 +30,8 @@ void ProgressBar::show(std::size_t done, std::size_t total, const std::string& d
     constexpr double log_seconds = 5;
     if (!is_terminal_ && since_logged_ && since_logged_->seconds() < log_seconds) return;
     since_logged_.emplace();
-    const std::string line = fmt::format("[{:.<{}}] {}/{}, {}", std::string(width * done / total, '#'), width, done, total, doing);
+    const std::string line =
+        fmt::format("[{:.<{}}] {}/{}, {}", std::string(width * done / total, '#'), width, done, total, doing);
     // Wrapping is switched off, or a long line could not be redrawn.
     fmt::print(stderr, fmt::runtime(is_terminal_ ? "\r\033[K\033[?7l{}\033[?7h" : "{}\n"), line);
 }

@@ -11,6 +11,7 @@ pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc)
 find_library(FFTW_THREADS fftw3_threads REQUIRED)
 find_library(FFTWF_THREADS fftw3f_threads REQUIRED)
 find_library(LIBCSV csv REQUIRED)
+find_path(RANDOM123 Random123/philox.h REQUIRED)
 
 isoscope_sources(sources *.cpp)
 add_library(isoscope_core STATIC ${sources})
@@ -18,10 +19,13 @@ target_link_libraries(isoscope_core
     PUBLIC fmt::fmt Threads::Threads
     PRIVATE Boost::headers Eigen3::Eigen nlohmann_json::nlohmann_json SQLiteCpp SQLite::SQLite3 ${LIBCSV}
             ${FFTW_THREADS} ${FFTWF_THREADS} PkgConfig::FFTW PkgConfig::HWLOC ${CMAKE_DL_LIBS})
+target_include_directories(isoscope_core SYSTEM PUBLIC ${RANDOM123})
 target_precompile_headers(isoscope_core PRIVATE ${ISOSCOPE_STANDARD_HEADERS})
 
 set_source_files_properties(base/version.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
     COMPILE_DEFINITIONS "ISOSCOPE_VERSION=\"${PROJECT_VERSION}\";ISOSCOPE_BUILD_TYPE=\"$<CONFIG>\"")
-# The kernel is timed, so it is optimised in every build type.
+# The kernels are timed, so they are optimised in every build type.
 set_source_files_properties(device/cpu/dft_kernel.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
     COMPILE_OPTIONS "-O3;-ffp-contract=fast")
+set_source_files_properties(device/cpu/path_kernel.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+    COMPILE_OPTIONS "-O3;-ffast-math")

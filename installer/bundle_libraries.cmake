@@ -1,7 +1,7 @@
 # Copies the shared libraries of `programs` and `modules` into lib/, each with its licence. The C and C++ runtimes are
 # the host's. So are NVIDIA's libraries, which only the CUDA module needs.
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${programs} MODULES ${modules} RESOLVED_DEPENDENCIES_VAR libraries
-    PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|gcc_s|stdc\\+\\+)\\.so")
+    PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|mvec|dl|rt|pthread|resolv|gcc_s|stdc\\+\\+)\\.so")
 foreach(library IN LISTS libraries)
     file(INSTALL ${library} DESTINATION ${CMAKE_INSTALL_PREFIX}/lib FOLLOW_SYMLINK_CHAIN)
     get_filename_component(name ${library} NAME)

@@ -3,7 +3,7 @@ find_package(rapidcheck REQUIRED)
 find_package(SQLiteCpp REQUIRED)
 
 add_library(isoscope_test_support STATIC support/support.cpp support/test_device.cpp support/window.cpp)
-target_link_libraries(isoscope_test_support PUBLIC isoscope_ui Qt6::Test rapidcheck)
+target_link_libraries(isoscope_test_support PUBLIC isoscope_ui Qt6::Svg Qt6::Test rapidcheck)
 target_compile_options(isoscope_test_support PUBLIC -O0)
 target_compile_definitions(isoscope_test_support PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(isoscope_test_support PRIVATE ${ISOSCOPE_STANDARD_HEADERS} <QTest> <QtWidgets> <rapidcheck.h>)

@@ -33,7 +33,8 @@ Commands::Commands(Workbench& bench, QMainWindow& window, std::function<Page&()>
     add_help_menu();
 }
 
-QAction* Commands::add(QMenu& menu, const char* name, const QString& text, const QKeySequence& keys, const std::function<void()>& action) {
+QAction* Commands::add(QMenu& menu, const char* name, const QString& text, const QKeySequence& keys,
+                       const std::function<void()>& action) {
     QAction* command = menu.addAction(text);
     command->setObjectName(name);
     command->setShortcut(keys);
@@ -65,11 +66,13 @@ void Commands::open(const std::vector<std::filesystem::path>& files) {
 
 std::vector<std::filesystem::path> Commands::ask_for_studies(const QString& title) const {
     std::vector<std::filesystem::path> files;
-    for (const QString& file : QFileDialog::getOpenFileNames(&window_, title, {}, study_filter)) files.push_back(to_path(file));
+    for (const QString& file : QFileDialog::getOpenFileNames(&window_, title, {}, study_filter))
+        files.push_back(to_path(file));
     return files;
 }
 
-std::filesystem::path Commands::ask_for_new_file(const QString& title, const QString& filter, const QString& suffix) const {
+std::filesystem::path Commands::ask_for_new_file(const QString& title, const QString& filter,
+                                                 const QString& suffix) const {
     QFileDialog dialog(&window_, title, {}, filter);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(suffix);
@@ -88,12 +91,14 @@ void Commands::add_file_menu() {
     QMenu* recent = menu.addMenu("Open &Recent");
     connect(&menu, &QMenu::aboutToShow, this, [this, recent] {
         recent->clear();
-        for (const QString& path : recent_studies()) add(*recent, "", menu_text(path), {}, [this, path] { open({to_path(path)}); });
+        for (const QString& path : recent_studies())
+            add(*recent, "", menu_text(path), {}, [this, path] { open({to_path(path)}); });
         recent->setEnabled(!recent->isEmpty());
     });
     add(menu, "save as", "Save &As…", Qt::CTRL | Qt::Key_S, [&] {
         require_no_sweep();
-        if (const auto path = ask_for_new_file("Save the study as", study_filter, "isoscope"); !path.empty()) document.save_as(path);
+        if (const auto path = ask_for_new_file("Save the study as", study_filter, "isoscope"); !path.empty())
+            document.save_as(path);
     });
     menu.addSeparator();
     add(menu, "merge", "&Merge Studies into This One…", Qt::CTRL | Qt::Key_M, [&] {
@@ -105,14 +110,18 @@ void Commands::add_file_menu() {
             if (std::ranges::count(paths, file.string()) == 0) paths.push_back(file);
         }
         if (paths == document.overlays()) return;
-        document.set_overlays(paths, [this] { emit bench_.messages.noticed("Its systems are now listed under Subject, and under Overlay where they solve the same problem."); });
+        document.set_overlays(paths, [this] {
+            emit bench_.messages.noticed(
+                "Its systems are now listed under Subject, and under Overlay where they solve the same problem.");
+        });
     });
     add(menu, "no overlays", "Remove Overlai&d Studies", {}, [&] { document.set_overlays({}); });
     menu.addSeparator();
     add(menu, "export", "Edit and &Export…", Qt::CTRL | Qt::Key_E, [this] { export_figures(false); });
     add(menu, "export all", "Export A&ll Figures…", Qt::CTRL | Qt::SHIFT | Qt::Key_E, [this] { export_figures(true); });
     add(menu, "report", "Write a PDF Re&port…", Qt::CTRL | Qt::Key_P, [this] {
-        if (const auto path = ask_for_new_file("Write a report", "PDF (*.pdf)", "pdf"); !path.empty()) publisher_.write_report(path);
+        if (const auto path = ask_for_new_file("Write a report", "PDF (*.pdf)", "pdf"); !path.empty())
+            publisher_.write_report(path);
     });
     menu.addSeparator();
     add(menu, "quit", "&Quit", Qt::CTRL | Qt::Key_Q, [this] { window_.close(); });
@@ -147,7 +156,8 @@ void Commands::add_edit_menu() {
 
 void Commands::add_view_menu() {
     QMenu& menu = *window_.menuBar()->addMenu("&View");
-    add(menu, "reset", "&Reset Zoom", Qt::CTRL | Qt::Key_0, [this] { bench_.set_options(home_viewpoint(), page_().current_figure()->figure().name); });
+    add(menu, "reset", "&Reset Zoom", Qt::CTRL | Qt::Key_0,
+        [this] { bench_.set_options(home_viewpoint(), page_().current_figure()->figure().name); });
     add(menu, "defaults", "Reset &All Settings", {}, [this] {
         bench_.edit_view([](View& view) {
             View plain;
@@ -190,10 +200,16 @@ void Commands::save_view() {
     view.set("subject", bench_.subject().id);
     view.set("figure", page_().current_figure()->figure().name);
     std::string suggestion = view.text("figure");
-    for (int copy = 2; bench_.document.views().contains(suggestion); ++copy) suggestion = view.text("figure") + "-" + std::to_string(copy);
-    const std::string name = QInputDialog::getText(&window_, "Save this view", "Name", QLineEdit::Normal, qt(suggestion)).trimmed().toStdString();
+    for (int copy = 2; bench_.document.views().contains(suggestion); ++copy)
+        suggestion = view.text("figure") + "-" + std::to_string(copy);
+    const std::string name =
+        QInputDialog::getText(&window_, "Save this view", "Name", QLineEdit::Normal, qt(suggestion))
+            .trimmed()
+            .toStdString();
     if (name.empty()) return;
-    if (bench_.document.views().contains(name) && QMessageBox::question(&window_, "Replace the view?", "A view has that name. Replace it?") != QMessageBox::Yes) return;
+    if (bench_.document.views().contains(name) &&
+        QMessageBox::question(&window_, "Replace the view?", "A view has that name. Replace it?") != QMessageBox::Yes)
+        return;
     bench_.document.modify([=](Study& study) { study.save_view(name, view.options()); },
                            [this] { emit bench_.messages.status("Saved: it is under View ▸ Saved Views"); });
 }
@@ -202,7 +218,9 @@ void Commands::add_help_menu() {
     QMenu& menu = *window_.menuBar()->addMenu("&Help");
     add(menu, "about", "&About Isoscope", {}, [this] {
         QMessageBox::about(&window_, "About Isoscope",
-                           qt("Isoscope " + version() + "\n\nMeasures, models and plots parallel scalability.\nIt is free software, under the GNU General Public License, version 3."));
+                           qt("Isoscope " + version() +
+                              "\n\nMeasures, models and plots parallel scalability.\nIt is free software, under the "
+                              "GNU General Public License, version 3."));
     });
 }
 

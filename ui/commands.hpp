@@ -26,7 +26,8 @@ signals:
 
 private:
     /// What `action` throws is reported.
-    QAction* add(QMenu& menu, const char* name, const QString& text, const QKeySequence& keys, const std::function<void()>& action);
+    QAction* add(QMenu& menu, const char* name, const QString& text, const QKeySequence& keys,
+                 const std::function<void()>& action);
     void add_file_menu();
     void add_edit_menu();
     void add_view_menu();

@@ -5,8 +5,8 @@
 #include <QDialog>
 #include <QDropEvent>
 #include <QLineEdit>
-#include <QPainter>
 #include <QMimeData>
+#include <QPainter>
 #include <QPushButton>
 #include <QSettings>
 #include <QShortcut>
@@ -16,8 +16,10 @@
 #include <QTabBar>
 #include <QVBoxLayout>
 
+#include "ui/pages/design_page.hpp"
 #include "ui/pages/explore_page.hpp"
 #include "ui/pages/figures_page.hpp"
+#include "ui/pages/hybrid_page.hpp"
 #include "ui/pages/measure_page.hpp"
 #include "ui/pages/model_page.hpp"
 #include "ui/pages/points_page.hpp"
@@ -55,7 +57,10 @@ void set_up_application() {
 
 MainWindow::MainWindow()
     : commands_(bench_, *this, [this]() -> Page& { return page(); }),
-      tabs_(new QTabBar), pages_(new QStackedWidget), controls_(new ControlPanel(bench_)), command_line_(new QLineEdit) {
+      tabs_(new QTabBar),
+      pages_(new QStackedWidget),
+      controls_(new ControlPanel(bench_)),
+      command_line_(new QLineEdit) {
     add_pages();
     tabs_->setExpanding(false);
     tabs_->setDocumentMode(true);
@@ -121,7 +126,8 @@ void MainWindow::add_pages() {
     connect(start, &StartPage::open_wanted, this, [this](const QString& path) { commands_.open({to_path(path)}); });
     connect(start, &StartPage::browse_wanted, commands_.find("open"), &QAction::trigger);
     connect(start, &StartPage::model_wanted, this, [this] {
-        bench_.choose_subject(std::ranges::find(bench_.document.catalogue()->subjects(), Subject::Kind::analytic, &Subject::kind)->id);
+        bench_.choose_subject(
+            std::ranges::find(bench_.document.catalogue()->subjects(), Subject::Kind::analytic, &Subject::kind)->id);
         show_tab(Tab::explore);
     });
     const auto commands = [this](std::initializer_list<const char*> names) {
@@ -134,13 +140,16 @@ void MainWindow::add_pages() {
         {"Measure", new MeasurePage(bench_)},
         {"Explore", new ExplorePage(bench_)},
         {"Figures", new FiguresPage(bench_, commands({"reset", "copy", "export"}))},
+        {"Hybrid", new HybridPage(bench_)},
+        {"Design", new DesignPage(bench_)},
         {"Model", new ModelPage(bench_, commands({"latex", "report"}))},
         {"Points", new PointsPage(bench_, commands({"undo", "latex"}))}};
     for (const auto& [name, added] : pages) {
         const int index = tabs_->addTab(name);
         const QKeySequence keys(QString("Ctrl+%1").arg(index + 1));
         tabs_->setTabToolTip(index, keys.toString());
-        connect(new QShortcut(keys, this), &QShortcut::activated, this, [this, index] { tabs_->setCurrentIndex(index); });
+        connect(new QShortcut(keys, this), &QShortcut::activated, this,
+                [this, index] { tabs_->setCurrentIndex(index); });
         pages_->addWidget(added);
         connect(added, &Page::changed, this, &MainWindow::follow_page);
         if (!added->has_controls()) continue;
@@ -161,7 +170,8 @@ QWidget* MainWindow::command_strip() {
     command_line_->setFont(product_font(12));
     command_line_->setToolTip("This command does the same with no window");
     auto* copy = new QPushButton("Copy");
-    connect(copy, &QPushButton::clicked, this, [this] { QApplication::clipboard()->setText(qt(page().command_line())); });
+    connect(copy, &QPushButton::clicked, this,
+            [this] { QApplication::clipboard()->setText(qt(page().command_line())); });
     QLabel* label = hint_label("Command line");
     label->setWordWrap(false);
     auto* strip = new QWidget;
@@ -182,6 +192,7 @@ Page& MainWindow::page() const {
 }
 
 void MainWindow::follow_page() {
+    controls_->set_needs_constants(page().needs_constants());
     controls_->setVisible(page().has_controls());
     command_line_->setText(qt(page().command_line()));
     command_line_->setCursorPosition(0);

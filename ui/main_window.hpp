@@ -11,12 +11,14 @@ class QTabBar;
 
 namespace isoscope {
 
+class ControlPanel;
+
 /// Names the program, and gives it its font, style and icon. Call it once there is a QApplication.
 void set_up_application();
 
 class MainWindow : public QMainWindow {
 public:
-    enum class Tab { start, measure, explore, figures, model, points };
+    enum class Tab { start, measure, explore, figures, hybrid, design, model, points };
 
     MainWindow();
     ~MainWindow() override;
@@ -40,7 +42,7 @@ private:
     Commands commands_;
     QTabBar* tabs_;
     QStackedWidget* pages_;
-    QWidget* controls_;
+    ControlPanel* controls_;
     QLineEdit* command_line_;
 };
 

@@ -25,6 +25,7 @@ Command mpp_command(CLI::App& app);
 Command fit_command(CLI::App& app);
 Command scale_command(CLI::App& app);
 Command hybrid_command(CLI::App& app);
+Command design_command(CLI::App& app);
 
 void add_selection_options(CLI::App& app, Selection& selection);
 Snapshot read_study(const std::string& path, const Selection& selection);

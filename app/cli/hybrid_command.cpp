@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
 #include "app/cli/command.hpp"
-#include "core/analysis/hybrid_model.hpp"
-#include "core/analysis/isoefficiency.hpp"
+#include "app/cli/verify.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/base/value_list.hpp"
+#include "core/measure/verification.hpp"
 
 namespace isoscope {
 namespace {
@@ -14,147 +14,168 @@ struct Options {
     std::string study;
     Selection selection;
     std::string devices;
-    int threads = 0;
-    int sms = 0;
+    std::string threads;
+    std::string sms;
+    std::string split = "stealing";
     std::string n;
     std::string batch = "1";
     std::string efficiency;
     std::string kind = "marked";
+    std::string model = "calibrated";
+    bool calibrate = false;
+    VerifyOptions verify;
 };
 
-/// Fits each family once, when a problem first needs it.
-class Predictor {
-public:
-    explicit Predictor(const Options& options)
-        : options_(options), snapshot_(read_study(options.study, options.selection)) {
-        require_one_kind(snapshot_);
-        families_ = find_families(snapshot_);
-        devices_ =
-            options.devices.empty() ? whole_system(models_of(families_.front())) : canonical_device(options.devices);
-        if (devices_.empty()) throw InputError("no device has run alone: measure each one first");
-    }
-
-    const std::string& devices() const { return devices_; }
-    const Workload& workload() const { return find_workload(families_.front().problem.workload); }
-
-    /// The family in which only the size differs from this problem. Throws InputError if there is none.
-    const SoloModels& models_for(std::int64_t n, std::int64_t batch) {
-        const Family::Axis usual = workload().divides_by_batch ? Family::Axis::batch : Family::Axis::n;
-        const Family* found = nullptr;
-        for (const Family& family : families_) {
-            const bool fits = family.axis == Family::Axis::n ? family.problem.batch == batch : family.problem.n == n;
-            if (fits && (found == nullptr || family.axis == usual)) found = &family;
-        }
-        if (found == nullptr)
-            throw InputError(fmt::format(
-                "the study has neither several batches at n = {} nor several sizes at batch {}: measure one of those",
-                n, batch));
-        return models_of(*found);
-    }
-
-    HybridModel system(const SoloModels& models) const {
-        return {models, find_members(models, devices_, options_.threads, options_.sms)};
-    }
-
-private:
-    const SoloModels& models_of(const Family& family) {
-        return models_.try_emplace(&family, snapshot_, family).first->second;
-    }
-
-    const Options& options_;
-    Snapshot snapshot_;
-    std::vector<Family> families_;
-    std::map<const Family*, SoloModels> models_;
-    std::string devices_;
+/// One row to be. A problem's size is 0 where it is to be solved for.
+struct Question {
+    Problem problem;
+    Setup setup;
+    double target = NAN;
 };
 
-/// Everything after n and batch. Throws InputError if there is no prediction.
-std::vector<Cell> prediction_cells(const SoloModels& models, const HybridModel& system, double size,
-                                   EfficiencyKind kind) {
-    const HybridPrediction prediction = system.predict(size);
-    if (!prediction.seconds.exists()) throw InputError(prediction.seconds.note);
-    const Estimate efficiency = system.efficiency(prediction, size, kind);
-    std::vector<Cell> cells(prediction.shares.begin(), prediction.shares.end());
-    cells.insert(cells.end(), {prediction.seconds.value, prediction.best_solo_seconds.value / prediction.seconds.value,
-                               efficiency.value, system.p(),
-                               efficiency.extrapolated || prediction.best_solo_seconds.extrapolated, system.label()});
-    for (const SoloModel* member : system.members()) cells.emplace_back(member->marked_speed);
-    cells.insert(cells.end(), {models.unit_speed, Cell{}});
-    return cells;
+std::vector<std::int64_t> counts_or_none(const std::string& list, const char* what, std::int64_t most = 1LL << 53) {
+    return list.empty() ? std::vector<std::int64_t>{0} : parse_counts(list, what, most);
 }
 
-std::vector<Cell> isoefficiency_cells(const SoloModels& models, const HybridModel& system, double target,
-                                      EfficiencyKind kind) {
-    const Family& family = models.family;
-    const auto sizes = geometric_grid(family.size_of(family.points.front()->problem),
-                                      family.size_of(family.points.back()->problem), 200);
-    const auto efficiency = [&](double size) {
-        return system.efficiency(system.predict(std::floor(size)), std::floor(size), kind);
-    };
-    const auto [size, at_most] = solve_isoefficiency(efficiency, sizes, {&target, 1}).front();
-    if (!size.exists() || at_most) throw Unrunnable(size.note);
-    const Problem problem = family.problem_at(std::floor(size.value));
-    std::vector<Cell> cells{problem.n, problem.batch};
-    std::ranges::copy(prediction_cells(models, system, family.size_of(problem), kind), std::back_inserter(cells));
-    return cells;
-}
-
-Outcome hybrid(const Options& options) {
-    const EfficiencyKind kind = parse_efficiency_kind(options.kind);
-    const bool solves = !options.efficiency.empty();
+/// `kind` is a family of the points that were selected.
+std::vector<Question> questions_of(const Options& options, const Family& kind, const std::string& devices, Host& host) {
+    const bool by_batch = kind.workload().divides_by_batch;
+    const bool solves = !options.efficiency.empty() || options.calibrate;
     if (!solves && options.n.empty())
         throw InputError("give --n for times, or --efficiency for the size that holds it");
-    Predictor predictor(options);
-    const bool solves_batch = solves && predictor.workload().divides_by_batch;
-    if (solves && solves_batch == options.n.empty()) {
-        throw InputError(solves_batch
-                             ? "give --n: a hybrid divides the batch, and --efficiency finds the batch for each n"
-                             : "--efficiency finds n: leave out --n");
-    }
-    const auto sizes = options.n.empty() ? std::vector<std::int64_t>{0} : parse_counts(options.n, "n");
-    const auto batches = solves_batch ? std::vector<std::int64_t>{0} : parse_counts(options.batch, "batch");
-    const auto targets = solves ? parse_efficiencies(options.efficiency) : std::vector<double>{0};
-    check_row_count(sizes.size() * batches.size(), targets.size());
+    if (solves && by_batch == options.n.empty())
+        throw InputError(by_batch ? "give --n: a hybrid divides the batch, which is then found for each n"
+                                  : "n is what is found here: leave out --n");
+    const auto sizes = counts_or_none(options.n, "n");
+    const auto batches = counts_or_none(solves && by_batch ? "" : options.batch, "batch");
+    const auto targets = options.efficiency.empty() ? std::vector<double>{NAN} : parse_efficiencies(options.efficiency);
+    const auto threads = counts_or_none(options.threads, "threads", max_threads);
+    const auto sms = counts_or_none(options.sms, "sms", max_threads);
+    const std::size_t members = parse_device(devices).size();
+    const auto splits = split(members > 1 ? options.split : "", ',');
+    check_row_count(sizes.size() * batches.size(), targets.size() * threads.size() * sms.size() * splits.size());
 
-    const auto members = split(predictor.devices(), '+');
-    Outcome outcome{{.columns = {"n", "batch"},
-                     .summary = {{"origin", to_string(Origin::predicted)},
-                                 {"speedup_baseline", "the fastest device alone, transfers included"},
-                                 {"efficiency_kind", definition(kind)}}}};
-    auto& columns = outcome.table.columns;
-    for (const std::string& id : members) columns.push_back("share_" + id);
-    columns.insert(columns.end(), {"predicted_seconds", "speedup", "efficiency", "p", "extrapolated", "configuration"});
-    for (const std::string& id : members) columns.push_back("marked_flops_" + id);
-    columns.insert(columns.end(), {"core_flops", "reason"});
-
-    std::vector<std::string> objections;
-    for (const auto n : sizes) {
-        for (const auto batch : batches) {
-            for (const double target : targets) {
-                std::vector<Cell> row{n > 0 ? Cell{n} : Cell{}, batch > 0 ? Cell{batch} : Cell{}};
-                try {
-                    const SoloModels& models = predictor.models_for(n, batch);
-                    const HybridModel system = predictor.system(models);
-                    if (solves) {
-                        row = isoefficiency_cells(models, system, target, kind);
-                    } else {
-                        std::ranges::copy(
-                            prediction_cells(models, system, models.family.size_of({.n = n, .batch = batch}), kind),
-                            std::back_inserter(row));
-                    }
-                } catch (const std::runtime_error& error) {
-                    if (dynamic_cast<const InputError*>(&error) != nullptr) objections.emplace_back(error.what());
-                    row.resize(columns.size() - 1);
-                    row.emplace_back(error.what());
-                }
-                if (solves) row.insert(row.begin(), target);
-                outcome.table.rows.push_back(std::move(row));
+    std::vector<Setup> setups;
+    for (const auto thread_count : threads) {
+        for (const auto sm_count : sms) {
+            for (const std::string& shares : splits) {
+                Setup setup{devices, static_cast<int>(thread_count), static_cast<int>(sm_count)};
+                if (members > 1) setup.split = canonical_split(shares, members);
+                setups.push_back(options.verify.sweep.verify && sm_count > 0 ? as_granted(host, {{}, setup}).setup
+                                                                             : setup);
             }
         }
     }
-    if (objections.size() == outcome.table.rows.size()) throw InputError(objections.front());
-    if (solves) columns.insert(columns.begin(), "target_efficiency");
-    std::ranges::remove_copy(columns, std::back_inserter(outcome.brief), "core_flops");
+    std::vector<Question> questions;
+    for (const Setup& setup : setups) {
+        for (const auto n : sizes) {
+            for (const auto batch : batches) {
+                for (const double target : targets)
+                    questions.push_back(
+                        {{kind.problem.workload, n, batch, kind.problem.precision, kind.problem.placement},
+                         setup,
+                         target});
+            }
+        }
+    }
+    return questions;
+}
+
+/// Fills in the question, and returns its cells up to the reason. Throws Unrunnable for an efficiency out of reach.
+std::vector<Cell> answer(Forecaster& forecaster, Question& question, EfficiencyKind kind) {
+    const SoloModels& models = forecaster.models_for(question.problem, question.setup);
+    const HybridModel system(models,
+                             find_members(models, question.setup.device, question.setup.threads, question.setup.sms));
+    const std::string split = question.setup.split;
+    question.setup = system.setup();
+    question.setup.split = split;
+    if (!std::isnan(question.target)) {
+        const auto [size, at_most] = system.required_size(question.target, kind);
+        if (!size.exists() || at_most) throw Unrunnable(size.note);
+        question.problem = models.family.problem_at(size.value);
+    }
+    const HybridPrediction prediction = forecaster.predict(question.problem, question.setup);
+    const Estimate efficiency = system.efficiency(prediction, models.family.size_of(question.problem), kind);
+    std::vector<Cell> cells(prediction.shares.begin(), prediction.shares.end());
+    cells.insert(cells.end(), {prediction.seconds.value, prediction.best_solo_seconds.value / prediction.seconds.value,
+                               efficiency.value, system.p(), efficiency.extrapolated, system.label(),
+                               static_cast<std::int64_t>(system.contention().runs())});
+    for (const SoloModel* member : system.members()) cells.emplace_back(member->marked_speed);
+    cells.emplace_back(models.unit_speed);
+    return cells;
+}
+
+std::vector<Task> calibration_tasks(Forecaster& forecaster, const std::vector<Question>& questions) {
+    std::vector<Task> tasks;
+    for (const auto& [problem, setup, target] : questions) {
+        const SoloModels& models = forecaster.models_for(problem, setup);
+        const HybridModel hybrid(models, find_members(models, setup.device, setup.threads, setup.sms));
+        std::ranges::copy(plan_calibration(models, hybrid), std::back_inserter(tasks));
+    }
+    if (tasks.empty())
+        throw InputError("there is nothing to calibrate: at no measured size would two devices both get work");
+    return tasks;
+}
+
+Outcome hybrid(const Options& options) {
+    const Interruption interruption;
+    const EfficiencyKind kind = parse_efficiency_kind(options.kind);
+    const ModelKind model = parse_model_kind(options.model);
+    const Snapshot snapshot = read_study(options.study, options.selection);
+    require_one_kind(snapshot);
+    const Family first = find_families(snapshot).front();
+    const std::string devices =
+        options.devices.empty() ? whole_system(SoloModels(snapshot, first)) : canonical_device(options.devices);
+    if (devices.empty()) throw InputError("no device has run alone: measure each one first");
+    Host host;
+    Forecaster forecaster(snapshot, first.system, model);
+    auto questions = questions_of(options, first, devices, host);
+    SweepOptions sweep = options.verify.sweep;
+    sweep.system = first.system;
+    const auto run = [&](std::span<const Task> tasks) {
+        return run_points(options.study, host, tasks, sweep, interruption);
+    };
+    if (options.calibrate) return outcome_of(run(calibration_tasks(forecaster, questions)));
+
+    Outcome outcome{{.columns = {"target_efficiency", "n", "batch", "threads", "sms", "split"},
+                     .summary = {{"origin", to_string(Origin::predicted)},
+                                 {"model", to_string(model)},
+                                 {"speedup_baseline", "the fastest device alone, transfers included"},
+                                 {"efficiency_kind", definition(kind)},
+                                 {"speed_unit", first.workload().work_unit + "/s"}}}};
+    auto& columns = outcome.table.columns;
+    for (const std::string& id : split(devices, '+')) columns.push_back("share_" + id);
+    columns.insert(columns.end(), {"predicted_seconds", "speedup", "efficiency", "p", "extrapolated", "configuration",
+                                   "calibration_runs"});
+    for (const std::string& id : split(devices, '+')) columns.push_back("marked_speed_" + id);
+    columns.insert(columns.end(), {"core_speed", "reason"});
+
+    std::vector<std::string> objections;
+    std::vector<std::optional<Task>> tasks;
+    for (Question& question : questions) {
+        std::vector<Cell> cells;
+        std::string reason;
+        try {
+            cells = answer(forecaster, question, kind);
+        } catch (const InputError& error) {
+            reason = objections.emplace_back(error.what());
+        } catch (const Unrunnable& error) {
+            reason = error.what();
+        }
+        const auto count = [](std::int64_t value) { return value > 0 ? Cell{value} : Cell{}; };
+        const auto& [problem, setup, target] = question;
+        cells.insert(cells.begin(), {number_cell(target), count(problem.n), count(problem.batch), count(setup.threads),
+                                     count(setup.sms), text_cell(setup.split)});
+        cells.resize(columns.size() - 1);
+        cells.push_back(text_cell(reason));
+        outcome.table.rows.push_back(std::move(cells));
+        tasks.push_back(reason.empty() ? std::optional(Task{problem, setup}) : std::nullopt);
+    }
+    if (objections.size() == questions.size()) throw InputError(objections.front());
+    if (options.verify.sweep.verify) verify_rows(outcome, tasks, model, run);
+    std::ranges::copy_if(columns, std::back_inserter(outcome.brief), [](const std::string& name) {
+        return name != "core_speed" && name != "configuration" && !name.starts_with("marked_speed");
+    });
     return outcome;
 }
 
@@ -164,20 +185,26 @@ Command hybrid_command(CLI::App& app) {
     const auto options = std::make_shared<Options>();
     app.add_option("study", options->study, "A study in which each device has run alone")->required();
     app.add_option("--devices", options->devices, "Such as cpu+cuda:0; all of the study's if not given");
-    app.add_option("--threads", options->threads, "The CPU's threads; the most that were measured if not given")
-        ->check(CLI::PositiveNumber);
-    app.add_option("--sms", options->sms, "The GPU's multiprocessors; the most that were measured if not given")
-        ->check(CLI::PositiveNumber);
+    app.add_option("--threads", options->threads,
+                   "LIST of the CPU's threads; the most that were measured if not given");
+    app.add_option("--sms", options->sms,
+                   "LIST of the GPU's multiprocessors; the most that were measured if not given");
+    app.add_option("--split", options->split, "stealing, model, or fixed shares such as 30:70; one or more")
+        ->capture_default_str();
     app.add_option("--n", options->n, "LIST of sizes");
     app.add_option("--batch", options->batch, "LIST of batches")->capture_default_str();
-    app.add_option("--efficiency", options->efficiency, "LIST of efficiencies, to find the smallest problem for");
-    app.add_option("--efficiency-kind", options->kind,
-                   "marked: against each device's best rate; solo: against its rate at that size")
-        ->capture_default_str();
+    auto* efficiency =
+        app.add_option("--efficiency", options->efficiency, "LIST of efficiencies, to find the smallest problem for");
+    add_model_options(app, options->kind, options->model);
+    auto* verify = options->verify.add_options(app);
+    app.add_flag("--calibrate", options->calibrate,
+                 "Make up to five short runs of the hybrid, from which the model learns its contention")
+        ->excludes(efficiency, verify);
     add_selection_options(app, options->selection);
     app.footer(R"(Examples:
-  isoscope-cli hybrid my.isoscope --workload fft --n 1024 --batch 2^8:2^16:x4
-  isoscope-cli hybrid my.isoscope --workload dft --devices cpu+cuda:0 --efficiency 0.5,0.8)");
+  isoscope-cli hybrid my.isoscope --workload fft --n 1024 --calibrate
+  isoscope-cli hybrid my.isoscope --workload fft --n 1024 --batch 3000,50000 --threads 6,12 --verify
+  isoscope-cli hybrid my.isoscope --workload dft --devices cpu+cuda:0 --sms 16,64 --efficiency 0.5,0.8)");
     return [options] { return hybrid(*options); };
 }
 

@@ -38,6 +38,7 @@ Each command has examples in its own --help. `isoscope` opens the window and exp
     add("scale", "Speedup, efficiency and isoefficiency from times at several sizes and processor counts",
         scale_command);
     add("hybrid", "Predict the best split, time and efficiency of several devices at once", hybrid_command);
+    add("design", "List the systems that hold an efficiency, best first", design_command);
 
     return run_main(app, argc, argv, [&] {
         const Outcome outcome =

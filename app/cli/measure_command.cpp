@@ -1,15 +1,12 @@
 // `devices` and `measure`.
 #include <fmt/format.h>
 
-#include "app/cli/command.hpp"
-#include "app/progress_bar.hpp"
-#include "app/run_main.hpp"
+#include "app/cli/verify.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/device/topology.hpp"
 #include "core/measure/sweep_estimate.hpp"
 #include "core/measure/sweep_plan.hpp"
-#include "core/study/point_table.hpp"
 
 namespace isoscope {
 namespace {
@@ -39,19 +36,7 @@ Outcome measure(const Options& options) {
     const auto tasks = options.quick ? plan_quick_study(host) : plan_sweep(options.request, core_count());
     if (options.dry_run) return estimate(options, host, tasks);
 
-    Study study = Study::open_or_create(options.study);
-    const SweepResult result =
-        run_sweep(study, host, tasks, options.sweep, ProgressBar().observer(), interruption.token());
-    if (result.reused > 0)
-        fmt::print(stderr, "{} of the points were measured before; --again adds samples to them\n", result.reused);
-    if (result.cancelled)
-        fmt::print(stderr, "interrupted: every finished point is kept, and the same command resumes\n");
-    const bool failed = std::ranges::count(result.points, Status::failed, &Point::status) > 0;
-    return {point_table(result.points),
-            result.cancelled ? exit_interrupted
-            : failed         ? exit_failed
-                             : 0,
-            brief_point_columns(result.points)};
+    return outcome_of(run_points(options.study, host, tasks, options.sweep, interruption));
 }
 
 }  // namespace
@@ -87,13 +72,11 @@ Command measure_command(CLI::App& app) {
     sweeps("--memory", request.memory, "Host memory for a GPU: pinned, pageable or both");
     sweeps("--planner", request.planner, "FFTW's rigour: measure, estimate or patient");
     sweeps("--placement", request.placement, "out-of-place, in-place or both");
-    sweeps("--split", request.split, "A hybrid's shares: balanced, or such as 30:70");
+    sweeps("--split", request.split, "A hybrid's shares: stealing, model (its predicted shares), or such as 30:70");
     app.add_option("--system", options->sweep.system, "A name for this machine; its host name if not given");
     app.add_flag("--again", options->sweep.again, "Add samples to points that are finished");
-    auto* budget = app.add_option("--budget", method.sampling.budget_seconds,
-                                  "Seconds of sampling for a point whose time stays noisy")
-                       ->capture_default_str()
-                       ->check(CLI::Range(1e-3, 3600.0));
+    add_budget_option(app, method.sampling.budget_seconds);
+    auto* budget = app.get_option("--budget");
     app.add_option("--run-limit", method.run_limit_seconds, "Skip a point if one run takes longer than this")
         ->capture_default_str()
         ->check(CLI::Range(1e-3, 1e6));

@@ -27,7 +27,9 @@ public:
         }
     }
 
-    std::string name() const { return study_.empty() ? "analytic models" : std::filesystem::path(study_).stem().string(); }
+    std::string name() const {
+        return study_.empty() ? "analytic models" : std::filesystem::path(study_).stem().string();
+    }
 
     std::pair<std::unique_ptr<Catalogue>, View> open() const {
         View view;
@@ -36,7 +38,8 @@ public:
             std::vector<std::string> names;
             for (const auto& saved : views) names.push_back(saved.first);
             if (!views.contains(saved_view_))
-                throw InputError(fmt::format("there is no saved view '{}': the study has {}", saved_view_, names.empty() ? "none" : join(names, ", ")));
+                throw InputError(fmt::format("there is no saved view '{}': the study has {}", saved_view_,
+                                             names.empty() ? "none" : join(names, ", ")));
             view = View(views.at(saved_view_));
             view = view.of_figure(view.text("figure"));
             view.check();
@@ -63,11 +66,13 @@ void run(const Steps& steps) {
     }
 }
 
-void write_figures(const Catalogue& catalogue, const View& view, const std::string& folder, const std::vector<std::string>& formats) {
+void write_figures(const Catalogue& catalogue, const View& view, const std::string& folder,
+                   const std::vector<std::string>& formats) {
     auto items = plan_export(catalogue, view);
     const std::size_t figures = items.size();
     run(export_steps(std::move(items), view, folder, formats));
-    fmt::print(stderr, "Wrote {} figure{} to {}. {}\n", figures, figures == 1 ? "" : "s", folder, left_out_of_export(catalogue, view));
+    fmt::print(stderr, "Wrote {} figure{} to {}. {}\n", figures, figures == 1 ? "" : "s", folder,
+               left_out_of_export(catalogue, view));
 }
 
 }  // namespace
@@ -89,7 +94,8 @@ std::function<int()> export_command(CLI::App& app) {
   isoscope export --subject binary-exchange-hypercube --figure efficiency-surface --tw 1e-9 --width 89 --height 90 --font-size 7 --out figures --format pdf)");
     return [=] {
         std::vector<std::string> formats;
-        for (const std::string& format : split(options->formats, ',')) formats.push_back(one_of(format, figure_formats, "format"));
+        for (const std::string& format : split(options->formats, ','))
+            formats.push_back(one_of(format, figure_formats, "format"));
         if (options->folder.empty() && !options->list) throw InputError("name a folder with --out");
         const auto [catalogue, view] = source->open();
         if (!options->list) {

@@ -1,6 +1,7 @@
 #include <csignal>
 
 #include <CLI/CLI.hpp>
+
 #include <QApplication>
 
 #include "app/desktop/headless.hpp"
@@ -25,8 +26,10 @@ int open_window(const std::string& study) {
 }
 
 int run(int argc, char** argv) {
-    CLI::App app("Explores and publishes scalability studies. With no command it opens the window, or runs the quick "
-                 "study if there is no display.", "isoscope");
+    CLI::App app(
+        "Explores and publishes scalability studies. With no command it opens the window, or runs the quick "
+        "study if there is no display.",
+        "isoscope");
     std::string study;
     app.add_option("study", study, "The study to open");
     app.require_subcommand(0, 1);
@@ -44,8 +47,10 @@ int run(int argc, char** argv) {
         const CLI::App* command = app.get_subcommands().empty() ? nullptr : app.get_subcommands().front();
         if (command != nullptr && !study.empty()) throw InputError("the command comes first, then the study");
         if (command == nullptr && !has_display()) {
-            if (!study.empty()) throw InputError("there is no display to open the window on; `isoscope export` needs none");
-            std::fputs("There is no display, so the quick study is run and its figures are written to a folder.\n", stderr);
+            if (!study.empty())
+                throw InputError("there is no display to open the window on; `isoscope export` needs none");
+            std::fputs("There is no display, so the quick study is run and its figures are written to a folder.\n",
+                       stderr);
             command = quick;
         }
         if (command != nullptr) {

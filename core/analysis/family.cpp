@@ -94,8 +94,9 @@ double Family::size_with_work(double operations) const {
 
 double Family::units(double size) const {
     const Problem at = problem_at(size);
+    const Workload& kind = workload();
     return static_cast<double>(at.batch) *
-           (find_workload(problem.workload).divides_by_batch ? 1 : static_cast<double>(at.n));
+           (kind.divides_by_batch ? 1 : std::ceil(static_cast<double>(at.n) / kind.unit_size));
 }
 
 int Family::order() const {
@@ -103,6 +104,7 @@ int Family::order() const {
 }
 
 std::string Family::problem_key() const {
+    if (!workload().takes_batch) return problem.workload;
     return axis == Axis::n ? fmt::format("n, batch {}", problem.batch) : fmt::format("batch, n {}", problem.n);
 }
 
@@ -177,10 +179,11 @@ void narrow(Snapshot& snapshot, const Selection& selection) {
     }
 }
 
-void require_one_kind(const Snapshot& snapshot) {
+void require_one_kind(const Snapshot& snapshot, Systems systems) {
     if (std::ranges::none_of(snapshot.points, &Point::usable))
         throw InputError("the study has no usable points: measure some first");
     for (const Field& field : fields) {
+        if (systems == Systems::any && field.wanted == &Selection::system) continue;
         if (const auto present = values_of(field, snapshot, true); present.size() > 1) {
             throw InputError(fmt::format("the study holds more than one {0}: give --{0}, one of {1}", field.option,
                                          join(present, ", ")));

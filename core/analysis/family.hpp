@@ -19,9 +19,10 @@ struct Family {
     /// Usable ones, by rising size. They point into the snapshot.
     std::vector<const Point*> points;
 
+    const Workload& workload() const { return find_workload(problem.workload); }
     double size_of(const Problem& of) const { return static_cast<double>(axis == Axis::n ? of.n : of.batch); }
     Problem problem_at(double size) const;
-    /// Floating-point operations at a size, and its inverse.
+    /// The work at a size, and its inverse.
     double work(double size) const;
     double size_with_work(double operations) const;
     /// How many independent parts the problem has at a size.
@@ -54,7 +55,8 @@ struct Selection {
 
 /// Drops the points that a selection rules out. Throws InputError if none is left of a study that had some.
 void narrow(Snapshot& snapshot, const Selection& selection);
+enum class Systems { one, any };
 /// Throws InputError, naming the option to give, unless the usable points agree in all of a selection's fields.
-void require_one_kind(const Snapshot& snapshot);
+void require_one_kind(const Snapshot& snapshot, Systems systems = Systems::one);
 
 }  // namespace isoscope

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "core/base/table.hpp"
 #include "core/base/text.hpp"
 
 namespace isoscope {
@@ -87,14 +88,24 @@ void Heterogeneous::describe() {
     const Family& family = models_->family;
     about_.title = fmt::format("{} on {}", family.title(), family.system);
     about_.size_name = family.size_name();
+    about_.counts = family.workload().counts;
     about_.p_name = models_->unit_is_cpu ? "speed in cores" : "relative speed";
     about_.problem_key = family.problem_key();
     about_.sizes =
         size_grid(family.size_of(family.points.front()->problem), family.size_of(family.points.back()->problem));
     about_.work = [models = models_](double size) { return models->family.work(size); };
 
+    const Contention contention = systems_[ladder().back()].contention();
     about_.source =
-        "Predicted from polynomials fitted to each device's times alone, transfers included, at the best split.";
+        models_->kind == ModelKind::polynomial ? "Predicted from polynomials fitted to" : "Predicted by interpolating";
+    about_.source += " each device's times alone, transfers included";
+    if (systems_[ladder().back()].members().size() > 1) {
+        about_.source +=
+            contention.runs() > 0
+                ? fmt::format(", at the best split, with contention from {} calibration runs", contention.runs())
+                : ", at the best split, with no allowance for contention";
+    }
+    about_.source += ".";
     if (!factors_.unchanged())
         about_.source += fmt::format(" What if: CPU speed ×{:.3g}, GPU speed ×{:.3g}.", factors_.cpu, factors_.gpu);
     std::vector<std::string> speeds;
@@ -102,13 +113,21 @@ void Heterogeneous::describe() {
         speeds.push_back(
             fmt::format("{} {:.4g}", label(solo->setup), solo->marked_speed * factors_.of(solo->setup) / 1e9));
     }
-    about_.baseline = fmt::format("Baseline: {} at its marked speed, {:.4g} GFLOP/s ({}). {}", models_->unit_name,
-                                  systems_.front().marked_speed() / systems_.front().p() / 1e9, join(speeds, "; "),
-                                  definition(kind_));
+    about_.baseline = fmt::format("Baseline: {} at its marked speed, {:.4g} G{}/s ({}). {}", models_->unit_name,
+                                  systems_.front().marked_speed() / systems_.front().p() / 1e9,
+                                  family.workload().work_unit, join(speeds, "; "), definition(kind_));
     about_.formulas = {kind_ == EfficiencyKind::marked ? Formula{"E = W/(T·Σs)", R"(E = \frac{W}{T \sum_i s_i})"}
                                                        : Formula{"E = 1/(T·Σ1/t)", R"(E = \frac{1}{T \sum_i 1/t_i})"}};
+    if (contention.runs() > 0) {
+        const std::string join_cost = fmt::format("{:.3g}", contention.join_seconds());
+        const std::string rate = fmt::format("{:.3g}", contention.slowdown(INFINITY));
+        about_.formulas.push_back(
+            {fmt::format("T = max t(f·W) + {} + {}·W·(1 − Σf²), for shares f of a large problem", join_cost, rate),
+             fmt::format(R"(T = \max_i t_i(f_i W) + {} + {}\,W (1 - \sum_i f_i^2))", latex_number(join_cost),
+                         latex_number(rate))});
+    }
     for (const SoloModel& solo : models_->solos) {
-        if (!solo.curve) continue;
+        if (!solo.fit.model) continue;
         const Formula fitted = solo.fit.model->formula();
         about_.formulas.push_back({fmt::format("{}: t = {}", label(solo.setup), fitted.text),
                                    fmt::format("t_{{\\mathrm{{{},{}}}}} = {}", solo.setup.device,
@@ -126,6 +145,14 @@ Performance Heterogeneous::at(double size, std::size_t machine) const {
             systems_[machine].efficiency(prediction, size, kind_)};
 }
 
+std::optional<std::size_t> Heterogeneous::hybrid_machine(std::size_t chosen) const {
+    if (systems_[chosen].members().size() > 1) return chosen;
+    for (std::size_t m = systems_.size(); m-- > 0;) {
+        if (systems_[m].members().size() > 1) return m;
+    }
+    return std::nullopt;
+}
+
 std::vector<const Point*> Heterogeneous::points(std::size_t machine) const {
     const HybridModel& system = systems_[machine];
     if (!factors_.unchanged()) return {};
@@ -133,7 +160,7 @@ std::vector<const Point*> Heterogeneous::points(std::size_t machine) const {
     std::map<Setup, bool> matches;
     std::vector<const Point*> runs;
     for (const Point* point : models_->family.points) {
-        if (point->setup.split != "balanced") continue;
+        if (point->setup.split != "stealing") continue;
         const auto [entry, is_new] = matches.try_emplace(point->setup);
         if (is_new) entry->second = system.matches(point->setup);
         if (entry->second) runs.push_back(point);

@@ -16,8 +16,11 @@ public:
     /// There are none when the speeds are changed.
     std::vector<Performance> observations(std::size_t machine) const override;
 
+    bool shows_runs() const { return factors_.unchanged(); }
     const SoloModels& models() const { return *models_; }
     const HybridModel& system(std::size_t machine) const { return systems_[machine]; }
+    /// That machine if it is a hybrid, or else the largest that is.
+    std::optional<std::size_t> hybrid_machine(std::size_t chosen) const;
     /// The runs of a machine, by rising size, without those whose split the user fixed.
     std::vector<const Point*> points(std::size_t machine) const;
 

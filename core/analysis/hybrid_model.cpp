@@ -6,6 +6,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/base/value_list.hpp"
 
 namespace isoscope {
 
@@ -39,6 +40,13 @@ HybridModel::HybridModel(const SoloModels& models, std::vector<const SoloModel*>
             worker.strength = static_cast<double>(computing) / solo->setup.threads;
         }
     }
+    if (members_.size() < 2) return;
+    const auto is_member = [&](const DeviceName& name) {
+        return std::ranges::count(members_, name.id(), [](const SoloModel* solo) { return solo->setup.device; }) > 0;
+    };
+    std::ranges::copy_if(models.calibration, std::back_inserter(calibration_), [&](const CalibrationRun& run) {
+        return std::ranges::all_of(parse_device(run.point->setup.device), is_member);
+    });
 }
 
 std::string HybridModel::label() const {
@@ -47,9 +55,24 @@ std::string HybridModel::label() const {
     return join(parts, " + ");
 }
 
+Setup HybridModel::setup() const {
+    if (members_.size() == 1) return members_.front()->setup;
+    Setup whole{.split = "stealing"};
+    for (const SoloModel* solo : members_) {
+        const Setup& part = solo->setup;
+        whole.device += (whole.device.empty() ? "" : "+") + part.device;
+        whole.threads += part.threads;
+        whole.sms = std::max(whole.sms, part.sms);
+        whole.memory = std::max(whole.memory, part.memory);
+        whole.planner = std::max(whole.planner, part.planner);
+    }
+    return whole;
+}
+
 bool HybridModel::matches(const Setup& setup) const {
-    return std::ranges::equal(solo_setups(setup), members_,
-                              [&](const Setup& solo, const SoloModel* member) { return models_.find(solo) == member; });
+    return std::ranges::equal(solo_setups(setup), members_, [&](const Setup& solo, const SoloModel* member) {
+        return solo.device == member->setup.device && solo.threads + solo.sms == member->count();
+    });
 }
 
 double HybridModel::marked_speed() const {
@@ -62,35 +85,94 @@ double HybridModel::p() const {
     return marked_speed() / (models_.unit_speed * (models_.unit_is_cpu ? factors_.cpu : factors_.gpu));
 }
 
-HybridPrediction HybridModel::predict(double size) const {
+HybridPrediction HybridModel::alone(double size) const {
     if (!objection_.empty()) return {Estimate::none(objection_), {}, Estimate::none(objection_)};
-    const Family& family = models_.family;
-    const double work = family.work(size);
     HybridPrediction result{.shares = std::vector<double>(members_.size())};
     std::size_t best = 0;
     for (std::size_t m = 0; m < members_.size(); ++m) {
-        Estimate alone = models_.seconds(*members_[m], size);
-        for (double* value : {&alone.value, &alone.low, &alone.high}) *value /= factors_.of(members_[m]->setup);
-        result.solo_rate += 1 / alone.value;
-        if (m > 0 && alone.value >= result.best_solo_seconds.value) continue;
-        result.best_solo_seconds = alone;
+        Estimate seconds = models_.seconds(*members_[m], size);
+        for (double* value : {&seconds.value, &seconds.low, &seconds.high}) *value /= factors_.of(members_[m]->setup);
+        result.solo_rate += 1 / seconds.value;
+        if (m > 0 && seconds.value >= result.best_solo_seconds.value) continue;
+        result.best_solo_seconds = seconds;
         best = m;
     }
-
-    const WorkSplit split = optimal_split(workers_, work, std::max(1.0, family.units(size)));
-    if (split.seconds >= result.best_solo_seconds.value * (1 - 1e-9)) {
-        result.seconds = result.best_solo_seconds;
-        result.shares[best] = 1;
-        return result;
-    }
-    result.seconds.value = split.seconds;
-    for (std::size_t m = 0; m < members_.size(); ++m) {
-        result.shares[m] = split.work[m] / work;
-        // A sliver below the data's range cannot move the total much.
-        const bool below = split.work[m] < family.work(members_[m]->least_size) && result.shares[m] > 0.05;
-        result.seconds.extrapolated |= below || split.work[m] > family.work(members_[m]->most_size) * (1 + 1e-9);
-    }
+    result.seconds = result.best_solo_seconds;
+    result.shares[best] = 1;
     return result;
+}
+
+void HybridModel::flag_extrapolation(HybridPrediction& prediction, double size) const {
+    const Family& family = models_.family;
+    for (std::size_t m = 0; m < members_.size(); ++m) {
+        const SoloModel& solo = *members_[m];
+        const double work = prediction.shares[m] * family.work(size);
+        // A sliver outside the data's range cannot move the total much.
+        const bool is_outside = solo.is_extrapolated || work < family.work(solo.least_size) * (1 - 1e-9) ||
+                                work > family.work(solo.most_size) * (1 + 1e-9);
+        prediction.seconds.extrapolated |= is_outside && prediction.shares[m] > 0.05;
+    }
+}
+
+Contention HybridModel::contention(double size) const {
+    auto runs = calibration_;
+    std::erase_if(runs, [&](const CalibrationRun& run) {
+        return models_.family.size_of(run.point->problem) == size && matches(run.point->setup);
+    });
+    return {runs, models_.family.workload().streams_memory};
+}
+
+void HybridModel::add_contention(HybridPrediction& prediction, double size) const {
+    if (std::ranges::max(prediction.shares) < 1)
+        prediction.seconds.value += contention(size).seconds(models_.family.work(size), prediction.shares);
+}
+
+HybridPrediction HybridModel::predict_ideal(double size) const {
+    HybridPrediction result = alone(size);
+    if (members_.size() == 1 || !objection_.empty()) return result;
+    const double work = models_.family.work(size);
+    const WorkSplit split = optimal_split(workers_, work, std::max(1.0, models_.family.units(size)));
+    result.seconds = {split.seconds};
+    for (std::size_t m = 0; m < members_.size(); ++m) result.shares[m] = split.work[m] / work;
+    flag_extrapolation(result, size);
+    return result;
+}
+
+HybridPrediction HybridModel::predict(double size) const {
+    HybridPrediction together = predict_ideal(size);
+    if (members_.size() == 1 || !objection_.empty()) return together;
+    add_contention(together, size);
+    return together.seconds.value < together.best_solo_seconds.value * (1 - 1e-9) ? together : alone(size);
+}
+
+HybridPrediction HybridModel::predict(double size, std::span<const double> shares) const {
+    HybridPrediction result = alone(size);
+    if (!objection_.empty()) return result;
+    result.shares.assign(shares.begin(), shares.end());
+    result.seconds = {0};
+    for (std::size_t m = 0; m < members_.size(); ++m) {
+        // With all the work a device runs alone, and a CPU gives up no core.
+        const Worker worker = shares[m] < 1 ? workers_[m] : Worker{&*members_[m]->curve, workers_[m].speed};
+        result.seconds.value = std::max(result.seconds.value, worker.seconds(shares[m] * models_.family.work(size)));
+    }
+    flag_extrapolation(result, size);
+    add_contention(result, size);
+    return result;
+}
+
+RequiredSize HybridModel::required_size(double target, EfficiencyKind kind) const {
+    double least = INFINITY;
+    double most_work = 0;
+    for (const SoloModel* solo : members_) {
+        least = std::min(least, solo->least_size);
+        most_work += models_.family.work(solo->most_size);
+    }
+    const double most =
+        std::max(least, members_.size() == 1 ? members_[0]->most_size : models_.family.size_with_work(most_work));
+    const auto at = [&](double size) { return efficiency(predict(std::floor(size)), std::floor(size), kind); };
+    RequiredSize required = solve_isoefficiency(at, geometric_grid(least, most, 96), {&target, 1}).front();
+    required.size.value = std::floor(required.size.value);
+    return required;
 }
 
 Estimate HybridModel::efficiency(const HybridPrediction& prediction, double size, EfficiencyKind kind) const {
@@ -98,8 +180,7 @@ Estimate HybridModel::efficiency(const HybridPrediction& prediction, double size
         return divided_by(models_.family.work(size) / marked_speed(), prediction.seconds);
     Estimate result = divided_by(1 / prediction.solo_rate, prediction.seconds);
     result.low = result.high = NAN;
-    for (const SoloModel* solo : members_)
-        result.extrapolated |= size < solo->least_size * (1 - 1e-9) || size > solo->most_size * (1 + 1e-9);
+    for (const SoloModel* solo : members_) result.extrapolated |= !solo->covers(size);
     return result;
 }
 
@@ -107,20 +188,22 @@ std::vector<const SoloModel*> find_members(const SoloModels& models, const std::
     std::vector<const SoloModel*> members;
     for (const DeviceName& name : parse_device(devices)) {
         const int wanted = name.cores > 0 ? name.cores : name.is_cpu() ? threads : sms;
-        const SoloModel* match = nullptr;
-        for (const SoloModel& solo : models.solos) {
-            if (solo.setup.device == name.id() && (wanted == 0 || solo.setup.threads + solo.setup.sms == wanted))
-                match = &solo;
+        Setup solo{name.id()};
+        (name.is_cpu() ? solo.threads : solo.sms) = wanted;
+        for (const SoloModel& measured : models.solos) {
+            if (wanted == 0 && measured.setup.device == solo.device) solo = measured.setup;
         }
-        if (match == nullptr) {
-            throw InputError(fmt::format(
-                "{} has not run alone{} on {}: measure that first", name.id(),
-                wanted == 0 ? "" : fmt::format(" with {} {}", wanted, name.is_cpu() ? "threads" : "multiprocessors"),
-                models.family.title()));
-        }
-        members.push_back(match);
+        if (solo.threads + solo.sms == 0 && models.find(solo) == nullptr)
+            throw InputError(
+                fmt::format("{} has not run alone on {}: measure that first", name.id(), models.family.title()));
+        members.push_back(&models.at(solo));
     }
     return members;
+}
+
+std::vector<const SoloModel*> members_of(const SoloModels& models, const Setup& setup) {
+    if (!setup.is_hybrid() && setup.threads > 0) return {&models.at(setup)};
+    return find_members(models, setup.device, setup.threads, setup.sms);
 }
 
 std::string whole_system(const SoloModels& models) {

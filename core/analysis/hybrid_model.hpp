@@ -6,6 +6,7 @@
 // its speed alone on the same problem, and need not rise with X or stay below 1.
 #pragma once
 
+#include "core/analysis/isoefficiency.hpp"
 #include "core/analysis/solo_models.hpp"
 #include "core/analysis/work_split.hpp"
 
@@ -43,28 +44,46 @@ public:
 
     const std::vector<const SoloModel*>& members() const { return members_; }
     std::string label() const;
+    /// What would run it, by stealing.
+    Setup setup() const;
     /// Whether a setup is these same devices.
     bool matches(const Setup& setup) const;
-    /// Operations a second.
+    /// Work a second.
     double marked_speed() const;
     double p() const;
 
-    /// A share of a problem costs what a whole problem of equal work does: a share f of a direct transform's outputs is
-    /// f·n² terms, not (f·n)².
+    /// At the best split, or on the best device alone if that is quicker. A share of a problem costs what a whole
+    /// problem of equal work does: a share f of a direct transform's outputs is f·n² terms, not (f·n)².
     HybridPrediction predict(double size) const;
+    /// At fixed shares, which add up to 1.
+    HybridPrediction predict(double size, std::span<const double> shares) const;
+    /// At the best split, with no contention, even if one device alone would be quicker.
+    HybridPrediction predict_ideal(double size) const;
     Estimate efficiency(const HybridPrediction& prediction, double size, EfficiencyKind kind) const;
+    /// The smallest whole size from which the efficiency holds, among the sizes that its devices know.
+    RequiredSize required_size(double target, EfficiencyKind kind) const;
+
+    /// From the calibration runs of these kinds of device, except one of this very system at that size.
+    Contention contention(double size = 0) const;
 
 private:
+    /// With everything but the hybrid's own time and shares.
+    HybridPrediction alone(double size) const;
+    void add_contention(HybridPrediction& prediction, double size) const;
+    void flag_extrapolation(HybridPrediction& prediction, double size) const;
+
     const SoloModels& models_;
     std::vector<const SoloModel*> members_;
     SpeedFactors factors_;
     std::vector<Worker> workers_;
+    std::vector<CalibrationRun> calibration_;
     std::string objection_;
 };
 
 /// The members of `devices`, such as cpu+cuda:0, with those threads and multiprocessors; 0 means the most that were
-/// measured. Throws InputError, saying what to measure, if one has not run alone.
+/// measured. Throws InputError, saying what to measure, if one has no model.
 std::vector<const SoloModel*> find_members(const SoloModels& models, const std::string& devices, int threads, int sms);
+std::vector<const SoloModel*> members_of(const SoloModels& models, const Setup& setup);
 /// All the family's devices that can run at once, joined by +.
 std::string whole_system(const SoloModels& models);
 

@@ -116,6 +116,7 @@ std::shared_ptr<const MeasuredScaling> device_scaling(const Family& family, cons
         timings, baseline_p,
         Scalability::About{.title = fmt::format("{} on {} of {}", family.title(), device, family.system),
                            .size_name = family.size_name(),
+                           .counts = family.workload().counts,
                            .p_name = is_cpu ? "threads" : "multiprocessors",
                            .problem_key = family.problem_key(),
                            .source = fmt::format("Median times, host memory to host memory{}; bars are 95% intervals.",

@@ -33,6 +33,7 @@ public:
     struct About {
         std::string title;
         std::string size_name;
+        std::string counts = "points";
         std::string p_name;
         /// Equal where equal sizes are the same problem.
         std::string problem_key;

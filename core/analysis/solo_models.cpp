@@ -4,44 +4,13 @@
 
 #include <fmt/format.h>
 
+#include "core/analysis/hybrid_model.hpp"
+#include "core/analysis/solo_curves.hpp"
 #include "core/base/error.hpp"
-#include "core/base/value_list.hpp"
+#include "core/base/text.hpp"
 
 namespace isoscope {
 namespace {
-
-TimeCurve tabulate(const Family& family, const SoloModel& solo) {
-    const auto count =
-        static_cast<std::size_t>(std::clamp(24 * std::log2(solo.most_size / solo.least_size), 16.0, 1000.0));
-    std::vector<TimeCurve::Node> nodes{{0, 0}};
-    for (const double size : geometric_grid(solo.least_size, solo.most_size, count)) {
-        const double work = family.work(size);
-        if (work > nodes.back().work)
-            nodes.push_back({work, std::fmax(solo.fit.model->predict({&size, 1}).value, work / solo.marked_speed)});
-    }
-    // Below the data, the time falls along the first octave's line to a start-up cost that is not negative.
-    const auto first = nodes[1];
-    const auto second = nodes[std::min<std::size_t>(25, nodes.size() - 1)];
-    const double slope = std::max((second.seconds - first.seconds) / (second.work - first.work), 1 / solo.marked_speed);
-    nodes[0].seconds = std::max(0.0, first.seconds - slope * first.work);
-    return TimeCurve(nodes);
-}
-
-void fit(const Family& family, SoloModel& solo) {
-    Observations data{{family.size_name()}};
-    for (const Point* point : solo.points) {
-        data.inputs.push_back({family.size_of(point->problem)});
-        data.targets.push_back(point->time.median);
-    }
-    solo.least_size = data.inputs.front()[0];
-    solo.most_size = data.inputs.back()[0];
-    try {
-        solo.fit = fit_polynomial(data, {.least_degree = family.order()});
-        solo.curve = tabulate(family, solo);
-    } catch (const InputError& error) {
-        solo.reason = fmt::format("{}: {}", label(solo.setup), error.what());
-    }
-}
 
 void mark_speeds(const Snapshot& snapshot, const Family& family, std::vector<SoloModel>& solos) {
     const Workload& workload = find_workload(family.problem.workload);
@@ -64,9 +33,31 @@ void mark_speeds(const Snapshot& snapshot, const Family& family, std::vector<Sol
     }
 }
 
+std::vector<CalibrationRun> calibration_runs(const SoloModels& models) {
+    std::vector<CalibrationRun> runs;
+    for (const Point* point : models.family.points) {
+        const auto is_measured = [&](const Setup& solo) { return models.find(solo) != nullptr; };
+        if (point->setup.split != "calibration" || !std::ranges::all_of(solo_setups(point->setup), is_measured))
+            continue;
+        const double size = models.family.size_of(point->problem);
+        const HybridPrediction ideal = HybridModel(models, members_of(models, point->setup)).predict_ideal(size);
+        if (ideal.seconds.exists() && !ideal.seconds.extrapolated)
+            runs.push_back({point, models.family.work(size), ideal.seconds.value, ideal.shares});
+    }
+    return runs;
+}
+
 }  // namespace
 
-SoloModels::SoloModels(const Snapshot& snapshot, Family of) : family(std::move(of)) {
+ModelKind parse_model_kind(std::string_view text) {
+    return one_of(text, model_names, "model") == "polynomial" ? ModelKind::polynomial : ModelKind::calibrated;
+}
+
+std::string to_string(ModelKind kind) {
+    return model_names.at(static_cast<std::size_t>(kind));
+}
+
+SoloModels::SoloModels(const Snapshot& snapshot, Family of, ModelKind model) : family(std::move(of)), kind(model) {
     cores = std::ranges::find(snapshot.systems, family.system, &System::name)->cores;
     std::map<Setup, std::vector<const Point*>> by_setup;
     for (const Point* point : family.points) {
@@ -74,7 +65,7 @@ SoloModels::SoloModels(const Snapshot& snapshot, Family of) : family(std::move(o
     }
     for (auto& [setup, points] : by_setup) solos.push_back({setup, std::move(points)});
     mark_speeds(snapshot, family, solos);
-    for (SoloModel& solo : solos) fit(family, solo);
+    for (SoloModel& solo : solos) fit_curve(family, kind, solo);
     if (solos.empty()) return;
 
     // The fewest threads, and of those the fastest; with no CPU, the slowest device.
@@ -87,6 +78,7 @@ SoloModels::SoloModels(const Snapshot& snapshot, Family of) : family(std::move(o
     unit_name = unit.setup.threads == 1 ? "one core"
                 : unit_is_cpu           ? fmt::format("1/{} of {}", unit.setup.threads, label(unit.setup))
                                         : label(unit.setup);
+    if (kind == ModelKind::calibrated) calibration = calibration_runs(*this);
 }
 
 const SoloModel* SoloModels::find(const Setup& solo) const {
@@ -96,11 +88,37 @@ const SoloModel* SoloModels::find(const Setup& solo) const {
     return found == solos.end() ? nullptr : &*found;
 }
 
+const SoloModel& SoloModels::at(const Setup& solo) const {
+    if (const SoloModel* measured = find(solo)) return *measured;
+    if (solo.threads > cores) throw InputError(fmt::format("{} has only {} cores", family.system, cores));
+    std::vector<const SoloModel*> others;
+    for (const SoloModel& model : solos) {
+        if (model.setup.device == solo.device && model.curve) others.push_back(&model);
+    }
+    if (others.size() < 2) {
+        throw InputError(fmt::format("{} has not run alone on {}: measure that, or two other counts of {}", label(solo),
+                                     family.title(), solo.threads > 0 ? "threads" : "multiprocessors"));
+    }
+    const int count = solo.threads + solo.sms;
+    const auto above = std::find_if(others.begin() + 1, others.end() - 1,
+                                    [&](const SoloModel* model) { return model->count() > count; });
+    const bool above_is_nearer = count * count > above[0]->count() * above[-1]->count();
+    Setup setup = above[0]->setup;
+    setup.threads = solo.threads;
+    setup.sms = solo.sms;
+    const std::scoped_lock lock(mutex_);
+    if (!from_neighbours_.contains(setup))
+        from_neighbours_[setup] =
+            between_neighbours(family, setup, *above[above_is_nearer ? 0 : -1], *above[above_is_nearer ? -1 : 0]);
+    return from_neighbours_.at(setup);
+}
+
 Estimate SoloModels::seconds(const SoloModel& solo, double size) const {
     if (!solo.curve) return Estimate::none(solo.reason);
     const double value = solo.curve->seconds(family.work(size));
-    if (size < solo.least_size * (1 - 1e-9) || size > solo.most_size * (1 + 1e-9))
-        return {.value = value, .extrapolated = true};
+    if (!solo.covers(size)) return {.value = value, .extrapolated = true};
+    if (!solo.fit.model)
+        return {value, std::max(value / solo.spread, family.work(size) / solo.marked_speed), value * solo.spread};
     const Estimate fitted = solo.fit.model->predict({&size, 1});
     return {value, value * fitted.low / fitted.value, value * fitted.high / fitted.value};
 }

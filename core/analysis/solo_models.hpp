@@ -1,46 +1,80 @@
-// Each device of a family on its own: its marked speed, and a polynomial fitted to its times.
+// Each device of a family on its own: its marked speed, and its time as a function of work.
 #pragma once
 
+#include <mutex>
 #include <optional>
 
+#include "core/analysis/contention.hpp"
 #include "core/analysis/family.hpp"
 #include "core/analysis/time_curve.hpp"
 #include "core/model/polynomial.hpp"
 
 namespace isoscope {
 
+/// `polynomial` is the source paper's method: one polynomial a device, and rates that simply add. `calibrated` runs
+/// straight lines between a device's measured times, so it has their start-up cost, transfers and cache effects, and
+/// adds the contention that calibration runs show.
+enum class ModelKind { calibrated, polynomial };
+
+inline const std::vector<std::string> model_names{"calibrated", "polynomial"};
+ModelKind parse_model_kind(std::string_view text);
+std::string to_string(ModelKind kind);
+
 struct SoloModel {
     Setup setup;
-    /// By rising size.
+    /// By rising size. There are none if the model comes from its neighbours.
     std::vector<const Point*> points;
+    /// The sizes that it knows without extrapolating.
     double least_size = 0;
     double most_size = 0;
-    /// Operations a second: its best stored rate for this workload, precision and, for batches, n. Runs with any
-    /// planner, memory or placement count, so that a slow run can never flatter an efficiency.
+    /// Work a second: its best stored rate for this workload, precision and, for batches, n. Runs with any planner,
+    /// memory or placement count, so that a slow run can never flatter an efficiency.
     double marked_speed = 0;
 
-    Fit fit;
-    /// The fit over the data's range, kept from falling and from beating the marked speed. Empty if there is no fit.
+    /// It never falls, and never beats the marked speed. Empty if there is no model.
     std::optional<TimeCurve> curve;
-    /// Why there is no fit.
+    /// Why there is none.
     std::string reason;
+    /// The polynomial, for that kind of model. Both kinds have `cv_error`.
+    Fit fit;
+    /// The calibrated model's 95% interval, as a factor, from its errors at left-out points.
+    double spread = NAN;
+    /// Its threads or multiprocessors lie beyond those that were measured.
+    bool is_extrapolated = false;
+
+    /// Threads or multiprocessors.
+    int count() const { return setup.threads + setup.sms; }
+    bool covers(double size) const {
+        return !is_extrapolated && size >= least_size * (1 - 1e-9) && size <= most_size * (1 + 1e-9);
+    }
 };
 
-struct SoloModels {
+class SoloModels {
+public:
     /// The snapshot must outlive this.
-    SoloModels(const Snapshot& snapshot, Family of);
+    SoloModels(const Snapshot& snapshot, Family of, ModelKind model = ModelKind::calibrated);
 
+    /// Null unless it was measured.
     const SoloModel* find(const Setup& solo) const;
+    /// Any count of threads or multiprocessors, from its neighbours if it was not measured. Throws InputError, saying
+    /// what to measure, if there are not two.
+    const SoloModel& at(const Setup& solo) const;
     Estimate seconds(const SoloModel& solo, double size) const;
 
     Family family;
+    ModelKind kind;
     int cores = 0;
     /// CPUs first, each device by rising threads or multiprocessors.
     std::vector<SoloModel> solos;
+    std::vector<CalibrationRun> calibration;
     /// The speed that is p = 1: one CPU core's, or what stands in for it.
     double unit_speed = 0;
     std::string unit_name;
     bool unit_is_cpu = true;
+
+private:
+    mutable std::mutex mutex_;
+    mutable std::map<Setup, SoloModel> from_neighbours_;
 };
 
 }  // namespace isoscope

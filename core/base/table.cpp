@@ -80,6 +80,12 @@ Cell number_cell(std::optional<double> value) {
     return *value;
 }
 
+std::optional<double> number_in(const Cell& cell) {
+    if (const auto* whole = std::get_if<std::int64_t>(&cell)) return static_cast<double>(*whole);
+    if (const auto* real = std::get_if<double>(&cell)) return *real;
+    return std::nullopt;
+}
+
 Cell text_cell(const std::string& text) {
     return text.empty() ? Cell{} : Cell{text};
 }

@@ -21,6 +21,7 @@ struct Table {
 
 /// Null unless finite. Whole values become integers, so that a size prints as 1024.
 Cell number_cell(std::optional<double> value);
+std::optional<double> number_in(const Cell& cell);
 /// Null if empty.
 Cell text_cell(const std::string& text);
 

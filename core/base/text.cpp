@@ -5,7 +5,7 @@
 #include <charconv>
 #include <cmath>
 
-#include <fmt/format.h>
+#include <fmt/chrono.h>
 
 #include "core/base/error.hpp"
 
@@ -72,6 +72,10 @@ std::string format_duration(double seconds) {
     if (seconds < 100) return fmt::format("{:.0f} s", std::ceil(seconds));
     if (seconds < 6000) return fmt::format("{:.0f} min", seconds / 60);
     return fmt::format("{:.1f} h", seconds / 3600);
+}
+
+std::string utc_now() {
+    return fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
 }
 
 std::string format_bytes(double bytes) {

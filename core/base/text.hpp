@@ -23,6 +23,8 @@ std::string one_of(std::string_view value, const std::vector<std::string>& choic
 std::string format_seconds(double seconds);
 /// Rounded for a progress display: "45 s", "12 min".
 std::string format_duration(double seconds);
+/// ISO 8601.
+std::string utc_now();
 std::string format_bytes(double bytes);
 /// A problem size, with large powers of two written as 2²⁰.
 std::string format_size(double size);

@@ -37,6 +37,12 @@ public:
         int lanes = 1;
         /// Lanes run best on multiples of this many units.
         std::int64_t grain = 1;
+        /// The most units that a lane wants at a time, and how many such pieces it may have unfinished when it
+        /// steals. A lane with none finishes what it steals at once.
+        std::int64_t piece = 1;
+        std::int64_t pieces_in_hand = 1;
+        /// Ways to compute the same thing, of which only trial runs can tell the fastest.
+        int variants = 1;
         /// It starts threads of its own, which must not inherit a binding to one core.
         bool spawns_threads = false;
         double plan_seconds = 0;
@@ -45,6 +51,7 @@ public:
 
     virtual ~Executor() = default;
     virtual Traits traits() const = 0;
+    virtual void choose_variant(int /*variant*/) {}
     /// Computes what the feed hands out, and returns once the results are in host memory.
     virtual void work(WorkFeed& feed) = 0;
     /// Null on a device with no transfers. Throws Unrunnable if the whole problem does not fit on the device.

@@ -1,10 +1,12 @@
-// Hands a device's share out to its threads, piece by piece.
+// Hands work out to one thread of a device, piece by piece: its own units, then those that others have not reached.
 #pragma once
 
 #include <algorithm>
 #include <atomic>
+#include <optional>
 #include <span>
 
+#include "core/base/stopwatch.hpp"
 #include "core/workload/problem.hpp"
 
 namespace isoscope {
@@ -16,36 +18,58 @@ struct alignas(128) Slice {
     std::int64_t end = 0;
 };
 
+struct WorkSource {
+    Slice* slice = nullptr;
+    /// Its last units are left alone, because its owner would finish them before this thread could.
+    std::int64_t spared = 0;
+    /// It is another device's.
+    bool is_foreign = false;
+};
+
 class WorkFeed {
 public:
-    WorkFeed(std::span<Slice> slices, std::size_t own, const std::atomic<bool>& halt)
-        : slices_(slices), current_(own), unvisited_(slices.size()), halt_(halt) {}
+    /// `is_alone` says that no other thread takes from these sources.
+    WorkFeed(std::span<const WorkSource> sources, std::int64_t piece, bool is_alone, const std::atomic<bool>& halt)
+        : sources_(sources), piece_(piece), is_alone_(is_alone), halt_(halt) {}
 
-    /// Up to `wanted` units: the thread's own, then those that a slower thread has not reached. An empty range means
-    /// that the work is done or abandoned.
-    Range take(std::int64_t wanted) {
-        while (unvisited_ > 0 && !halt_.load(std::memory_order_relaxed)) {
-            Slice& slice = slices_[current_];
-            if (std::int64_t first = slice.next.load(std::memory_order_relaxed); first < slice.end) {
-                // A lone thread spares itself the locked instruction, which shows in a transform of a microsecond.
-                if (slices_.size() == 1) {
-                    slice.next.store(first + wanted, std::memory_order_relaxed);
-                } else {
-                    first = slice.next.fetch_add(wanted, std::memory_order_relaxed);
-                }
-                if (first < slice.end) return {first, std::min(wanted, slice.end - first)};
+    /// At most a piece. An empty range means that the work is done or abandoned.
+    Range take() {
+        for (; !sources_.empty() && !halt_.load(std::memory_order_relaxed); sources_ = sources_.subspan(1)) {
+            const auto& [slice, spared, is_foreign] = sources_.front();
+            std::int64_t first = slice->next.load(std::memory_order_relaxed);
+            const std::int64_t wanted = std::min(piece_, slice->end - spared - first);
+            if (wanted <= 0) continue;
+            // A lone thread spares itself the locked instruction, which shows in a transform of a microsecond.
+            if (is_alone_) {
+                slice->next.store(first + wanted, std::memory_order_relaxed);
+            } else {
+                first = slice->next.fetch_add(wanted, std::memory_order_relaxed);
             }
-            --unvisited_;
-            current_ = current_ + 1 == slices_.size() ? 0 : current_ + 1;
+            if (first >= slice->end) continue;
+            if (is_foreign && !since_first_theft_) since_first_theft_.emplace();
+            const Range range{first, std::min(wanted, slice->end - first)};
+            taken_ += range.count;
+            return range;
         }
         return {};
     }
 
+    bool has_own_work() const {
+        return std::ranges::any_of(sources_, [](const WorkSource& source) {
+            return !source.is_foreign && source.slice->next.load(std::memory_order_relaxed) < source.slice->end;
+        });
+    }
+    std::int64_t taken() const { return taken_; }
+    /// Since it first took another device's work; 0 if it has not.
+    double stealing_seconds() const { return since_first_theft_ ? since_first_theft_->seconds() : 0; }
+
 private:
-    std::span<Slice> slices_;
-    std::size_t current_;
-    std::size_t unvisited_;
+    std::span<const WorkSource> sources_;
+    std::int64_t piece_;
+    bool is_alone_;
     const std::atomic<bool>& halt_;
+    std::int64_t taken_ = 0;
+    std::optional<Stopwatch> since_first_theft_;
 };
 
 }  // namespace isoscope

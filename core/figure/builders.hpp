@@ -29,6 +29,12 @@ Figure gustafson_figure(const Scene& scene);
 Figure stages_figure(const Scene& scene);
 Figure shares_figure(const Scene& scene);
 Figure hybrid_gain_figure(const Scene& scene);
+Figure time_by_share_figure(const Scene& scene);
+Figure timeline_figure(const Scene& scene);
+
+// verification_figures.cpp
+Figure predicted_figure(const Scene& scene);
+Figure prediction_error_figure(const Scene& scene);
 
 /// A quantity against p at one size or target: the ladder as a line, and real runs of any machine as points.
 std::vector<Series> series_over_p(const Scalability& subject, Quantity quantity, double argument,

@@ -52,15 +52,16 @@ const Subject& Catalogue::find(const std::string& id) const {
     throw InputError(fmt::format("there is no subject '{}': choose from {}", id, join(thinned(ids, 40), ", ")));
 }
 
-std::shared_ptr<const SoloModels> Catalogue::models(std::size_t family) const {
+std::shared_ptr<const SoloModels> Catalogue::models(std::size_t family, const View& view) const {
+    const ModelKind kind = parse_model_kind(view.text("model"));
     const std::scoped_lock lock(mutex_);
-    auto& entry = models_[family];
-    if (!entry) entry = std::make_shared<SoloModels>(snapshot_, families_.at(family));
+    auto& entry = models_[{family, kind}];
+    if (!entry) entry = std::make_shared<SoloModels>(snapshot_, families_.at(family), kind);
     return entry;
 }
 
 std::shared_ptr<const Heterogeneous> Catalogue::heterogeneous(std::size_t family, const View& view) const {
-    return std::make_shared<Heterogeneous>(models(family), parse_efficiency_kind(view.text("efficiency-kind")),
+    return std::make_shared<Heterogeneous>(models(family, view), parse_efficiency_kind(view.text("efficiency-kind")),
                                            SpeedFactors{view.number("cpu-speed"), view.number("gpu-speed")});
 }
 

@@ -43,14 +43,14 @@ public:
     /// An analytic subject's constants, and the point that t_c comes from if it is measured.
     std::pair<MppCosts, std::string> costs(const Subject& subject, const View& view) const;
     /// Fitted when they are first asked for.
-    std::shared_ptr<const SoloModels> models(std::size_t family) const;
+    std::shared_ptr<const SoloModels> models(std::size_t family, const View& view) const;
 
 private:
     Snapshot snapshot_;
     std::vector<Family> families_;
     std::vector<Subject> subjects_;
     mutable std::mutex mutex_;
-    mutable std::map<std::size_t, std::shared_ptr<const SoloModels>> models_;
+    mutable std::map<std::pair<std::size_t, ModelKind>, std::shared_ptr<const SoloModels>> models_;
 };
 
 }  // namespace isoscope

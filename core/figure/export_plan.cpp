@@ -18,8 +18,9 @@ std::vector<const Subject*> exported_subjects(const Catalogue& catalogue, const 
 
 std::string left_out_of_export(const Catalogue& catalogue, const View& view) {
     if (view.has("subject") || catalogue.families().size() <= most_exported_families) return {};
-    return fmt::format("Only the {} largest of the study's {} families of points are drawn; name a subject for another.",
-                       most_exported_families, catalogue.families().size());
+    return fmt::format(
+        "Only the {} largest of the study's {} families of points are drawn; name a subject for another.",
+        most_exported_families, catalogue.families().size());
 }
 
 std::vector<ExportItem> plan_export(const Catalogue& catalogue, const View& view) {
@@ -34,7 +35,8 @@ std::vector<ExportItem> plan_export(const Catalogue& catalogue, const View& view
             if (only != nullptr ? &type != only : type.is_slice && scene.overlays.empty()) continue;
             Figure figure = build_figure(scene, type.name);
             if (figure.why_empty.empty()) {
-                items.push_back({std::filesystem::path(view.has("subject") ? "" : subject->id) / type.name, std::move(figure)});
+                items.push_back(
+                    {std::filesystem::path(view.has("subject") ? "" : subject->id) / type.name, std::move(figure)});
             } else {
                 why_none = fmt::format("{} of {}: {}", type.name, subject->id, figure.why_empty);
             }

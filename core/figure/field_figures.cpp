@@ -130,7 +130,8 @@ Figure winner_map(const Scene& scene) {
     std::vector<std::string> sources;
     for (const auto& rival : opened) {
         figure.regions.push_back(rival->about().title);
-        if (std::ranges::count(sources, rival->about().source) == 0) sources.push_back(rival->about().source);
+        const auto says_it = [&](const std::string& said) { return said.starts_with(rival->about().source); };
+        if (std::ranges::none_of(sources, says_it)) sources.push_back(rival->about().source);
     }
     figure.caption =
         fmt::format("The least time among: {}. Each uses its largest configuration within p, in its own unit of p. {}",

@@ -37,17 +37,22 @@ void add_once(std::vector<LegendEntry>& entries, const LegendEntry& entry) {
         entries.push_back(entry);
     } else if (same->glyph != entry.glyph && entry.colour >= 0) {
         same->glyph = Glyph::joined;
+        same->origin = entry.origin;
     }
 }
 
 void add_series_keys(std::vector<LegendEntry>& entries, const Figure& figure) {
-    for (const Series& series : figure.series)
-        add_once(entries, {series.name, glyph_of(series.style), series.style == Style::guide ? -1 : series.colour});
+    for (const Series& series : figure.series) {
+        if (series.data.empty()) continue;
+        add_once(entries, {series.name, glyph_of(series.style), series.style == Style::guide ? -1 : series.colour, true,
+                           origin_of(series).value_or(Origin::measured)});
+    }
     bool extrapolated = false;
     for (const Series& series : figure.series) {
         const auto origin = origin_of(series);
         if (!origin || series.style == Style::guide || series.style == Style::bars) continue;
-        add_once(entries, {to_string(*origin), series.style == Style::line ? Glyph::line : Glyph::points});
+        add_once(entries,
+                 {to_string(*origin), series.style == Style::line ? Glyph::line : Glyph::points, -1, true, *origin});
         extrapolated |= std::ranges::any_of(series.data, [](const Datum& datum) { return datum.y.extrapolated; });
     }
     if (extrapolated) entries.push_back({"extrapolated", Glyph::dashes, -1, false});

@@ -82,6 +82,8 @@ struct LegendEntry {
     /// -1 for an entry that explains a style, not a series.
     int colour = -1;
     bool can_hide = true;
+    /// Of its points.
+    Origin origin = Origin::measured;
 };
 
 /// The series, then a key to each origin and to extrapolation.

@@ -5,6 +5,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/figure/builders.hpp"
+#include "core/figure/design_figures.hpp"
 
 namespace isoscope {
 namespace {
@@ -84,6 +85,21 @@ std::vector<FigureType> all_types() {
          hybrid_gain_figure,
          {Kind::heterogeneous}},
     };
+    const auto add_hybrid = [&](const char* name, const char* label, const char* meaning,
+                                Figure (*build)(const Scene&)) {
+        types.push_back({name, "Hybrid", label, meaning, build, {Kind::heterogeneous}});
+    };
+    add_hybrid("time-by-share", "Time against the split", "Time against the last device's share, with the optimum",
+               time_by_share_figure);
+    add_hybrid("timeline", "Timeline", "What each thread did in one run", timeline_figure);
+    add_hybrid("predicted-against-measured", "Predicted and measured", "Verified predictions, with a 5% band",
+               predicted_figure);
+    add_hybrid("prediction-error", "Error of predictions", "How far each verified prediction was off",
+               prediction_error_figure);
+    add_hybrid("design-front", "Designs", "The systems that hold the target efficiency, and the Pareto front",
+               design_front_figure);
+    add_hybrid("equal-speed", "Beside a hypercube", "Efficiency beside a hypercube of the same total speed",
+               equal_speed_figure);
     add_quantity(types, Quantity::speedup, "Speedup: the baseline's time over this machine's, on the same problem");
     add_quantity(types, Quantity::efficiency, "Efficiency: the part of the machine's speed that goes into useful work");
     add_quantity(types, Quantity::isoefficiency,
@@ -159,10 +175,13 @@ const FigureType& find_figure_type(const std::string& name) {
 
 Figure build_figure(const Scene& scene, const std::string& name) {
     const FigureType& type = find_figure_type(name);
-    Figure figure =
-        type.applies_to(scene.entry)
-            ? type.build(scene)
-            : Figure{.title = type.label, .why_empty = "This subject has no such figure. Choose another subject."};
+    Figure figure = type.applies_to(scene.entry)
+                        ? type.build(scene)
+                        : Figure{.title = type.label,
+                                 .why_empty = type.kinds.front() == Kind::analytic
+                                                  ? "This figure is of analytic models. Choose one as the subject."
+                                                  : "This figure needs measured devices. Open or measure a study, and "
+                                                    "choose a subject with all devices."};
     figure.name = type.name;
     const bool compares = figure.kind == Figure::Kind::regions || (type.is_slice && !scene.overlays.empty());
     if (!compares) figure.title += " — " + scene.about().title;

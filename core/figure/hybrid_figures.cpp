@@ -12,15 +12,6 @@ using Style = Series::Style;
 constexpr const char* no_hybrid =
     "This needs two devices that have each run alone, such as cpu and cuda:0, or cpu@0 and cpu@1.";
 
-/// The chosen machine if it is a hybrid, or else the largest that is.
-std::optional<std::size_t> hybrid_machine(const Heterogeneous& subject, std::size_t chosen) {
-    if (subject.system(chosen).members().size() > 1) return chosen;
-    for (std::size_t m = subject.about().machines.size(); m-- > 0;) {
-        if (subject.system(m).members().size() > 1) return m;
-    }
-    return std::nullopt;
-}
-
 }  // namespace
 
 Figure stages_figure(const Scene& scene) {
@@ -57,7 +48,7 @@ Figure stages_figure(const Scene& scene) {
             series.data.push_back({row++,
                                    seconds > 0 ? Estimate{.value = seconds, .origin = point->origin}
                                                : Estimate::none("there is no such stage"),
-                                   label(point->setup) + (split.empty() || split == "balanced" ? "" : ", " + split)});
+                                   label(point->setup) + (split.empty() || split == "stealing" ? "" : ", " + split)});
         }
         if (std::ranges::any_of(series.data, [](const Datum& datum) { return datum.y.exists(); }))
             figure.series.push_back(std::move(series));
@@ -68,7 +59,7 @@ Figure stages_figure(const Scene& scene) {
 Figure shares_figure(const Scene& scene) {
     const auto opened = scene.catalogue.heterogeneous(scene.entry.family, scene.view);
     const Heterogeneous& subject = *opened;
-    const auto machine = hybrid_machine(subject, scene.machine);
+    const auto machine = subject.hybrid_machine(scene.machine);
     Figure figure{.kind = Figure::Kind::stacked_bars,
                   .title = "Each device's share",
                   .x = {"", "row"},
@@ -106,10 +97,109 @@ Figure shares_figure(const Scene& scene) {
     return figure;
 }
 
+Figure time_by_share_figure(const Scene& scene) {
+    const auto subject = scene.catalogue.heterogeneous(scene.entry.family, scene.view);
+    const auto machine = subject->hybrid_machine(scene.machine);
+    const Family& family = subject->models().family;
+    Figure figure{
+        .title = fmt::format("Time against the split at {} = {}", family.size_name(), format_size(scene.size)),
+        .caption = subject->about().source,
+        .y = quantity_axis(scene.about(), Quantity::time)};
+    if (!machine) {
+        figure.why_empty = no_hybrid;
+        return figure;
+    }
+    const HybridModel& system = subject->system(*machine);
+    const HybridPrediction best = system.predict(scene.size);
+    if (!best.seconds.exists()) {
+        figure.why_empty = best.seconds.note;
+        return figure;
+    }
+    figure.x = {
+        fmt::format("Share of {}", label(system.members().back()->setup)), "share", Axis::Unit::number, false, {0, 1}};
+    const auto ideal = system.predict_ideal(scene.size).shares;
+    std::set<double> fractions{best.shares.back()};
+    for (int step = 0; step <= 200; ++step) fractions.insert(step / 200.0);
+    Series curve{system.label()};
+    for (const double fraction : fractions) {
+        // The other devices divide the rest as they do at the best split.
+        std::vector<double> shares;
+        for (const double share : ideal)
+            shares.push_back((1 - fraction) *
+                             (ideal.back() < 1 ? share / (1 - ideal.back()) : 1.0 / (ideal.size() - 1)));
+        shares.back() = fraction;
+        curve.data.push_back({fraction, system.predict(scene.size, shares).seconds});
+    }
+    Series runs{system.label(), Style::points};
+    for (const Point* point : family.points) {
+        const bool is_ours =
+            family.size_of(point->problem) == scene.size && !point->shares.empty() && system.matches(point->setup);
+        if (is_ours && subject->shows_runs())
+            runs.data.push_back(
+                {point->shares.back().fraction, measured_seconds(*point), "split " + point->setup.split});
+    }
+    figure.y.log = std::max(curve.data.front().y.value, curve.data.back().y.value) > 5 * best.seconds.value;
+    figure.series = {curve,
+                     runs,
+                     {fmt::format("predicted optimum, {:.3g}", best.shares.back()),
+                      Style::points,
+                      3,
+                      {{best.shares.back(), best.seconds}}}};
+    return figure;
+}
+
+Figure timeline_figure(const Scene& scene) {
+    const auto subject = scene.catalogue.heterogeneous(scene.entry.family, scene.view);
+    const auto machine = subject->hybrid_machine(scene.machine);
+    const Family& family = subject->models().family;
+    std::vector<const Point*> runs;
+    std::ranges::copy_if(family.points, std::back_inserter(runs), [](const Point* point) {
+        return !point->shares.empty() && !point->shares.front().lanes.empty();
+    });
+    Figure figure{.kind = Figure::Kind::stacked_bars,
+                  .title = "Timeline",
+                  .x = {"", "row"},
+                  .y = {"Time from the start of the run", "seconds", Axis::Unit::seconds}};
+    if (runs.empty()) {
+        figure.why_empty = "No two devices have run together yet. Measure or verify a hybrid, such as cpu+cuda:0.";
+        return figure;
+    }
+    const Point& run = *std::ranges::min(runs, {}, [&](const Point* point) {
+        return std::tuple(!machine || !subject->system(*machine).matches(point->setup),
+                          std::abs(std::log(family.size_of(point->problem) / scene.size)),
+                          point->setup.split != "stealing");
+    });
+    figure.title += fmt::format(" at {} = {}", family.size_name(), format_size(family.size_of(run.problem)));
+    figure.caption = fmt::format(
+        "One {} run of about the median time, on {}, split by {}. A GPU's thread works until its results are in host "
+        "memory.",
+        to_string(run.origin), label(run.setup), run.setup.split);
+    figure.series = {
+        {"own share", Style::bars, 0}, {"stolen from another device", Style::bars, 1}, {"waiting", Style::bars, 6}};
+    double end = 0;
+    for (const Share& share : run.shares) {
+        for (const LaneTimes& lane : share.lanes) end = std::max(end, lane.seconds);
+    }
+    for (const Share& share : run.shares) {
+        for (std::size_t l = 0; l < share.lanes.size(); ++l) {
+            const auto [own, all] = share.lanes[l];
+            const std::string name =
+                share.lanes.size() > 1 ? fmt::format("{} thread {}", share.device, l + 1) : share.device;
+            for (auto series = figure.series.begin(); const double seconds : {own, all - own, end - all}) {
+                series->data.push_back(
+                    {static_cast<double>(series->data.size()), {.value = seconds, .origin = run.origin}, name});
+                ++series;
+            }
+        }
+    }
+    figure.y.at_least = {0, end};
+    return figure;
+}
+
 Figure hybrid_gain_figure(const Scene& scene) {
     const auto opened = scene.catalogue.heterogeneous(scene.entry.family, scene.view);
     const Heterogeneous& subject = *opened;
-    const auto machine = hybrid_machine(subject, scene.machine);
+    const auto machine = subject.hybrid_machine(scene.machine);
     Figure figure{.title = "Gain over the better device",
                   .caption = subject.about().source + " Baseline: the faster device alone at the same size.",
                   .x = argument_axis(subject.about(), Quantity::time),

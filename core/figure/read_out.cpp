@@ -18,9 +18,10 @@ std::string qualified(std::string text, const Estimate& value) {
 
 std::string describe(const Axis& axis, const Estimate& value) {
     const bool has_interval = value.low < value.high;
-    return qualified(place(axis, value.value) +
-                         (has_interval ? fmt::format(" ({} to {})", axis.format(value.low), axis.format(value.high)) : ""),
-                     value);
+    return qualified(
+        place(axis, value.value) +
+            (has_interval ? fmt::format(" ({} to {})", axis.format(value.low), axis.format(value.high)) : ""),
+        value);
 }
 
 }  // namespace
@@ -40,9 +41,9 @@ std::string read_out(const Figure& figure, const Marker& marker) {
 std::string read_out(const Figure& figure, std::size_t i, std::size_t j) {
     const Estimate& cell = figure.grid.at(i, j);
     const bool is_region = !figure.regions.empty() && cell.exists();
-    return fmt::format("{}, {}\n{}", figure.grid.row_labels[j], place(figure.x, figure.grid.x[i]),
-                       is_region ? qualified(figure.regions[static_cast<std::size_t>(cell.value)], cell)
-                                 : describe(figure.z, cell));
+    return fmt::format(
+        "{}, {}\n{}", figure.grid.row_labels[j], place(figure.x, figure.grid.x[i]),
+        is_region ? qualified(figure.regions[static_cast<std::size_t>(cell.value)], cell) : describe(figure.z, cell));
 }
 
 }  // namespace isoscope

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/analysis/heterogeneous_scalability.hpp"
+#include "core/analysis/forecast.hpp"
 #include "core/base/text.hpp"
 #include "core/base/version.hpp"
 #include "core/figure/export_plan.hpp"
@@ -17,25 +17,30 @@ Cell percent_cell(double fraction) {
 
 Section fits_section(const SoloModels& models) {
     Section section{"Fits",
-                    {"Each device's times alone are fitted by a polynomial that minimises relative error. The error is "
-                     "the mean at points that were left out of the fit, one at a time."}};
-    section.table.columns = {"device", "points", "sizes", "marked GFLOP/s", "degree", "error", "note"};
+                    {(models.kind == ModelKind::polynomial
+                          ? "Each device's times alone are fitted by a polynomial that minimises relative error."
+                          : "Each device's times alone are joined by straight lines.") +
+                     std::string(" The error is the mean at points that were left out, one at a time.")}};
+    section.table.columns = {
+        "device", "points", "sizes", fmt::format("marked G{}/s", models.family.workload().work_unit),
+        "degree", "error",  "note"};
     for (const SoloModel& solo : thinned(models.solos, 40)) {
         section.table.rows.push_back(
             {label(solo.setup), std::ssize(solo.points),
-             fmt::format("{} to {}", format_size(solo.least_size), format_size(solo.most_size)), solo.marked_speed / 1e9,
-             solo.curve ? Cell{std::int64_t{solo.fit.degree}} : Cell{}, percent_cell(solo.fit.cv_error),
-             text_cell(solo.reason)});
+             fmt::format("{} to {}", format_size(solo.least_size), format_size(solo.most_size)),
+             solo.marked_speed / 1e9, solo.fit.model ? Cell{std::int64_t{solo.fit.degree}} : Cell{},
+             percent_cell(solo.fit.cv_error), text_cell(solo.reason)});
     }
     return section;
 }
 
 Section hybrid_errors_section(const Heterogeneous& subject) {
-    Section section{"Predicted against measured hybrids",
-                    {"No run of a hybrid goes into the fits. The error is predicted time over measured time, less 1."}};
+    Section section{
+        "Predicted against measured hybrids",
+        {"None of these runs goes into the model. The error is predicted time over measured time, less 1."}};
     section.table.columns = {"configuration", subject.about().size_name, "predicted", "measured", "error"};
     for (std::size_t m = 0; m < subject.about().machines.size(); ++m) {
-        if (subject.system(m).members().size() < 2) continue;
+        if (subject.system(m).members().size() < 2 || section.table.rows.size() > 60) continue;
         for (const Performance& run : thinned(subject.observations(m), 12)) {
             const Estimate predicted = subject.at(run.size, m).seconds;
             if (!predicted.exists()) continue;
@@ -44,6 +49,18 @@ Section hybrid_errors_section(const Heterogeneous& subject) {
                  format_seconds(predicted.value) + (predicted.extrapolated ? " (extrapolated)" : ""),
                  format_seconds(run.seconds.value), percent_cell(predicted.value / run.seconds.value - 1)});
         }
+    }
+    return section;
+}
+
+Section verification_section(const std::vector<Prediction>& predictions) {
+    Section section{"Verified predictions",
+                    {"Each was stored before its run. The errors are of the time, without their sign."}};
+    section.table.columns = {"model", "points", "median error", "90th percentile"};
+    for (const ModelKind kind : {ModelKind::calibrated, ModelKind::polynomial}) {
+        if (const auto [points, middle, high] = accuracy_of(predictions, kind); points > 0)
+            section.table.rows.push_back(
+                {to_string(kind), static_cast<std::int64_t>(points), percent_cell(middle), percent_cell(high)});
     }
     return section;
 }
@@ -74,8 +91,9 @@ Section points_section(const Snapshot& snapshot) {
     };
     std::map<std::pair<std::string, std::string>, Tally> tallies;
     for (const Point& point : snapshot.points) {
-        Tally& tally = tallies[{point.system, fmt::format("{} {}, {}", point.problem.workload,
-                                                          to_string(point.problem.precision), to_string(point.origin))}];
+        Tally& tally =
+            tallies[{point.system, fmt::format("{} {}, {}", point.problem.workload, to_string(point.problem.precision),
+                                               to_string(point.origin))}];
         ++(point.usable()                    ? tally.used
            : point.status == Status::ok      ? tally.set_aside
            : point.status == Status::skipped ? tally.skipped
@@ -117,8 +135,10 @@ std::vector<Section> describe_subject(const Scene& scene) {
     if (scene.entry.kind == Subject::Kind::heterogeneous) {
         const auto system = scene.catalogue.heterogeneous(scene.entry.family, scene.view);
         sections.push_back(fits_section(system->models()));
-        if (Section errors = hybrid_errors_section(*system); !errors.table.rows.empty())
-            sections.push_back(std::move(errors));
+        sections.push_back(verification_section(predictions_in(scene.catalogue.snapshot(), system->models().family)));
+        sections.push_back(hybrid_errors_section(*system));
+        std::erase_if(sections,
+                      [](const Section& one) { return !one.table.columns.empty() && one.table.rows.empty(); });
     }
     sections.push_back(isoefficiency_section(scene));
     return sections;
@@ -135,13 +155,14 @@ std::vector<Chapter> build_report(const Catalogue& catalogue, const View& view, 
                                          points_section(snapshot)});
     }
     for (const Subject* subject : exported_subjects(catalogue, view)) {
-        if (!view.has("subject") && subject->kind == Subject::Kind::analytic && subject->model != MppKind::cube) continue;
+        if (!view.has("subject") && subject->kind == Subject::Kind::analytic && subject->model != MppKind::cube)
+            continue;
         View of_subject = view;
         of_subject.set("subject", subject->id);
         const Scene scene(catalogue, of_subject);
         Chapter& chapter = chapters.emplace_back(Chapter{subject->title, describe_subject(scene)});
-        for (const char* name :
-             {"time", "speedup", "efficiency-surface", "efficiency-map", "isoefficiency", "hybrid-gain"}) {
+        for (const char* name : {"time", "speedup", "efficiency-surface", "efficiency-map", "isoefficiency",
+                                 "hybrid-gain", "prediction-error"}) {
             if (Figure figure = build_figure(scene, name); figure.why_empty.empty())
                 chapter.figures.push_back(std::move(figure));
         }

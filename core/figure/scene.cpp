@@ -34,8 +34,8 @@ double usual_size(const Scalability& subject, const std::vector<double>& sizes) 
 }
 
 Axis size_axis(const Scalability::About& about) {
-    return {about.size_name == "batch" ? "Batch (transforms)" : "Problem size n (points)", about.size_name,
-            Axis::Unit::count, true};
+    return {about.size_name == "batch" ? "Batch (transforms)" : fmt::format("Problem size n ({})", about.counts),
+            about.size_name, Axis::Unit::count, true};
 }
 
 }  // namespace
@@ -122,7 +122,8 @@ Axis quantity_axis(const Scalability::About& about, Quantity quantity) {
             break;
     }
     Axis axis = size_axis(about);
-    axis.label = about.size_name == "batch" ? "Required batch (transforms)" : "Required n (points)";
+    axis.label =
+        about.size_name == "batch" ? "Required batch (transforms)" : fmt::format("Required n ({})", about.counts);
     return axis;
 }
 

@@ -58,11 +58,18 @@ const std::vector<ViewOption>& view_options() {
          "Which device speeds a heterogeneous efficiency is taken against",
          {},
          {"marked", "solo"}},
+        {"model", Type::choice, "calibrated", "How a measured system is predicted", {}, {"calibrated", "polynomial"}},
         {"cpu-speed", Type::number, "1", "What if the CPU were this many times as fast", {1e-3, 1e3}},
         {"gpu-speed", Type::number, "1", "What if the GPU, with its link, were this many times as fast", {1e-3, 1e3}},
         {"baseline", Type::number, "", "The p that speedup and efficiency are taken against", {1e-9, 1e12}},
         {"size", Type::number, "", "The problem size that slices and scaling laws go through", {1, 0x1p64}},
         {"p", Type::number, "", "The p that slices and bars go through", {1e-9, 1e12}},
+        {"design-size", Type::number, "", "The problem size that a design must run", {1, 0x1p50}},
+        {"deadline", Type::number, "", "The seconds within which a design must finish", {1e-9, 1e9}},
+        {"most-gpus", Type::number, "1", "The most GPUs in a design", {0, 64}},
+        {"price", Type::list, "", "A whole device's price in a design, such as cuda:0=30000"},
+        {"power", Type::list, "", "A whole device's watts in a design, such as cuda:0=700"},
+        {"from", Type::text, "", "The design that the problem's growth is counted from"},
         {"title", Type::text, "", "The title", {}, {}, true},
         {"x-label", Type::text, "", "The x axis's label", {}, {}, true},
         {"y-label", Type::text, "", "The y axis's label", {}, {}, true},
@@ -118,7 +125,7 @@ void View::check() const {
 }
 
 void View::forget_subject() {
-    for (const char* name : {"subject", "with", "baseline", "size", "p"}) options_.erase(name);
+    for (const char* name : {"subject", "with", "baseline", "size", "p", "design-size", "from"}) options_.erase(name);
     std::erase_if(options_, [](const auto& entry) {
         const std::string& key = entry.first;
         return key.ends_with("title") || key.ends_with("-label") || key.ends_with("-range") || key.ends_with("hide");

@@ -1,9 +1,6 @@
 #include "core/measure/measure_point.hpp"
 
-#include <ctime>
-#include <numeric>
-
-#include <fmt/chrono.h>
+#include <fmt/format.h>
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
@@ -22,12 +19,13 @@ double first_run(Trial& trial, Point& point, double limit_seconds, const std::st
         std::unique_lock lock(mutex);
         std::condition_variable_any().wait_for(lock, finished, std::chrono::duration<double>(limit_seconds),
                                                [] { return false; });
-        if (!finished.stop_requested()) trial.runner().halt();
+        if (!finished.stop_requested()) trial.halt();
     });
     try {
         trial.choose_split();
         double seconds = 0;
         point.error = trial.verify([&] { seconds = trial.time(1).seconds; });
+        add_note(point, trial.judge());
         return seconds;
     } catch (const Cancelled&) {
         if (stop.stop_requested()) throw;
@@ -70,37 +68,48 @@ void time_stages(Trial& trial, Point& point, const SamplingRule& rule, const std
     point.download_seconds = median(downloads);
 }
 
+void record_shares(Point& point, const Task& task, const Trial& trial, const Runner::Timing& typical) {
+    const auto units = static_cast<double>(find_workload(task.problem.workload).units(task.problem));
+    for (const DeviceName& name : parse_device(task.setup.device)) point.shares.push_back({name.id()});
+    for (std::size_t m = 0; m < typical.members.size(); ++m) {
+        const Runner::Record& record = typical.members[m];
+        Share& share = point.shares[trial.taking_part()[m]];
+        share = {share.device, record.units / units, record.finished_seconds, record.lanes};
+    }
+    for (std::size_t device = 0; device < point.shares.size(); ++device) {
+        if (std::ranges::count(trial.taking_part(), device) == 0)
+            add_note(point, point.shares[device].device + " was left out");
+    }
+}
+
 Measurement run_point(Host& host, const Task& task, const MeasureOptions& options, const std::stop_token& stop) {
     // The planner times its candidates, so it needs quiet too.
     if (options.activity != nullptr) options.activity->wait_until_idle(stop);
-    Trial trial(host, task);
-    const std::stop_callback on_stop(stop, [&] { trial.runner().halt(); });
+    Trial trial(host, task, options.model_shares);
+    const std::stop_callback on_stop(stop, [&] { trial.halt(); });
     Point point;
 
-    const std::size_t members = trial.runner().size();
-    std::vector<std::vector<double>> finishes(members);
+    std::vector<Runner::Timing> timings;
     Timeable subject = trial.timeable();
     subject.first_run_seconds = first_run(trial, point, options.run_limit_seconds, stop);
-    subject.time = [&](std::int64_t repeats) {
-        const Runner::Timing timing = trial.time(repeats);
-        for (std::size_t m = 0; m < members; ++m) finishes[m].push_back(timing.member_seconds[m]);
-        return timing.seconds;
-    };
+    subject.time = [&](std::int64_t repeats) { return timings.emplace_back(trial.time(repeats)).seconds; };
     const Sampling sampling = collect_samples(subject, options.sampling, stop, options.activity);
     point.time = summarise(sampling.samples);
     point.stopped_by = sampling.stopped_by;
 
-    const auto names = parse_device(task.setup.device);
-    const auto units = static_cast<double>(std::reduce(trial.shares().begin(), trial.shares().end()));
-    for (std::size_t m = 0; m < members; ++m) {
+    for (std::size_t m = 0; m < trial.runner().size(); ++m) {
         const Executor::Traits traits = trial.runner().executor(m).traits();
         point.plan_seconds = point.plan_seconds.value_or(0) + traits.plan_seconds;
         add_note(point, traits.note);
-        if (members > 1)
-            point.shares.push_back(
-                {names[m].id(), static_cast<double>(trial.shares()[m]) / units, median(finishes[m])});
     }
-    if (members == 1) time_stages(trial, point, options.sampling, stop);
+    if (task.setup.is_hybrid()) {
+        const auto distance = [&](const Runner::Timing& timing) {
+            return std::abs(timing.seconds - point.time.median);
+        };
+        record_shares(point, task, trial, std::ranges::min(timings, {}, distance));
+    } else {
+        time_stages(trial, point, options.sampling, stop);
+    }
 
     point.oversubscribed = trial.oversubscribed();
     if (point.oversubscribed) add_note(point, "more threads than cores: left out of fits");
@@ -126,7 +135,7 @@ Measurement measure_point(Host& host, const Task& task, const MeasureOptions& op
     }
     result.point.problem = task.problem;
     result.point.setup = task.setup;
-    result.point.measured_at = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
+    result.point.measured_at = utc_now();
     return result;
 }
 

@@ -10,6 +10,8 @@ struct MeasureOptions {
     /// A point is skipped if its first run, with a hybrid's trial runs, takes longer than this.
     double run_limit_seconds = 300;
     const Activity* activity = nullptr;
+    /// Each device's share, for the split `model`.
+    std::vector<double> model_shares = {};
 };
 
 struct Measurement {

@@ -20,21 +20,38 @@ public:
         std::vector<int> cores;
     };
 
+    /// One member's part in a plan.
+    struct Part {
+        /// It starts with these, which follow those of the member before it.
+        std::int64_t units = 0;
+        /// Units a second. Members that have a rate steal from each other.
+        double rate = 0;
+        /// It takes pieces this many times smaller than it would by itself.
+        std::int64_t piece_divisor = 1;
+        int variant = 0;
+    };
+    using Plan = std::vector<Part>;
+
+    /// What one member of a hybrid did. The first two are means over the repeats.
+    struct Record {
+        double units = 0;
+        double finished_seconds = 0;
+        /// In the last repeat.
+        std::vector<LaneTimes> lanes;
+    };
+
     struct Timing {
         /// Of one run: the mean over the repeats.
         double seconds = 0;
-        /// In a hybrid, how long after the start each member finished.
-        std::vector<double> member_seconds;
+        std::vector<Record> members;
     };
 
-    explicit Runner(std::vector<Member> members);
+    /// Setting `halt`, from any thread, abandons this run and all later ones.
+    Runner(std::vector<Member> members, std::atomic<bool>& halt);
 
-    /// Gives each member that many consecutive units, starting from unit 0.
-    void assign(std::span<const std::int64_t> units);
+    void assign(const Plan& plan);
     /// Throws Cancelled if it was halted, and whatever a device throws.
     Timing time(std::int64_t repeats);
-    /// Abandons this run and all later ones. Any thread may call it.
-    void halt() { halt_ = true; }
 
     std::size_t size() const { return members_.size(); }
     Executor& executor(std::size_t member) const { return *members_[member].executor; }
@@ -42,18 +59,24 @@ public:
 private:
     struct alignas(128) Lane {
         std::size_t member = 0;
-        /// The slices of its member's lanes, and which of them is its own.
-        std::span<Slice> slices;
-        std::size_t own = 0;
+        /// Which of its member's lanes it is.
+        std::int64_t own = 0;
+        std::int64_t piece = 1;
+        std::vector<WorkSource> sources;
+        std::int64_t units = 0;
         double finished_seconds = 0;
+        LaneTimes last;
     };
 
+    void list_sources(std::size_t lane, const Plan& plan);
     void work(Lane& lane);
 
     std::vector<Member> members_;
+    std::vector<Executor::Traits> traits_;
+    /// One for each lane.
     std::vector<Slice> slices_;
     std::vector<Lane> lanes_;
-    std::atomic<bool> halt_ = false;
+    std::atomic<bool>& halt_;
     Stopwatch run_watch_;
     std::unique_ptr<ThreadTeam> team_;
 };

@@ -11,45 +11,60 @@
 namespace isoscope {
 namespace {
 
-std::vector<double> parse_weights(std::string_view text) {
-    std::vector<double> weights;
-    for (const std::string& part : split(text, ':')) weights.push_back(to_number(part).value_or(-1));
-    return weights;
+struct Tried {
+    Runner::Plan plan;
+    double seconds = INFINITY;
+};
+
+int variants_of(const Runner& runner) {
+    int most = 1;
+    for (std::size_t m = 0; m < runner.size(); ++m) most = std::max(most, runner.executor(m).traits().variants);
+    return most;
 }
 
-/// Medians over a few runs, if they are short.
-Runner::Timing typical_timing(const std::function<Runner::Timing()>& time) {
-    std::vector<Runner::Timing> runs;
-    for (const Stopwatch watch; runs.empty() || (runs.size() < 9 && watch.seconds() < 0.06);) runs.push_back(time());
-    const auto middle = [&](auto value) {
-        std::vector<double> values(runs.size());
-        std::ranges::transform(runs, values.begin(), value);
-        return median(values);
-    };
-    Runner::Timing typical{middle(&Runner::Timing::seconds)};
-    for (std::size_t m = 0; m < runs.front().member_seconds.size(); ++m) {
-        typical.member_seconds.push_back(middle([m](const Runner::Timing& run) { return run.member_seconds[m]; }));
+void set_variant(const Runner& runner, Runner::Plan& plan, int variant) {
+    for (std::size_t m = 0; m < plan.size(); ++m)
+        plan[m].variant = std::min(variant, runner.executor(m).traits().variants - 1);
+}
+
+Tried best_variant(const Runner& runner, const std::function<Tried(int variant)>& attempt) {
+    Tried best;
+    for (int variant = 0; variant < variants_of(runner); ++variant) {
+        if (Tried tried = attempt(variant); tried.seconds < best.seconds) best = std::move(tried);
     }
-    return typical;
+    return best;
 }
 
-std::vector<std::int64_t> balance(Runner& runner, const std::function<Runner::Timing()>& time, std::int64_t units) {
-    std::vector<double> rates(runner.size(), 1);
-    std::vector<std::int64_t> best;
-    double best_seconds = INFINITY;
-    // The first rounds run only part of the problem, because equal shares can be very slow.
-    for (const std::int64_t divisor : {64, 8, 1, 1, 1, 1, 1, 1}) {
-        const auto shares = apportion(std::max(units / divisor, std::ssize(rates)), rates, 1);
-        runner.assign(shares);
-        const Runner::Timing timing = typical_timing(time);
-        for (std::size_t m = 0; m < rates.size(); ++m)
-            rates[m] = static_cast<double>(shares[m]) / timing.member_seconds[m];
-        if (divisor > 1) continue;
-        if (timing.seconds < best_seconds) {
-            best_seconds = timing.seconds;
-            best = shares;
+Runner::Plan plan_for(std::int64_t units, const std::vector<double>& rates, bool steals) {
+    Runner::Plan plan;
+    for (const std::int64_t share : apportion(units, rates, 1))
+        plan.push_back({share, steals ? rates[plan.size()] : 0});
+    return plan;
+}
+
+std::vector<double> rates_in(const Runner::Timing& timing) {
+    std::vector<double> rates;
+    for (const Runner::Record& record : timing.members)
+        rates.push_back(std::max(record.units, 0.5) / record.finished_seconds);
+    return rates;
+}
+
+Tried balance(Runner& runner, const TrialRun& run, std::int64_t units, std::vector<double> rates, int variant) {
+    Tried best;
+    bool is_settled = false;
+    for (int round = 0; round < 6 && !is_settled; ++round) {
+        Runner::Plan plan = plan_for(units, rates, true);
+        set_variant(runner, plan, variant);
+        runner.assign(plan);
+        const Runner::Timing timing = typical_timing(run);
+        rates = rates_in(timing);
+        is_settled = round > 0;
+        for (std::size_t m = 0; m < plan.size(); ++m) {
+            plan[m].rate = rates[m];
+            is_settled &= timing.members[m].finished_seconds > 0.97 * timing.seconds &&
+                          timing.members[m].units > 0.9 * plan[m].units;
         }
-        if (std::ranges::min(timing.member_seconds) > 0.99 * std::ranges::max(timing.member_seconds)) break;
+        if (timing.seconds < best.seconds) best = {plan, timing.seconds};
     }
     return best;
 }
@@ -57,12 +72,13 @@ std::vector<std::int64_t> balance(Runner& runner, const std::function<Runner::Ti
 }  // namespace
 
 std::string canonical_split(std::string_view text, std::size_t members) {
-    if (lower(trim(text)) == "balanced") return "balanced";
-    const auto weights = parse_weights(text);
+    std::string name = lower(trim(text));
+    const auto weights = split_weights(name);
+    if (std::ranges::count(named_splits, name) > 0) return name;
     const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
     if (weights.size() != members || std::ranges::min(weights) < 0 || total <= 0 || !std::isfinite(total)) {
-        throw InputError(
-            fmt::format("split '{}': use balanced, or {} shares joined by colons, such as 30:70", text, members));
+        throw InputError(fmt::format("split '{}': use stealing, model, or {} shares joined by colons, such as 30:70",
+                                     text, members));
     }
     std::vector<std::string> parts(weights.size());
     std::ranges::transform(weights, parts.begin(),
@@ -87,10 +103,49 @@ std::vector<std::int64_t> apportion(std::int64_t units, std::span<const double> 
     return shares;
 }
 
-std::vector<std::int64_t> choose_shares(Runner& runner, const std::function<Runner::Timing()>& time, std::int64_t units,
-                                        const std::string& split) {
-    if (runner.size() == 1) return {units};
-    return split == "balanced" ? balance(runner, time, units) : apportion(units, parse_weights(split), 0);
+Runner::Timing typical_timing(const TrialRun& run) {
+    std::vector<Runner::Timing> runs;
+    for (const Stopwatch watch; runs.empty() || (runs.size() < 15 && watch.seconds() < (runs.size() < 3 ? 0.1 : 0.01));)
+        runs.push_back(run());
+    std::ranges::sort(runs, {}, &Runner::Timing::seconds);
+    return runs[(runs.size() - 1) / 2];
+}
+
+void tune_fixed(Runner& runner, const TrialRun& run, std::span<const std::int64_t> shares) {
+    Runner::Plan plan;
+    for (const std::int64_t units : shares) plan.push_back({units});
+    const auto try_variant = [&](int variant) {
+        set_variant(runner, plan, variant);
+        runner.assign(plan);
+        // The caches need a few runs to forget the other variant.
+        typical_timing(run);
+        return Tried{plan, typical_timing(run).seconds};
+    };
+    runner.assign(variants_of(runner) == 1 ? plan : best_variant(runner, try_variant).plan);
+}
+
+void tune_for_stealing(Runner& runner, const TrialRun& run, std::int64_t units) {
+    std::vector<double> rates(runner.size(), 1);
+    // The first rounds run only part of the problem, and steal nothing, because the rates are not known yet.
+    for (const std::int64_t divisor : {64, 8}) {
+        const Runner::Plan plan = plan_for(std::max(units / divisor, std::ssize(rates)), rates, false);
+        runner.assign(plan);
+        rates = rates_in(typical_timing(run));
+    }
+    auto [best, best_seconds] =
+        best_variant(runner, [&](int variant) { return balance(runner, run, units, rates, variant); });
+    // Smaller pieces end more evenly, and cost more to hand out.
+    for (std::size_t m = 0; m < best.size(); ++m) {
+        const Executor::Traits traits = runner.executor(m).traits();
+        for (Runner::Plan plan = best; traits.piece / plan[m].piece_divisor >= 2 * traits.grain; best = plan) {
+            plan[m].piece_divisor *= 2;
+            runner.assign(plan);
+            const double seconds = typical_timing(run).seconds;
+            if (seconds > 0.99 * best_seconds) break;
+            best_seconds = seconds;
+        }
+    }
+    runner.assign(best);
 }
 
 }  // namespace isoscope

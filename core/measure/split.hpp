@@ -5,16 +5,24 @@
 
 namespace isoscope {
 
-/// `balanced`, or shares such as `30:70` in their stored form, `0.3:0.7`. Throws InputError unless there is a share
-/// for each of `members`.
+/// One of `named_splits`, or shares such as `30:70` in their stored form, `0.3:0.7`. Throws InputError unless there is
+/// a share for each of `members`.
 std::string canonical_split(std::string_view text, std::size_t members);
 
 /// Whole units in the given proportions, with at least `least` each.
 std::vector<std::int64_t> apportion(std::int64_t units, std::span<const double> weights, std::int64_t least);
 
-/// The shares that a split names. `balanced` finds, by trial runs with all devices at work, the shares that finish
-/// together; every device keeps some work. `time` runs what is assigned to the runner.
-std::vector<std::int64_t> choose_shares(Runner& runner, const std::function<Runner::Timing()>& time, std::int64_t units,
-                                        const std::string& split);
+/// Makes one run of what is assigned to a runner.
+using TrialRun = std::function<Runner::Timing()>;
+
+/// The middle one of a few runs, if they are short.
+Runner::Timing typical_timing(const TrialRun& run);
+
+/// Assigns those shares, with the fastest variant of each device.
+void tune_fixed(Runner& runner, const TrialRun& run, std::span<const std::int64_t> shares);
+
+/// Finds, by trial runs, the starting shares that finish together, the variants and the pieces' sizes, and assigns them
+/// with stealing on. Every device keeps some work.
+void tune_for_stealing(Runner& runner, const TrialRun& run, std::int64_t units);
 
 }  // namespace isoscope

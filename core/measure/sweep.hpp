@@ -13,6 +13,10 @@ struct SweepOptions {
     std::string system;
     /// Adds samples to finished points too.
     bool again = false;
+    /// Refuses to run unless this machine is the one that the study knows as `system`.
+    bool same_system = false;
+    /// Predicts every point before any is run, and stores each prediction with what its run then took.
+    bool verify = false;
 };
 
 struct SweepProgress {
@@ -31,12 +35,16 @@ struct SweepObserver {
 struct SweepResult {
     /// As stored, in the order of the tasks; those that were measured earlier too.
     std::vector<Point> points;
+    std::vector<Prediction> predictions;
     std::size_t reused = 0;
     bool cancelled = false;
 };
 
-/// This machine, with the devices that the tasks use.
-System system_for(Host& host, std::span<const Task> tasks);
+/// Whether this machine, with those of its devices that a setup uses, is a study's system.
+bool is_this_machine(Host& host, const System& system, const Setup& setup);
+
+/// A point is known by the multiprocessors that it gets, not by those that were asked for.
+Task as_granted(Host& host, Task task);
 
 SweepResult run_sweep(Study& study, Host& host, std::span<const Task> tasks, const SweepOptions& options,
                       const SweepObserver& observer = {}, const std::stop_token& stop = {});

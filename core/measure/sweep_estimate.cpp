@@ -21,12 +21,14 @@ SpeedKey speed_key(const Problem& problem, const Setup& solo) {
 }
 
 double run_seconds(const Task& task, const std::map<SpeedKey, double>& speeds) {
-    const bool memory_bound = find_workload(task.problem.workload).uses_fft_library;
+    const bool memory_bound = find_workload(task.problem.workload).streams_memory;
     double total = 0;
     for (const Setup& solo : solo_setups(task.setup)) {
         const double guess = solo.threads > 0 ? (memory_bound ? 1e10 : 4e10) : (memory_bound ? 1e11 : 1e13);
+        // A step of a path costs about as much as a hundred operations.
+        const double guessed = find_workload(task.problem.workload).work_unit == "FLOP" ? guess : guess / 100;
         const auto known = speeds.find(speed_key(task.problem, solo));
-        total += (known != speeds.end() ? known->second : guess) * std::max(solo.threads, 1);
+        total += (known != speeds.end() ? known->second : guessed) * std::max(solo.threads, 1);
     }
     return work_of(task.problem) / total;
 }

@@ -85,8 +85,10 @@ std::vector<Task> plan_sweep(const SweepRequest& request, int cores) {
     for (const Workload* workload :
          parse_each(request.workloads, [](const auto& name) { return &find_workload(name); })) {
         if (!workload->uses_fft_library && std::ranges::count(placements, Placement::in_place) > 0) {
-            throw InputError(workload->name + " cannot run in place: every output needs the whole input");
+            throw InputError(workload->name + " cannot run in place: only fft can");
         }
+        if (!workload->takes_batch && batches != Counts{1})
+            throw InputError(workload->name + " takes no batch: leave it at 1");
         std::vector<Setup> setups;
         for (const auto& device : parse_each(request.devices, canonical_device))
             add_setups(setups, device, request, *workload, cores);
@@ -130,7 +132,7 @@ std::vector<Task> plan_quick_study(int cores, const std::optional<std::string>& 
     const std::string threads = fmt::format("1:{0}:x{1},{0}", cores, cores > 16 ? 4 : 2);
     std::vector<Task> tasks;
     for (SweepRequest request : {SweepRequest{.workloads = "dft", .n = "2^6:2^15:x2"},
-                                 SweepRequest{.n = "1024", .batch = "2^2:2^14:x2"}, SweepRequest{.n = "2^8:2^18:x4"}}) {
+                                 SweepRequest{.n = "1024", .batch = "2^2:2^14:x2"}, SweepRequest{.n = "2^9:2^17:x4"}}) {
         const auto add = [&] { std::ranges::copy(plan_sweep(request, cores), std::back_inserter(tasks)); };
         request.threads = threads;
         add();
@@ -140,6 +142,12 @@ std::vector<Task> plan_quick_study(int cores, const std::optional<std::string>& 
         request.threads = "";
         // A GPU is far from its peak at sizes that one core can finish quickly.
         if (request.workloads == "dft") request.n = "2^6:2^18:x2";
+        add();
+        if (!divides) continue;
+        request.devices = "cpu+" + *gpu;
+        request.split = "calibration";
+        (request.workloads == "dft" ? request.n : request.batch) =
+            request.workloads == "dft" ? "26624,53248,106496" : "832,3328,13312";
         add();
     }
     return tasks;

@@ -20,7 +20,7 @@ struct SweepRequest {
     std::string memory = "pinned";
     std::string planner = "measure";
     std::string placement = "out-of-place";
-    std::string split = "balanced";
+    std::string split = "stealing";
 };
 
 /// Every combination, once. Devices and threads vary fastest, so that what will be compared is measured close in time.

@@ -9,7 +9,6 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/device/topology.hpp"
-#include "core/measure/split.hpp"
 
 namespace isoscope {
 namespace {
@@ -59,42 +58,98 @@ double memory_needed_bytes(const Problem& problem) {
     return footprint.input_bytes + footprint.output_bytes + footprint.plan_bytes;
 }
 
-Trial::Trial(Host& host, const Task& task) : task_(task), workload_(find_workload(task.problem.workload)) {
+Trial::Trial(Host& host, const Task& task, std::vector<double> weights)
+    : host_(host), task_(task), workload_(find_workload(task.problem.workload)), weights_(std::move(weights)) {
     const auto names = parse_device(task.setup.device);
-    auto solos = solo_setups(task.setup);
     for (const DeviceName& name : names) host.device(name);
     check_memory(task.problem);
     if (const auto units = workload_.units(task.problem); units < std::ssize(names)) {
-        throw Unrunnable(fmt::format("{} devices cannot share {} {}", names.size(), units,
-                                     workload_.divides_by_batch ? "transform: a hybrid divides the batch" : "output"));
+        throw Unrunnable(fmt::format("{} devices cannot share {} part{}", names.size(), units,
+                                     workload_.divides_by_batch ? ": a hybrid divides the batch" : ""));
     }
+    if (names.size() > 1 && weights_.empty()) weights_ = split_weights(task.setup.split);
+    if (task.setup.split == "model" && weights_.empty()) throw Unrunnable("the model has no shares for it");
 
     const Footprint footprint = workload_.footprint(task.problem);
     input_.emplace(static_cast<std::size_t>(footprint.input_bytes));
     output_.emplace(static_cast<std::size_t>(footprint.output_bytes));
     buffers_ = {input_->bytes(), (task.problem.placement == Placement::in_place ? input_ : output_)->bytes()};
 
-    auto placed = place_threads(names, solos);
-    oversubscribed_ = share_a_core(placed);
+    std::vector<std::size_t> devices(names.size());
+    std::iota(devices.begin(), devices.end(), 0);
+    std::erase_if(devices, [&](std::size_t device) { return !weights_.empty() && weights_[device] == 0; });
+    std::erase(weights_, 0);
+    crew_ = hire(devices);
+    error_of_ = workload_.reference(task.problem, buffers_.input);
+}
+
+Trial::Crew Trial::hire(const std::vector<std::size_t>& devices) {
+    std::vector<DeviceName> names;
+    std::vector<Setup> solos;
+    for (const std::size_t device : devices) {
+        names.push_back(parse_device(task_.setup.device)[device]);
+        solos.push_back(solo_setups(task_.setup)[device]);
+    }
+    const auto placed = place_threads(names, solos);
     std::vector<Runner::Member> members;
     for (std::size_t m = 0; m < names.size(); ++m) {
         if (names[m].is_cpu()) solos[m].threads = static_cast<int>(placed[m].size());
-        auto executor = host.device(names[m]).prepare({task.problem, solos[m], buffers_, names.size() > 1});
+        auto executor = host_.device(names[m]).prepare({task_.problem, solos[m], buffers_, names.size() > 1});
         // A lone thread is safest wherever the scheduler finds a free core.
         const bool unbound = names.size() == 1 && names[m].cores == 0 && executor->traits().lanes == 1;
         members.push_back({std::move(executor), unbound ? std::vector<int>{} : placed[m]});
     }
-    runner_ = std::make_unique<Runner>(std::move(members));
-
     // Only now, because planning overwrites the buffers.
-    workload_.fill_input(task.problem, buffers_.input);
-    error_of_ = workload_.reference(task.problem, buffers_.input);
+    workload_.fill_input(task_.problem, buffers_.input);
+    return {devices, std::make_unique<Runner>(std::move(members), halt_), share_a_core(placed)};
+}
+
+TrialRun Trial::trial_run(const Crew& crew) {
+    return [this, runner = crew.runner.get()] {
+        restore_input();
+        return runner->time(1);
+    };
+}
+
+void Trial::tune(const Crew& crew) {
+    const std::int64_t units = workload_.units(task_.problem);
+    crew.devices.size() == 1 ? tune_fixed(*crew.runner, trial_run(crew), {&units, 1})
+                             : tune_for_stealing(*crew.runner, trial_run(crew), units);
+}
+
+bool Trial::drop_a_device() {
+    const Runner::Timing all = typical_timing(trial_run(crew_));
+    const auto units = static_cast<double>(workload_.units(task_.problem));
+    std::optional<Crew> best;
+    double best_seconds = 1.01 * all.seconds;
+    for (std::size_t m = 0; m < crew_.devices.size(); ++m) {
+        // A device with much of the work surely pays, and a run without it could be very long. In a short run its
+        // start-up may cost more than it gives, whatever its share.
+        if (all.members[m].units > (all.seconds < 2e-3 ? 0.9 : 0.3) * units) continue;
+        auto others = crew_.devices;
+        others.erase(others.begin() + static_cast<std::ptrdiff_t>(m));
+        Crew fewer = hire(others);
+        tune(fewer);
+        trial_run(fewer)();
+        if (const double seconds = typical_timing(trial_run(fewer)).seconds; seconds < best_seconds) {
+            best_seconds = seconds;
+            best = std::move(fewer);
+        }
+    }
+    if (best) crew_ = std::move(*best);
+    return best.has_value();
 }
 
 void Trial::choose_split() {
-    shares_ = choose_shares(
-        *runner_, [&] { return time(1); }, workload_.units(task_.problem), task_.setup.split);
-    runner_->assign(shares_);
+    if (!weights_.empty())
+        return tune_fixed(runner(), trial_run(crew_), apportion(workload_.units(task_.problem), weights_, 0));
+    tune(crew_);
+    while (task_.setup.split == "stealing" && crew_.devices.size() > 1 && drop_a_device()) {
+    }
+}
+
+std::string Trial::judge() const {
+    return workload_.judge != nullptr ? workload_.judge(task_.problem, buffers_.output) : "";
 }
 
 void Trial::restore_input() {
@@ -103,7 +158,7 @@ void Trial::restore_input() {
 
 Runner::Timing Trial::time(std::int64_t repeats) {
     restore_input();
-    return runner_->time(repeats);
+    return runner().time(repeats);
 }
 
 Timeable Trial::timeable() {

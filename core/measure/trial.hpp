@@ -5,8 +5,8 @@
 
 #include "core/device/host.hpp"
 #include "core/device/host_memory.hpp"
-#include "core/measure/runner.hpp"
 #include "core/measure/sampler.hpp"
+#include "core/measure/split.hpp"
 #include "core/workload/workload.hpp"
 
 namespace isoscope {
@@ -24,11 +24,13 @@ double memory_needed_bytes(const Problem& problem);
 
 class Trial {
 public:
-    /// Throws Unrunnable if the task is beyond this machine.
-    Trial(Host& host, const Task& task);
+    /// Throws Unrunnable if the task is beyond this machine. `weights` fix a hybrid's shares, in place of its split's.
+    Trial(Host& host, const Task& task, std::vector<double> weights = {});
 
-    /// Settles a hybrid's shares, which may take trial runs. Call it before timing.
+    /// Settles a hybrid's shares, and which devices take part, which may take trial runs. Call it before timing.
     void choose_split();
+    /// Abandons this run and all later ones. Any thread may call it.
+    void halt() { halt_ = true; }
     Runner::Timing time(std::int64_t repeats);
     Timeable timeable();
 
@@ -38,20 +40,37 @@ public:
     /// Makes the input new again if it is overwritten in place.
     void restore_input();
 
-    Runner& runner() { return *runner_; }
-    const std::vector<std::int64_t>& shares() const { return shares_; }
-    bool oversubscribed() const { return oversubscribed_; }
+    /// The workload's words for the output; empty if it has none. Throws RunError if that cannot be right.
+    std::string judge() const;
+
+    Runner& runner() const { return *crew_.runner; }
+    /// Which of the task's devices the runner's members are.
+    const std::vector<std::size_t>& taking_part() const { return crew_.devices; }
+    bool oversubscribed() const { return crew_.oversubscribed; }
 
 private:
+    struct Crew {
+        std::vector<std::size_t> devices;
+        std::unique_ptr<Runner> runner;
+        bool oversubscribed = false;
+    };
+
+    Crew hire(const std::vector<std::size_t>& devices);
+    TrialRun trial_run(const Crew& crew);
+    void tune(const Crew& crew);
+    /// Leaves out one device if the others are as fast without it, and says whether it did.
+    bool drop_a_device();
+
+    Host& host_;
     Task task_;
     const Workload& workload_;
+    std::vector<double> weights_;
     std::optional<HostBuffer> input_;
     std::optional<HostBuffer> output_;
     Buffers buffers_;
     ErrorCheck error_of_;
-    std::unique_ptr<Runner> runner_;
-    std::vector<std::int64_t> shares_;
-    bool oversubscribed_ = false;
+    std::atomic<bool> halt_ = false;
+    Crew crew_;
 };
 
 }  // namespace isoscope

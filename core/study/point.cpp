@@ -1,8 +1,6 @@
 #include "core/study/point.hpp"
 
 #include <algorithm>
-
-#include <algorithm>
 #include <array>
 
 namespace isoscope {

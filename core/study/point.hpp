@@ -1,6 +1,7 @@
 // What a study holds: systems, and the points measured on them.
 #pragma once
 
+#include <cmath>
 #include <map>
 #include <optional>
 #include <string>
@@ -31,12 +32,20 @@ enum class Status { ok, skipped, failed };
 
 std::string to_string(Status status);
 
-/// One device's part in a hybrid run.
+/// When, from the start of a run, one thread turned to another device's work, and when it finished.
+struct LaneTimes {
+    double own_seconds = 0;
+    double seconds = 0;
+};
+
+/// One device's part in a hybrid run. A device that was left out has a fraction of 0.
 struct Share {
     std::string device;
     double fraction = 0;
     /// From the start of the run until this device finished.
     double seconds = 0;
+    /// Its threads, in one run of about the median time.
+    std::vector<LaneTimes> lanes = {};
 };
 
 struct Point {
@@ -81,10 +90,31 @@ struct Sample {
 
 Summary summarise(const std::vector<Sample>& samples);
 
+/// A time that was foretold and stored before its run, and what that run then took.
+struct Prediction {
+    std::int64_t id = 0;
+    std::string system;
+    Problem problem;
+    Setup setup;
+    /// `calibrated` or `polynomial`.
+    std::string model;
+    double seconds = 0;
+    bool extrapolated = false;
+    /// UTC, ISO 8601.
+    std::string predicted_at;
+    /// Empty if the run was cancelled or failed.
+    std::optional<double> measured_seconds;
+
+    bool operator==(const Prediction&) const = default;
+    /// Predicted over measured, less 1; NaN if it was not run.
+    double error() const { return seconds / measured_seconds.value_or(NAN) - 1; }
+};
+
 /// A study's contents at one moment, without raw samples.
 struct Snapshot {
     std::vector<System> systems;
     std::vector<Point> points;
+    std::vector<Prediction> predictions;
 };
 
 }  // namespace isoscope

@@ -14,12 +14,6 @@ namespace {
 
 using Test = std::function<bool(const Point&)>;
 
-std::optional<double> number_in(const Cell& cell) {
-    if (const auto* whole = std::get_if<std::int64_t>(&cell)) return static_cast<double>(*whole);
-    if (const auto* real = std::get_if<double>(&cell)) return *real;
-    return std::nullopt;
-}
-
 Test contains(const std::string& word) {
     return [word](const Point& point) {
         return std::ranges::any_of(point_columns(), [&](const PointColumn& column) {
@@ -58,7 +52,8 @@ Test comparison(const std::string& name, const std::string& relation, const std:
 
 std::vector<Test> parse_filter(const std::string& filter) {
     constexpr std::size_t most_characters = 1000;
-    if (filter.size() > most_characters) throw InputError(fmt::format("a filter has at most {} characters", most_characters));
+    if (filter.size() > most_characters)
+        throw InputError(fmt::format("a filter has at most {} characters", most_characters));
     static const std::regex spaced(R"(\s*(<=|>=|!=|<|>|=)\s*)");
     static const std::regex term(R"((\w+)(<=|>=|!=|<|>|=)(.*))");
     std::vector<Test> tests;

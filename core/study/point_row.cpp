@@ -9,7 +9,8 @@
 
 namespace isoscope {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Share, device, fraction, seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaneTimes, own_seconds, seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Share, device, fraction, seconds, lanes)
 
 namespace {
 
@@ -59,35 +60,50 @@ Status parse_status(const std::string& text) {
     return text == "ok" ? Status::ok : text == "skipped" ? Status::skipped : Status::failed;
 }
 
+/// Reads a row's columns in order.
+class Reader {
+public:
+    explicit Reader(SQLite::Statement& query) : query_(query) {}
+
+    std::string text() { return query_.getColumn(index_++).getString(); }
+    std::int64_t whole() { return query_.getColumn(index_++).getInt64(); }
+    std::optional<double> real() {
+        const SQLite::Column column = query_.getColumn(index_++);
+        return only_if(!column.isNull(), column.getDouble());
+    }
+
+    template <class Record>
+    Record key() {
+        return {.id = whole(),
+                .system = text(),
+                .problem = {text(), whole(), whole(), parse_precision(text()), parse_placement(text())},
+                .setup = {text(), static_cast<int>(whole()), static_cast<int>(whole()), text(), text(), text()}};
+    }
+
+private:
+    SQLite::Statement& query_;
+    int index_ = 0;
+};
+
 }  // namespace
 
 Point read_point(SQLite::Statement& query) {
-    int index = 0;
-    const auto text = [&] { return query.getColumn(index++).getString(); };
-    const auto whole = [&] { return query.getColumn(index++).getInt64(); };
-    const auto real = [&] {
-        const SQLite::Column column = query.getColumn(index++);
-        return only_if(!column.isNull(), column.getDouble());
-    };
-    Point point;
-    point.id = whole();
-    point.system = text();
-    point.problem = {text(), whole(), whole(), parse_precision(text()), parse_placement(text())};
-    point.setup = {text(), static_cast<int>(whole()), static_cast<int>(whole()), text(), text(), text()};
-    point.origin = parse_origin(text());
-    point.status = parse_status(text());
-    point.reason = text();
-    point.note = text();
-    point.time = {whole(), real().value_or(0), real().value_or(0), real().value_or(0)};
+    Reader row(query);
+    auto point = row.key<Point>();
+    point.origin = parse_origin(row.text());
+    point.status = parse_status(row.text());
+    point.reason = row.text();
+    point.note = row.text();
+    point.time = {row.whole(), row.real().value_or(0), row.real().value_or(0), row.real().value_or(0)};
     for (auto* value :
          {&point.plan_seconds, &point.upload_seconds, &point.kernel_seconds, &point.download_seconds, &point.error}) {
-        *value = real();
+        *value = row.real();
     }
-    if (const std::string shares = text(); !shares.empty()) nlohmann::json::parse(shares).get_to(point.shares);
-    point.stopped_by = text();
-    point.measured_at = text();
-    point.oversubscribed = whole() != 0;
-    point.excluded = whole() != 0;
+    if (const std::string shares = row.text(); !shares.empty()) nlohmann::json::parse(shares).get_to(point.shares);
+    point.stopped_by = row.text();
+    point.measured_at = row.text();
+    point.oversubscribed = row.whole() != 0;
+    point.excluded = row.whole() != 0;
     return point;
 }
 
@@ -114,6 +130,28 @@ std::int64_t write_point(SQLite::Database& db, const Point& point) {
     bind(point.plan_seconds, point.upload_seconds, point.kernel_seconds, point.download_seconds, point.error);
     bind(only_if(!point.shares.empty(), nlohmann::json(point.shares).dump()), point.stopped_by, point.measured_at);
     bind(static_cast<int>(point.oversubscribed), static_cast<int>(point.excluded));
+    insert.exec();
+    return db.getLastInsertRowid();
+}
+
+Prediction read_prediction(SQLite::Statement& query) {
+    Reader row(query);
+    auto prediction = row.key<Prediction>();
+    prediction.model = row.text();
+    prediction.seconds = row.real().value_or(NAN);
+    prediction.extrapolated = row.whole() != 0;
+    prediction.predicted_at = row.text();
+    prediction.measured_seconds = row.real();
+    return prediction;
+}
+
+std::int64_t write_prediction(SQLite::Database& db, const Prediction& prediction) {
+    SQLite::Statement insert(db, "REPLACE INTO predictions VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)");
+    Binder bind(insert);
+    bind(only_if(prediction.id != 0, prediction.id));
+    bind.key(prediction.system, prediction.problem, prediction.setup);
+    bind(prediction.model, prediction.seconds, static_cast<int>(prediction.extrapolated), prediction.predicted_at,
+         prediction.measured_seconds);
     insert.exec();
     return db.getLastInsertRowid();
 }

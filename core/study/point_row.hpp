@@ -19,4 +19,8 @@ std::optional<Point> find_point(SQLite::Database& db, const std::string& system,
 /// Writes over the row with the point's id, or adds a row if the id is 0. Returns the id.
 std::int64_t write_point(SQLite::Database& db, const Point& point);
 
+/// The same, for the table of predictions.
+Prediction read_prediction(SQLite::Statement& query);
+std::int64_t write_prediction(SQLite::Database& db, const Prediction& prediction);
+
 }  // namespace isoscope

@@ -32,6 +32,14 @@ CREATE TABLE samples (
     point INTEGER NOT NULL REFERENCES points (id), position INTEGER NOT NULL,
     seconds REAL NOT NULL, repeats INTEGER NOT NULL,
     PRIMARY KEY (point, position)) WITHOUT ROWID;
+CREATE TABLE predictions (
+    id INTEGER PRIMARY KEY,
+    system TEXT NOT NULL REFERENCES systems (name),
+    workload TEXT NOT NULL, n INTEGER NOT NULL, batch INTEGER NOT NULL, precision TEXT NOT NULL,
+    placement TEXT NOT NULL, device TEXT NOT NULL, threads INTEGER NOT NULL, sms INTEGER NOT NULL,
+    memory TEXT NOT NULL, planner TEXT NOT NULL, split TEXT NOT NULL,
+    model TEXT NOT NULL, seconds REAL NOT NULL, extrapolated INTEGER NOT NULL, predicted_at TEXT NOT NULL,
+    measured_seconds REAL);
 CREATE TABLE views (name TEXT PRIMARY KEY, options TEXT NOT NULL);
 )";
 

@@ -96,6 +96,13 @@ std::vector<Setup> solo_setups(const Setup& setup) {
     return solos;
 }
 
+std::vector<double> split_weights(std::string_view text) {
+    std::vector<double> weights;
+    if (text.empty() || std::ranges::count(named_splits, text) > 0) return weights;
+    for (const std::string& part : split(text, ':')) weights.push_back(to_number(part).value_or(-1));
+    return weights;
+}
+
 int computing_threads(int threads, int gpus, int cores) {
     return threads > cores ? threads : std::max(1, std::min(threads, cores - gpus));
 }

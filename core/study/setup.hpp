@@ -39,7 +39,7 @@ struct Setup {
     std::string memory;
     /// FFTW's rigour: `estimate`, `measure` or `patient`.
     std::string planner;
-    /// A hybrid's split: `balanced`, or shares such as `0.3:0.7`.
+    /// A hybrid's split: one of `named_splits`, or fixed shares such as `0.3:0.7`.
     std::string split;
 
     auto operator<=>(const Setup&) const = default;
@@ -47,6 +47,9 @@ struct Setup {
     bool is_hybrid() const { return device.find('+') != std::string::npos; }
 };
 
+/// `model` fixes the shares that the default model predicts. `calibration` steals too, but leaves no device out; it
+/// marks the only runs of a hybrid that a model may learn from.
+inline const std::vector<std::string> named_splits{"stealing", "model", "calibration"};
 inline const std::vector<std::string> memory_kinds{"pinned", "pageable"};
 inline const std::vector<std::string> planner_rigours{"measure", "estimate", "patient"};
 
@@ -55,6 +58,9 @@ std::string label(const Setup& setup);
 
 /// What each member of a setup would be if it ran alone.
 std::vector<Setup> solo_setups(const Setup& setup);
+
+/// The shares of a split such as `0.3:0.7`; empty for any other.
+std::vector<double> split_weights(std::string_view text);
 
 /// How many of a whole CPU's `threads` compute, when each of `gpus` needs a core to feed it.
 int computing_threads(int threads, int gpus, int cores);

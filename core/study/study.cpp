@@ -84,6 +84,13 @@ std::vector<System> Study::systems() const {
     return all;
 }
 
+std::vector<Prediction> Study::predictions() const {
+    std::vector<Prediction> all;
+    for (SQLite::Statement query(*db_, "SELECT * FROM predictions ORDER BY id"); query.executeStep();)
+        all.push_back(read_prediction(query));
+    return all;
+}
+
 std::string Study::store_system(const System& system) {
     const auto stored = systems();
     System entry = system;
@@ -141,12 +148,20 @@ Point Study::record(Point point, const std::vector<Sample>& samples) {
     return write([&] { return store_point(std::move(point), samples); });
 }
 
+void Study::record(std::span<Prediction> predictions) {
+    write([&] {
+        for (Prediction& prediction : predictions) prediction.id = write_prediction(*db_, prediction);
+        return true;
+    });
+}
+
 Snapshot Study::snapshot() const {
     return read([&] {
         Snapshot result;
         for (SQLite::Statement query(*db_, "SELECT * FROM points ORDER BY id"); query.executeStep();) {
             result.points.push_back(read_point(query));
         }
+        result.predictions = predictions();
         // Read last, so that a writer at work cannot leave a point without its system.
         result.systems = systems();
         return result;
@@ -214,6 +229,16 @@ int Study::merge(const Study& other) {
             store_point(point, added);
             ++changed;
         }
+        const auto our_predictions = predictions();
+        for (Prediction& prediction : theirs.predictions) {
+            prediction.system = names.at(prediction.system);
+            const bool is_here = std::ranges::any_of(our_predictions, [&](const Prediction& ours) {
+                prediction.id = ours.id;
+                return prediction == ours;
+            });
+            prediction.id = 0;
+            if (!is_here) write_prediction(*db_, prediction);
+        }
         const auto our_views = views();
         for (const auto& [name, options] : other.views()) {
             const auto ours = our_views.find(name);
@@ -249,6 +274,10 @@ void overlay(Snapshot& snapshot, const std::filesystem::path& other) {
         point.system = names.at(point.system);
         point.id = 0;  // it is no row of this study
         snapshot.points.push_back(std::move(point));
+    }
+    for (Prediction& prediction : theirs.predictions) {
+        prediction.system = names.at(prediction.system);
+        snapshot.predictions.push_back(std::move(prediction));
     }
 }
 

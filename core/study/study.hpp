@@ -1,9 +1,10 @@
-// One SQLite file of systems, points, raw samples and saved views. Every change is one transaction, so a kill loses
-// at most the change in hand. An object belongs to one thread; several may have the same file open.
+// One SQLite file of systems, points, raw samples, predictions and saved views. Every change is one transaction, so a
+// kill loses at most the change in hand. An object belongs to one thread; several may have the same file open.
 #pragma once
 
 #include <filesystem>
 #include <memory>
+#include <span>
 
 #include "core/study/point.hpp"
 
@@ -29,6 +30,9 @@ public:
     /// run never replaces one that did.
     Point record(Point point, const std::vector<Sample>& samples);
 
+    /// Adds those that have no id yet, and gives them one. The others replace what is stored.
+    void record(std::span<Prediction> predictions);
+
     Snapshot snapshot() const;
     std::vector<Sample> samples(std::int64_t point_id) const;
     void set_excluded(const std::vector<std::int64_t>& point_ids, bool excluded);
@@ -38,8 +42,8 @@ public:
     void save_view(const std::string& name, const Facts& options);
     void remove_view(const std::string& name);
 
-    /// Takes in another study's systems, points and views. Samples that are here already are not added twice.
-    /// Returns how many points were added or changed.
+    /// Takes in another study's systems, points, predictions and views. Samples that are here already are not added
+    /// twice. Returns how many points were added or changed.
     int merge(const Study& other);
 
     /// `path` is replaced only once the copy is whole.
@@ -53,6 +57,7 @@ private:
     auto write(Action action);
 
     std::vector<System> systems() const;
+    std::vector<Prediction> predictions() const;
     std::string store_system(const System& system);
     Point store_point(Point point, const std::vector<Sample>& added);
     void store_view(const std::string& name, const Facts& options);

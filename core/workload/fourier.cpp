@@ -44,6 +44,7 @@ Workload fft_workload() {
             .divides_by_batch = true,
             .order = 1,
             .uses_fft_library = true,
+            .streams_memory = true,
             .work = [](double n, double batch) { return 5 * n * std::log2(std::max(n, 2.0)) * batch; },
             .footprint = fft_footprint,
             .fill_input = fill_input,

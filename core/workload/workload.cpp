@@ -4,11 +4,12 @@
 
 #include "core/base/text.hpp"
 #include "core/workload/fourier.hpp"
+#include "core/workload/monte_carlo.hpp"
 
 namespace isoscope {
 
 const std::vector<Workload>& workloads() {
-    static const std::vector<Workload> all{fft_workload(), dft_workload()};
+    static const std::vector<Workload> all{fft_workload(), dft_workload(), monte_carlo_workload()};
     return all;
 }
 

@@ -24,14 +24,20 @@ struct Workload {
     std::string name;
     /// What n counts and how much work that is, for help texts.
     std::string description;
-    /// Whether devices share out the batch. Otherwise they share out the n outputs.
+    /// What n counts, and what its work is counted in.
+    std::string counts = "points";
+    std::string work_unit = "FLOP";
+    bool takes_batch = true;
+    /// Whether devices share out the batch. Otherwise they share out n, in units of `unit_size`.
     bool divides_by_batch = false;
+    std::int64_t unit_size = 1;
     /// Work grows as this power of n, logarithms aside.
     int order = 1;
     /// Whether it goes through FFTW's planner on the CPU, and can run in place.
     bool uses_fft_library = false;
+    /// It does so little work on each byte that devices contend for the host's memory.
+    bool streams_memory = false;
 
-    /// Floating-point operations.
     double (*work)(double n, double batch) = nullptr;
     Footprint (*footprint)(const Problem&) = nullptr;
     /// The same random input every time.
@@ -39,9 +45,12 @@ struct Workload {
     /// Computes the reference now, so `input` may be overwritten afterwards.
     ErrorCheck (*reference)(const Problem&, std::span<const std::byte> input) = nullptr;
 
+    /// If there is one, it says what the answer is, and throws RunError if that cannot be right.
+    std::string (*judge)(const Problem&, std::span<const std::byte> output) = nullptr;
+
     /// How many independent parts the problem has.
     std::int64_t units(const Problem& problem) const {
-        return divides_by_batch ? problem.batch : problem.n * problem.batch;
+        return divides_by_batch ? problem.batch : (problem.n + unit_size - 1) / unit_size * problem.batch;
     }
 };
 

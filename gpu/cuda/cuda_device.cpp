@@ -47,6 +47,7 @@ public:
         const Context context(index_, job.setup.sms);
         if (job.problem.workload == "fft") return prepare_fft(job, context);
         if (job.problem.workload == "dft") return prepare_dft(job, context);
+        if (job.problem.workload == "monte-carlo") return prepare_monte_carlo(job, context);
         throw Unrunnable("CUDA has no kernel for " + job.problem.workload);
     }
 

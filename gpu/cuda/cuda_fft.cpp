@@ -1,5 +1,5 @@
-// `fft` through cuFFT. The batch goes through in pieces on several streams, so that one piece uploads while another
-// computes and a third downloads.
+// `fft` through cuFFT. The batch goes through in pieces, so that one uploads while another computes and a third
+// downloads.
 #include <algorithm>
 
 #include <cufft.h>
@@ -20,14 +20,22 @@ void check_cufft(cufftResult result, const char* doing) {
         throw RunError(fmt::format("cuFFT gave error {} while {}", static_cast<int>(result), doing));
 }
 
-/// Some transforms on the GPU, with a plan of their own: streams that shared a plan would race on its work area.
-class Resident {
-public:
-    Resident(const Problem& problem, std::int64_t transforms) : precision_(problem.precision) {
-        const std::size_t bytes = problem.n * transforms * problem.complex_bytes();
-        input = allocate(bytes);
-        output = problem.placement == Placement::in_place ? input : allocate(bytes);
+/// Room on the GPU for some transforms.
+struct Resident {
+    Resident(const Problem& problem, std::int64_t transforms)
+        : input(allocate(problem.n * transforms * problem.complex_bytes())),
+          output(problem.placement == Placement::in_place
+                     ? input
+                     : allocate(problem.n * transforms * problem.complex_bytes())) {}
 
+    DeviceMemory input;
+    DeviceMemory output;
+};
+
+/// Use it on one stream at a time: streams that shared a plan would race on its work area.
+class Plan {
+public:
+    Plan(const Problem& problem, std::int64_t transforms) : precision_(problem.precision) {
         const Stopwatch watch;
         cufftHandle handle = 0;
         check_cufft(cufftCreate(&handle), "creating a plan");
@@ -43,7 +51,8 @@ public:
         plan_seconds = watch.seconds();
     }
 
-    void transform(const Stream& stream) const {
+    void transform(const Resident& data, const Stream& stream) const {
+        const auto& [input, output] = data;
         check_cufft(cufftSetStream(*plan_, stream.get()), "choosing a stream");
         check_cufft(precision_ == Precision::f32
                         ? cufftExecC2C(*plan_, reinterpret_cast<cufftComplex*>(input.get()),
@@ -53,8 +62,6 @@ public:
                     "transforming");
     }
 
-    DeviceMemory input;
-    DeviceMemory output;
     double plan_seconds = 0;
 
 private:
@@ -62,58 +69,75 @@ private:
     std::shared_ptr<cufftHandle> plan_;
 };
 
+/// A piece must be long enough to hide its launch, and short enough that filling the pipeline costs little.
+std::int64_t piece_of(const Job& job) {
+    const auto bytes = std::clamp<std::int64_t>(std::ssize(job.buffers.input) / 16, 512 << 10, 8 << 20);
+    return std::clamp<std::int64_t>(bytes / (job.problem.n * job.problem.complex_bytes()), 1, job.problem.batch);
+}
+
 class CudaFft : public Executor {
 public:
     CudaFft(const Job& job, const Context& context)
-        : job_(job, context), transform_bytes_(job.problem.n * static_cast<std::int64_t>(job.problem.complex_bytes())) {
-        // A piece must be long enough to hide its launch, and short enough that filling the pipeline costs little.
-        const std::int64_t piece_bytes =
-            std::clamp<std::int64_t>(std::ssize(job.buffers.input) / 16, 512 << 10, 16 << 20);
-        piece_ = std::clamp<std::int64_t>(piece_bytes / transform_bytes_, 1, job.problem.batch);
+        : job_(job, context), piece_(piece_of(job)), plan_(job.problem, piece_) {
         const std::int64_t pieces = (job.problem.batch + piece_ - 1) / piece_;
-        for (std::int64_t i = 0; i < std::min<std::int64_t>(pieces, 4); ++i)
-            slots_.push_back({Resident(job.problem, piece_), make_stream()});
+        for (std::int64_t i = 0; i < std::min<std::int64_t>(pieces, 3); ++i)
+            slots_.push_back({Resident(job.problem, piece_)});
     }
 
     Traits traits() const override {
-        Traits traits;
-        for (const Slot& slot : slots_) traits.plan_seconds += slot.data.plan_seconds;
-        return traits;
+        return {.piece = piece_, .pieces_in_hand = std::ssize(slots_), .plan_seconds = plan_.plan_seconds};
     }
 
     void work(WorkFeed& feed) override {
         job_.context.enter();
-        std::size_t turn = 0;
-        for (Range range = feed.take(piece_); range.count > 0; range = feed.take(piece_)) {
-            const Slot& slot = slots_[turn++ % slots_.size()];
-            const std::size_t offset = range.first * transform_bytes_;
-            const std::size_t bytes = range.count * transform_bytes_;
-            upload(slot.data.input.get(), job_.buffers.input.subspan(offset, bytes), slot.stream);
-            // A short last piece goes through the full plan; only its own results are fetched.
-            slot.data.transform(slot.stream);
-            download(job_.buffers.output.subspan(offset, bytes), slot.data.output.get(), slot.stream);
+        const std::size_t transform_bytes = job_.problem.n * job_.problem.complex_bytes();
+        // Each direction has a stream of its own, which keeps both copy engines busy. A lone piece is quicker on one.
+        const bool overlaps = slots_.size() > 1;
+        const Stream& up = overlaps ? uploads_ : downloads_;
+        const Stream& compute = overlaps ? kernels_ : downloads_;
+        for (std::size_t turn = 0;; ++turn) {
+            const Slot& slot = slots_[turn % slots_.size()];
+            // Work is taken only when there is room for it, so the rest can still be stolen.
+            if (turn >= slots_.size()) overlaps ? finish(slot.downloaded) : finish(downloads_);
+            const Range range = feed.take();
+            if (range.count == 0) break;
+            const std::size_t offset = range.first * transform_bytes;
+            const std::size_t bytes = range.count * transform_bytes;
+            upload(slot.data.input.get(), job_.buffers.input.subspan(offset, bytes), up);
+            if (overlaps) hand_over(up, slot.uploaded, compute);
+            // A short piece goes through the full plan; only its own results are fetched.
+            plan_.transform(slot.data, compute);
+            if (overlaps) hand_over(compute, slot.transformed, downloads_);
+            download(job_.buffers.output.subspan(offset, bytes), slot.data.output.get(), downloads_);
+            if (overlaps) record(slot.downloaded, downloads_);
         }
-        for (const Slot& slot : slots_) finish(slot.stream);
+        finish(downloads_);
     }
 
     std::unique_ptr<StagedRun> staged() override {
         job_.context.enter();
-        const Resident whole =
-            piece_ == job_.problem.batch ? slots_.front().data : Resident(job_.problem, job_.problem.batch);
+        const bool is_whole = piece_ == job_.problem.batch;
+        const Resident whole = is_whole ? slots_.front().data : Resident(job_.problem, job_.problem.batch);
+        const Plan plan = is_whole ? plan_ : Plan(job_.problem, job_.problem.batch);
         return std::make_unique<WholeRun>(job_.buffers, whole.input, whole.output,
-                                          [whole](const Stream& stream) { whole.transform(stream); });
+                                          [=](const Stream& stream) { plan.transform(whole, stream); });
     }
 
 private:
     struct Slot {
         Resident data;
-        Stream stream;
+        Event uploaded = make_event(cudaEventDisableTiming);
+        Event transformed = make_event(cudaEventDisableTiming);
+        Event downloaded = make_event(cudaEventDisableTiming);
     };
 
     GpuJob job_;
-    std::int64_t transform_bytes_;
-    std::int64_t piece_ = 1;
+    std::int64_t piece_;
+    Plan plan_;
     std::vector<Slot> slots_;
+    Stream uploads_ = make_stream();
+    Stream kernels_ = make_stream();
+    Stream downloads_ = make_stream();
 };
 
 }  // namespace

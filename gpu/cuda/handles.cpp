@@ -48,6 +48,7 @@ DeviceMemory allocate(std::size_t bytes) {
 }
 
 std::shared_ptr<void> pin(std::span<std::byte> memory) {
+    if (memory.empty()) return nullptr;
     // A buffer can be registered only once, though several GPUs, or input and output, may share it.
     static std::mutex mutex;
     static std::map<void*, std::weak_ptr<void>> pinned;
@@ -61,11 +62,25 @@ std::shared_ptr<void> pin(std::span<std::byte> memory) {
 }
 
 void upload(std::byte* device, std::span<const std::byte> host, const Stream& stream) {
+    if (host.empty()) return;
     check(cudaMemcpyAsync(device, host.data(), host.size(), cudaMemcpyHostToDevice, stream.get()), "uploading");
 }
 
 void download(std::span<std::byte> host, const std::byte* device, const Stream& stream) {
     check(cudaMemcpyAsync(host.data(), device, host.size(), cudaMemcpyDeviceToHost, stream.get()), "downloading");
+}
+
+void record(const Event& event, const Stream& stream) {
+    check(cudaEventRecord(event.get(), stream.get()), "recording an event");
+}
+
+void hand_over(const Stream& first, const Event& event, const Stream& next) {
+    record(event, first);
+    check(cudaStreamWaitEvent(next.get(), event.get()), "ordering two streams");
+}
+
+void finish(const Event& event) {
+    check(cudaEventSynchronize(event.get()), "running on the GPU");
 }
 
 void finish(const Stream& stream) {
@@ -75,9 +90,9 @@ void finish(const Stream& stream) {
 double timed(const Stream& stream, const std::function<void()>& enqueue) {
     const Event start = make_event();
     const Event end = make_event();
-    check(cudaEventRecord(start.get(), stream.get()), "recording an event");
+    record(start, stream);
     enqueue();
-    check(cudaEventRecord(end.get(), stream.get()), "recording an event");
+    record(end, stream);
     finish(stream);
     float milliseconds = 0;
     check(cudaEventElapsedTime(&milliseconds, start.get(), end.get()), "reading events");

@@ -26,7 +26,11 @@ std::shared_ptr<void> pin(std::span<std::byte> memory);
 
 void upload(std::byte* device, std::span<const std::byte> host, const Stream& stream);
 void download(std::span<std::byte> host, const std::byte* device, const Stream& stream);
+void record(const Event& event, const Stream& stream);
+/// What is enqueued on `next` from now on waits for what is on `first` now.
+void hand_over(const Stream& first, const Event& event, const Stream& next);
 void finish(const Stream& stream);
+void finish(const Event& event);
 
 /// The GPU's seconds for what `enqueue` puts on the stream.
 double timed(const Stream& stream, const std::function<void()>& enqueue);

@@ -55,7 +55,8 @@ private slots:
     }
 
     void mpp() {
-        const QJsonValue row = rows("mpp --algorithm binary-exchange --topology hypercube --tc 2 --ts 25 --tw 4 --p 16 --n 1024")[0];
+        const QJsonValue row =
+            rows("mpp --algorithm binary-exchange --topology hypercube --tc 2 --ts 25 --tw 4 --p 16 --n 1024")[0];
         VERIFY_CLOSE(row["seconds"].toDouble(), 2404, 1e-12);
         QCOMPARE(status("mpp --algorithm transpose --topology mesh --tc 2 --ts 25 --tw 4 --p 16 --n 1024"), 2);
     }

@@ -1,13 +1,14 @@
 // How quickly the window answers, and how much its drawing changes the timings.
+#include <SQLiteCpp/Database.h>
+#include <fmt/format.h>
+
 #include <QApplication>
+#include <QLineEdit>
 #include <QProcess>
 #include <QSettings>
 #include <QSlider>
 #include <QTableView>
 #include <QTemporaryDir>
-#include <QLineEdit>
-#include <SQLiteCpp/Database.h>
-#include <fmt/format.h>
 
 #include "core/base/error.hpp"
 #include "core/device/topology.hpp"
@@ -41,7 +42,8 @@ double longest_stall(const std::function<void()>& work) {
     double longest = 0;
     Stopwatch since;
     QTimer pulse;
-    QObject::connect(&pulse, &QTimer::timeout, [&] { longest = std::max(longest, std::exchange(since, {}).seconds()); });
+    QObject::connect(&pulse, &QTimer::timeout,
+                     [&] { longest = std::max(longest, std::exchange(since, {}).seconds()); });
     pulse.start(10);
     work();
     return 1e3 * longest;
@@ -60,7 +62,8 @@ void time_surface(Report& report) {
     for (const double p : grid.y) {
         for (const double n : grid.x) grid.cells.push_back({model.run(std::log2(n), p).efficiency});
     }
-    for (Contour& contour : figure.contours) contour.segments = trace_contour(grid, heights(grid, figure.z), contour.level);
+    for (Contour& contour : figure.contours)
+        contour.segments = trace_contour(grid, heights(grid, figure.z), contour.level);
 
     FigureView view;
     view.resize(1280, 800);
@@ -74,7 +77,8 @@ void time_surface(Report& report) {
         view.repaint();
         times.push_back(1e3 * watch.seconds());
     }
-    report.at_most("a 64×64 surface at 1280×800, in ms", median(times), 16, fmt::format("slowest {:.1f}", std::ranges::max(times)));
+    report.at_most("a 64×64 surface at 1280×800, in ms", median(times), 16,
+                   fmt::format("slowest {:.1f}", std::ranges::max(times)));
 }
 
 void time_slider(Report& report, MainWindow& window, const char* option, const std::string& what) {
@@ -88,7 +92,8 @@ void time_slider(Report& report, MainWindow& window, const char* option, const s
         settle(window);
         times.push_back(1e3 * watch.seconds());
     }
-    report.at_most(fmt::format("a slider move to four figures, {}, in ms", what), median(times), 33, fmt::format("slowest {:.1f}", std::ranges::max(times)));
+    report.at_most(fmt::format("a slider move to four figures, {}, in ms", what), median(times), 33,
+                   fmt::format("slowest {:.1f}", std::ranges::max(times)));
     window.workbench().set_options({{option, ""}});
 }
 
@@ -112,7 +117,7 @@ void tour_large_study(MainWindow& window, const std::filesystem::path& path) {
     bench.document.open(path);
     settle(window);
     if (bench.document.own_points().size() != 100'000) throw RunError("the large study did not open");
-    for (const Tab tab : {Tab::explore, Tab::model, Tab::measure, Tab::figures}) {
+    for (const Tab tab : {Tab::explore, Tab::hybrid, Tab::design, Tab::model, Tab::measure, Tab::figures}) {
         window.show_tab(tab);
         settle(window);
     }
@@ -147,14 +152,16 @@ std::vector<Point> sweep_in(MainWindow& window, const std::vector<Task>& tasks, 
 }
 
 void time_live_run(Report& report, MainWindow& window) {
-    const auto tasks = plan_sweep({.workloads = "dft", .n = "2^8:2^13:x2", .threads = fmt::format("1,{}", core_count())}, core_count());
+    const auto tasks = plan_sweep(
+        {.workloads = "dft", .n = "2^8:2^13:x2", .threads = fmt::format("1,{}", core_count())}, core_count());
     const SweepOptions options{{{.budget_seconds = quick_budget_seconds}}};
     report.at_most("longest stall during a run, in ms", longest_stall([&] { sweep_in(window, tasks, options); }), 100);
 
     std::vector<double> ratios;
     for (int round = 0; round < 8; ++round) {
         for (const Point& drawn : sweep_in(window, tasks, options)) {
-            const Point alone = measure_point(window.workbench().sweep.host(), {drawn.problem, drawn.setup}, options.measure).point;
+            const Point alone =
+                measure_point(window.workbench().sweep.host(), {drawn.problem, drawn.setup}, options.measure).point;
             ratios.push_back(drawn.time.median / alone.time.median);
         }
     }
@@ -165,7 +172,8 @@ void time_live_run(Report& report, MainWindow& window) {
 
 void time_opening(Report& report) {
     const Stopwatch watch;
-    if (QProcess::execute(QCoreApplication::applicationFilePath(), {"--open-and-close"}) != 0) throw RunError("the window did not open");
+    if (QProcess::execute(QCoreApplication::applicationFilePath(), {"--open-and-close"}) != 0)
+        throw RunError("the window did not open");
     report.at_most("from starting the program to a painted window, in ms", 1e3 * watch.seconds(), 1000);
 }
 
@@ -191,7 +199,8 @@ int main(int argc, char** argv) {
         time_slider(report, window, "gpu-speed", "H100 example");
         const std::filesystem::path large = folder.filePath("large.isoscope").toStdString();
         write_large_study(large);
-        report.at_most("longest stall with 100,000 points, in ms", longest_stall([&] { tour_large_study(window, large); }), 100);
+        report.at_most("longest stall with 100,000 points, in ms",
+                       longest_stall([&] { tour_large_study(window, large); }), 100);
         time_live_run(report, window);
     });
 }

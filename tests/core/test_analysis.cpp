@@ -32,7 +32,8 @@ private slots:
         // T = (X + Σ a·s)/Σ s over the devices whose start-up a is below T.
         const std::array curves{line(0, 100), line(2, 300), line(10, 1600)};
         const std::vector<Worker> workers{{curves.data()}, {&curves[1]}, {&curves[2]}};
-        for (const auto& [work, seconds, last] : {std::tuple{100.0, 1.0, 0.0}, {1000, 4, 0}, {10000, 13.3, 5280}, {100000, 58.3, 77280}}) {
+        for (const auto& [work, seconds, last] :
+             {std::tuple{100.0, 1.0, 0.0}, {1000, 4, 0}, {10000, 13.3, 5280}, {100000, 58.3, 77280}}) {
             const WorkSplit split = optimal_split(workers, work);
             VERIFY_CLOSE(split.seconds, seconds, 1e-7);
             VERIFY_CLOSE(split.work[2], last, 1e-6);
@@ -66,7 +67,8 @@ private slots:
 
     void noise_does_not_raise_the_degree() {
         int sign = 1;
-        const Fit fit = fit_polynomial(observations([&](double n) { return (1e-5 + 1e-8 * n) * (1 + 0.02 * (sign = -sign)); }));
+        const Fit fit =
+            fit_polynomial(observations([&](double n) { return (1e-5 + 1e-8 * n) * (1 + 0.02 * (sign = -sign)); }));
         QCOMPARE(fit.degree, 1);
         QVERIFY(fit.cv_error > 0.015 && fit.cv_error < 0.04);
     }
@@ -79,7 +81,8 @@ private slots:
         VERIFY_CLOSE(prediction.seconds.value, (35000 + 16000) / 1700.0, 1e-3);
         VERIFY_CLOSE(prediction.shares[0], 3000 / 35000.0, 2e-3);
         VERIFY_CLOSE(system.efficiency(prediction, 35000, EfficiencyKind::marked).value, 35000 / 51000.0, 2e-3);
-        VERIFY_CLOSE(system.efficiency(prediction, 35000, EfficiencyKind::solo).value, 1 / (30 * (1 / 350.0 + 1 / 31.875)), 2e-3);
+        VERIFY_CLOSE(system.efficiency(prediction, 35000, EfficiencyKind::solo).value,
+                     1 / (30 * (1 / 350.0 + 1 / 31.875)), 2e-3);
         VERIFY_CLOSE(system.p(), 17, 2e-3);
         QCOMPARE(system.predict(500).shares[1], 0.0);
     }
@@ -94,7 +97,8 @@ private slots:
         }
         const SoloModels models(snapshot, find_families(snapshot).at(0));
         // Half the time, not a quarter.
-        VERIFY_CLOSE(HybridModel(models, find_members(models, "cpu@0+cpu@1", 0, 0)).predict(4096).seconds.value, 0.5e-9 * 4096 * 4096, 1e-3);
+        VERIFY_CLOSE(HybridModel(models, find_members(models, "cpu@0+cpu@1", 0, 0)).predict(4096).seconds.value,
+                     0.5e-9 * 4096 * 4096, 1e-3);
     }
 
     void isoefficiency_is_the_last_crossing() {

@@ -1,7 +1,8 @@
+#include <rapidcheck.h>
+
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <rapidcheck.h>
 
 #include "core/base/table.hpp"
 #include "core/base/text.hpp"

@@ -29,13 +29,16 @@ private slots:
         for (std::size_t j = 0; j < map.grid.y.size(); ++j) {
             for (std::size_t i = 0; i < map.grid.x.size(); ++i) {
                 QCOMPARE(map.grid.at(i, j).exists(), map.grid.x[i] >= map.grid.y[j]);
-                if (map.grid.at(i, j).exists()) VERIFY_CLOSE(map.grid.at(i, j).value, cube_efficiency(map.grid.x[i], map.grid.y[j]), 1e-9);
+                if (map.grid.at(i, j).exists())
+                    VERIFY_CLOSE(map.grid.at(i, j).value, cube_efficiency(map.grid.x[i], map.grid.y[j]), 1e-9);
             }
         }
         const Contour& target = map.contours.at(0);
         QVERIFY(target.emphasised && target.segments.size() > 10);
         for (const auto& segment : target.segments) {
-            VERIFY_CLOSE(cube_efficiency(axis_value(map.grid.x, map.x, segment.to.i), axis_value(map.grid.y, map.y, segment.to.j)), 0.6, 0.05);
+            VERIFY_CLOSE(cube_efficiency(axis_value(map.grid.x, map.x, segment.to.i),
+                                         axis_value(map.grid.y, map.y, segment.to.j)),
+                         0.6, 0.05);
         }
     }
 
@@ -87,13 +90,16 @@ private slots:
     void any_part_of_a_study_can_be_drawn_and_reported() {
         QVERIFY(rc::check([] {
             Snapshot snapshot = test::lab_snapshot();
-            const auto kept = *rc::gen::container<std::vector<Point>>(*rc::gen::inRange(1, 9), rc::gen::elementOf(snapshot.points));
+            const auto kept =
+                *rc::gen::container<std::vector<Point>>(*rc::gen::inRange(1, 9), rc::gen::elementOf(snapshot.points));
             std::erase_if(snapshot.points, [&](const Point& point) {
-                return std::ranges::none_of(kept, [&](const Point& one) { return one.setup == point.setup && one.problem == point.problem; });
+                return std::ranges::none_of(
+                    kept, [&](const Point& one) { return one.setup == point.setup && one.problem == point.problem; });
             });
             const Catalogue catalogue(snapshot);
             const View view(Facts{{"subject", catalogue.subjects().front().id}});
-            for (const ExportItem& item : plan_export(catalogue, view)) RC_ASSERT(!figure_table(item.figure).rows.empty());
+            for (const ExportItem& item : plan_export(catalogue, view))
+                RC_ASSERT(!figure_table(item.figure).rows.empty());
             RC_ASSERT(build_report(catalogue, view, "part").size() == 2U);
         }));
     }

@@ -1,6 +1,4 @@
 // The kernels and the reference check, against the definition of the transform in long double.
-#include <numbers>
-
 #include <rapidcheck.h>
 
 #include "core/device/cpu/dft_kernel.hpp"
@@ -21,7 +19,7 @@ Values<Real> by_definition(const Values<Real>& input) {
     for (std::size_t k = 0; k < n; ++k) {
         std::complex<long double> sum;
         for (std::size_t j = 0; j < n; ++j)
-            sum += std::complex<long double>(input[j]) * std::polar(1.0L, -2 * std::numbers::pi_v<long double> * (j * k % n) / n);
+            sum += std::complex<long double>(input[j]) * std::polar(1.0L, -2 * std::acos(-1.0L) * (j * k % n) / n);
         output.emplace_back(sum);
     }
     return output;

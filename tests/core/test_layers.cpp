@@ -10,7 +10,8 @@ std::multimap<QString, QString> includes_under(const QString& folder) {
     std::multimap<QString, QString> found;
     const QDir root(SOURCE_FOLDER);
     const QRegularExpression include(R"(#include ["<](.*)[">])");
-    for (QDirIterator files(root.filePath(folder), {"*.hpp", "*.cpp"}, QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
+    for (QDirIterator files(root.filePath(folder), {"*.hpp", "*.cpp"}, QDir::Files, QDirIterator::Subdirectories);
+         files.hasNext();) {
         const QString file = files.next();
         for (const auto& match : include.globalMatch(isoscope::test::read_file(file.toStdString())))
             found.emplace(root.relativeFilePath(file), match.captured(1));
@@ -30,7 +31,8 @@ private slots:
         const auto includes = includes_under("core");
         QVERIFY(includes.size() > 100);
         for (const auto& [file, included] : includes) {
-            const bool is_later = included.startsWith("core/") && order.indexOf(included.section('/', 1, 1)) > order.indexOf(file.section('/', 1, 1));
+            const bool is_later = included.startsWith("core/") &&
+                                  order.indexOf(included.section('/', 1, 1)) > order.indexOf(file.section('/', 1, 1));
             QVERIFY2(!is_later && !included.contains(foreign), qPrintable(file + " includes " + included));
         }
     }

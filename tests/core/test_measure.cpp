@@ -41,8 +41,14 @@ private slots:
     void every_kind_of_point_is_right() {
         Host host;
         for (const SweepRequest& request :
-             {SweepRequest{.n = "1,7,64,1009", .batch = "1,3,40", .threads = "1,2", .precisions = "f32,f64", .planner = "estimate", .placement = "out-of-place,in-place"},
-              SweepRequest{.workloads = "dft", .n = "1,33,500", .batch = "1,3", .threads = "1,2", .precisions = "f32,f64"}}) {
+             {SweepRequest{.n = "1,7,64,1009",
+             .batch = "1,3,40",
+             .threads = "1,2",
+             .precisions = "f32,f64",
+             .planner = "estimate",
+             .placement = "out-of-place,in-place"},
+              SweepRequest{
+                  .workloads = "dft", .n = "1,33,500", .batch = "1,3", .threads = "1,2", .precisions = "f32,f64"}}) {
             for (const Task& task : plan_sweep(request, core_count())) {
                 const auto [point, samples] = measure_point(host, task, brief);
                 QVERIFY2(point.status == Status::ok, point.reason.c_str());
@@ -63,7 +69,8 @@ private slots:
     void what_cannot_run_is_skipped_with_the_reason() {
         Host host("/no/modules/here");
         QVERIFY(!host.list().at(1).reason.empty());
-        for (const auto& [request, words] : {std::pair{SweepRequest{.n = "2^40"}, "memory"}, {{.devices = "cuda:0", .n = "8"}, "cuda"}}) {
+        for (const auto& [request, words] :
+             {std::pair{SweepRequest{.n = "2^40"}, "memory"}, {{.devices = "cuda:0", .n = "8"}, "cuda"}}) {
             const Point point = measure_point(host, task_of(request), brief).point;
             QCOMPARE(point.status, Status::skipped);
             QVERIFY2(point.reason.find(words) != std::string::npos, point.reason.c_str());

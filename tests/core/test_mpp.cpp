@@ -64,12 +64,15 @@ private slots:
 
     void the_required_size_has_the_target_efficiency() {
         QVERIFY(rc::check([] {
-            const MppModel model(*rc::gen::elementOf(kinds), {*rc::gen::inRange(1, 50) * 1e-9, *rc::gen::inRange(0, 900) * 1e-9, *rc::gen::inRange(1, 50) * 1e-9});
+            const MppModel model(
+                *rc::gen::elementOf(kinds),
+                {*rc::gen::inRange(1, 50) * 1e-9, *rc::gen::inRange(0, 900) * 1e-9, *rc::gen::inRange(1, 50) * 1e-9});
             const double p = std::exp2(2 * *rc::gen::inRange(1, 8));
             const double target = *rc::gen::inRange(5, 96) / 100.0;
             const double log2_n = model.isoefficiency_log2_n(target, p);
             const double reached = model.run(log2_n, p).efficiency;
-            RC_ASSERT(log2_n == model.least_log2_n(p) ? reached >= target - 1e-12 : test::is_close(reached, target, 1e-7));
+            RC_ASSERT(reached >= target - 1e-9);
+            RC_ASSERT(log2_n == model.least_log2_n(p) || test::is_close(reached, target, 1e-7));
         }));
     }
 

@@ -22,7 +22,8 @@ private slots:
         QTest::addColumn<QByteArray>("text");
         QTest::newRow("clean") << QByteArray("n,p,seconds\n2048,1,0.5\n2048,2,0.25\n");
         QTest::newRow("semicolons") << QByteArray("N;P;Seconds\r\n2048;1;0,5\r\n2048;2;0,25\r\n");
-        QTest::newRow("title and gaps") << QByteArray("\xEF\xBB\xBFMy runs,,\n\nn,p,seconds\n2048,1,5E-1\n,,\n2048,2,.25");
+        QTest::newRow("title and gaps") << QByteArray(
+            "\xEF\xBB\xBFMy runs,,\n\nn,p,seconds\n2048,1,5E-1\n,,\n2048,2,.25");
         QTest::newRow("tabs and units") << QByteArray("size\tthreads\ttime (ms)\n2048\t1\t500\n2048\t2\t250\n");
         QTest::newRow("aligned") << QByteArray("# runs\n   n   p  time\n2048   1  0.5\n2048   2  0.25\n");
     }

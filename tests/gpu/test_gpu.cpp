@@ -21,19 +21,46 @@ class TestGpu : public QObject {
 
 private slots:
     void initTestCase() {
-        if (const std::string reason = host_.list().at(1).reason; !reason.empty()) QSKIP(("there is no GPU: " + reason).c_str());
+        if (const std::string reason = host_.list().at(1).reason; !reason.empty())
+            QSKIP(("there is no GPU: " + reason).c_str());
     }
 
     void fft() {
-        check({.devices = "cuda:0", .n = "1,1009,4096", .batch = "1,301", .precisions = "f32,f64", .placement = "out-of-place,in-place"});
+        check({.devices = "cuda:0",
+               .n = "1,1009,4096",
+               .batch = "1,301",
+               .precisions = "f32,f64",
+               .placement = "out-of-place,in-place"});
         check({.devices = "cuda:0", .n = "1000", .batch = "777", .memory = "pageable"});
     }
 
-    void dft() { check({.workloads = "dft", .devices = "cuda:0", .n = "1,33,1000,5003", .batch = "1,3", .precisions = "f32,f64"}); }
+    void dft() {
+        check(
+            {.workloads = "dft", .devices = "cuda:0", .n = "1,33,1000,5003", .batch = "1,3", .precisions = "f32,f64"});
+    }
+
+    void monte_carlo() {
+        check({.workloads = "monte-carlo",
+               .devices = "cuda:0,cpu+cuda:0",
+               .n = "300,100001",
+               .precisions = "f32,f64",
+               .split = "stealing,50:50"});
+    }
 
     void hybrids() {
-        check({.workloads = "fft,dft", .devices = "cpu+cuda:0", .n = "1001", .batch = "130", .threads = "2", .planner = "estimate", .split = "30:70"});
-        check({.workloads = "fft,dft", .devices = "cpu+cuda:0", .n = "512", .batch = "600", .planner = "estimate"});
+        check({.workloads = "fft,dft",
+               .devices = "cpu+cuda:0",
+               .n = "1001",
+               .batch = "130",
+               .threads = "2",
+               .planner = "estimate",
+               .split = "30:70"});
+        check({.workloads = "fft,dft",
+               .devices = "cpu+cuda:0",
+               .n = "512",
+               .batch = "600",
+               .planner = "estimate",
+               .split = "calibration"});
     }
 
     void part_of_the_gpu() {

@@ -31,8 +31,13 @@ Setup gpu_setup() {
 }
 
 Point simulated_point(std::int64_t batch, const Setup& setup, double seconds) {
-    return {.system = "lab", .problem = {"fft", 1024, batch}, .setup = setup, .origin = Origin::simulated,
-            .time = {1, seconds, seconds, seconds}, .kernel_seconds = seconds, .error = 0};
+    return {.system = "lab",
+            .problem = {"fft", 1024, batch},
+            .setup = setup,
+            .origin = Origin::simulated,
+            .time = {1, seconds, seconds, seconds},
+            .kernel_seconds = seconds,
+            .error = 0};
 }
 
 double lab_seconds(double batch, const Setup& setup) {

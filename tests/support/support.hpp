@@ -7,19 +7,19 @@
 #include "core/base/error.hpp"
 #include "core/study/study.hpp"
 
-#define VERIFY_CLOSE(actual, expected, tolerance)                                      \
-    do {                                                                               \
-        const double actual_value = (actual);                                          \
-        const double expected_value = (expected);                                      \
-        QVERIFY2(::isoscope::test::is_close(actual_value, expected_value, (tolerance)), \
+#define VERIFY_CLOSE(actual, expected, tolerance)                                                                    \
+    do {                                                                                                             \
+        const double actual_value = (actual);                                                                        \
+        const double expected_value = (expected);                                                                    \
+        QVERIFY2(::isoscope::test::is_close(actual_value, expected_value, (tolerance)),                              \
                  qPrintable(QString("%1 is not %2").arg(actual_value, 0, 'g', 12).arg(expected_value, 0, 'g', 12))); \
     } while (false)
 
 /// The statement throws InputError, and the message has those words.
-#define VERIFY_REFUSED(statement, words)                                               \
-    do {                                                                               \
-        const std::string message = ::isoscope::test::refusal([&] { statement; });     \
-        QVERIFY2(message.find(words) != std::string::npos, message.c_str());           \
+#define VERIFY_REFUSED(statement, words)                                           \
+    do {                                                                           \
+        const std::string message = ::isoscope::test::refusal([&] { statement; }); \
+        QVERIFY2(message.find(words) != std::string::npos, message.c_str());       \
     } while (false)
 
 namespace isoscope::test {
@@ -29,7 +29,9 @@ std::string refusal(const std::function<void()>& action);
 
 class Folder : public QTemporaryDir {
 public:
-    std::filesystem::path operator/(const std::string& name) const { return std::filesystem::path(path().toStdString()) / name; }
+    std::filesystem::path operator/(const std::string& name) const {
+        return std::filesystem::path(path().toStdString()) / name;
+    }
 };
 
 QByteArray read_file(const std::filesystem::path& path);

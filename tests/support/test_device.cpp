@@ -14,17 +14,19 @@ public:
         inner_ = make_cpu_device()->prepare(job);
     }
 
-    Traits traits() const override { return {}; }
+    Traits traits() const override { return {.piece = 16}; }
 
     void work(WorkFeed& feed) override {
         if (++runs_ == behaviour_.failing_run) throw RunError("the test device fell off the bus");
         double start_seconds = behaviour_.start_seconds;
-        for (Range range = feed.take(16); range.count > 0; range = feed.take(16)) {
-            std::this_thread::sleep_for(std::chrono::duration<double>(std::exchange(start_seconds, 0) + behaviour_.unit_seconds * range.count));
+        for (Range range = feed.take(); range.count > 0; range = feed.take()) {
+            std::this_thread::sleep_for(
+                std::chrono::duration<double>(std::exchange(start_seconds, 0) + behaviour_.unit_seconds * range.count));
             if (behaviour_.skips_work) continue;
             Slice slice{range.first, range.first, range.first + range.count};
+            const WorkSource source{&slice};
             const std::atomic<bool> never = false;
-            WorkFeed piece({&slice, 1}, 0, never);
+            WorkFeed piece({&source, 1}, inner_->traits().piece, true, never);
             inner_->work(piece);
         }
     }
@@ -40,7 +42,9 @@ public:
     explicit TestDevice(const Behaviour& behaviour) : behaviour_(behaviour) {}
     std::string name() const override { return "a test device"; }
     Facts facts() const override { return {}; }
-    std::unique_ptr<Executor> prepare(const Job& job) override { return std::make_unique<TestExecutor>(job, behaviour_); }
+    std::unique_ptr<Executor> prepare(const Job& job) override {
+        return std::make_unique<TestExecutor>(job, behaviour_);
+    }
 
 private:
     Behaviour behaviour_;

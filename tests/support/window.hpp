@@ -23,7 +23,8 @@ public:
             }
             return *widget;
         }
-        throw RunError(std::string("the window shows no ") + Widget::staticMetaObject.className() + " " + (name != nullptr ? name : ""));
+        throw RunError(std::string("the window shows no ") + Widget::staticMetaObject.className() + " " +
+                       (name != nullptr ? name : ""));
     }
 
     Workbench& bench() const { return main->workbench(); }

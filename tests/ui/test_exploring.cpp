@@ -54,7 +54,9 @@ private slots:
     void sliders_and_exact_entry_redraw() {
         Window window;
         window.click("model");
-        const auto efficiency = [&] { return window.view("efficiency-by-p").figure().series.at(0).data.back().y.value; };
+        const auto efficiency = [&] {
+            return window.view("efficiency-by-p").figure().series.at(0).data.back().y.value;
+        };
         const double before = efficiency();
         QTest::keyClick(&window.find<QSlider>("tw"), Qt::Key_PageUp);
         window.settle();
@@ -99,7 +101,8 @@ private slots:
         const std::string rival = slice.figure().series.at(1).name;
         QVERIFY(rival.find("mesh") != std::string::npos);
         QPoint at(0, slice.height());
-        while (at.y() > 0 && slice.painter().legend_entry_at(at) != rival) at = at.x() < slice.width() ? at + QPoint(5, 0) : QPoint(0, at.y() - 5);
+        while (at.y() > 0 && slice.painter().legend_entry_at(at) != rival)
+            at = at.x() < slice.width() ? at + QPoint(5, 0) : QPoint(0, at.y() - 5);
         QTest::mouseClick(&slice, Qt::LeftButton, {}, at);
         window.settle();
         QVERIFY(!slice.figure().shows(rival));

@@ -46,7 +46,9 @@ private slots:
         QCOMPARE(QImage((stem.string() + "png").c_str()).width(), 700);
         QVERIFY(read_file(stem.string() + "pdf").contains("/MediaBox [0 0 252"));
 
-        QCOMPARE(run_in(window.folder, window.find<QLineEdit>("command line").text().replace("--format pdf", "--format svg,csv")), 0);
+        QCOMPARE(run_in(window.folder,
+                        window.find<QLineEdit>("command line").text().replace("--format pdf", "--format svg,csv")),
+                 0);
         QCOMPARE(read_file(window.folder / "figures/efficiency-surface.svg"), svg);
         QCOMPARE(read_file(window.folder / "figures/efficiency-surface.csv"), read_file(stem.string() + "csv"));
     }
@@ -78,7 +80,8 @@ private slots:
         saved->actions().at(0)->trigger();
         window.settle();
         QCOMPARE(window.find<QLineEdit>("command line").text(), command);
-        QCOMPARE(run_in(window.folder, "isoscope export lab.isoscope --view efficiency-surface --out . --format svg"), 0);
+        QCOMPARE(run_in(window.folder, "isoscope export lab.isoscope --view efficiency-surface --out . --format svg"),
+                 0);
         QVERIFY(read_file(window.folder / "efficiency-surface.svg").contains("t_s = 1"));
     }
 
@@ -89,7 +92,8 @@ private slots:
         QCOMPARE(QApplication::clipboard()->image().width(), 1417);
         window.go(Tab::model);
         window.trigger("latex");
-        QVERIFY(QApplication::clipboard()->text().contains("\\log") && QApplication::clipboard()->text().contains("\\begin{tabular}"));
+        QVERIFY(QApplication::clipboard()->text().contains("\\log") &&
+                QApplication::clipboard()->text().contains("\\begin{tabular}"));
     }
 
     void the_report_is_written_and_keeps_text_as_text() {
@@ -103,7 +107,8 @@ private slots:
 
     void what_cannot_be_exported_is_refused() {
         const Folder folder;
-        for (const char* options : {"--format gif", "--figure pie", "--subject nobody", "--width 40 --height 40 --font-size 30", "--efficiency 2", "missing.isoscope"})
+        for (const char* options : {"--format gif", "--figure pie", "--subject nobody",
+                                    "--width 40 --height 40 --font-size 30", "--efficiency 2", "missing.isoscope"})
             QVERIFY2(run_in(folder, QString("isoscope export --out o ") + options) == 2, options);
         QVERIFY(QDir(folder.path()).isEmpty());
     }

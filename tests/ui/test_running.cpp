@@ -1,8 +1,10 @@
 #include <QAbstractItemModelTester>
+#include <QDoubleSpinBox>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QTableView>
 
+#include "core/device/topology.hpp"
 #include "tests/support/window.hpp"
 
 using namespace isoscope;
@@ -14,7 +16,8 @@ namespace {
 
 void describe_sweep(Window& window, const QString& sizes) {
     window.go(Tab::measure);
-    for (const auto& [field, text] : {std::pair{"workload", QString("dft")}, {"n", sizes}, {"batch", "1"}, {"threads", "1"}})
+    for (const auto& [field, text] :
+         {std::pair{"workload", QString("dft")}, {"n", sizes}, {"batch", "1"}, {"threads", "1"}})
         window.type(*window.find<QComboBox>(field).lineEdit(), text);
 }
 
@@ -38,7 +41,9 @@ private slots:
         SweepControl& sweep = window.bench().sweep;
         const Document& document = window.bench().document;
         describe_sweep(window, "2^6:2^10:x2");
-        connect(&sweep, &SweepControl::measured, this, [&] { window.find<QPushButton>("pause").click(); }, Qt::SingleShotConnection);
+        connect(
+            &sweep, &SweepControl::measured, this, [&] { window.find<QPushButton>("pause").click(); },
+            Qt::SingleShotConnection);
         QTRY_VERIFY(window.find<QPushButton>("start").isEnabled());
         window.click("start");
         QTRY_COMPARE_WITH_TIMEOUT(sweep.state(), State::paused, 60'000);
@@ -85,6 +90,47 @@ private slots:
         QTRY_VERIFY(window.banner().contains("another machine"));
         window.type(window.find<QLineEdit>("filter"), "colour=red");
         QTRY_VERIFY(window.find<QLabel>("count").text().contains("colour"));
+    }
+
+    void a_hybrid_and_a_design_are_verified_here() {
+        if (core_count() < 2) QSKIP("it needs two cores");
+        Window window;
+        const auto predictions = [&] { return window.bench().document.catalogue()->snapshot().predictions; };
+        const auto is_done = [&] { return window.bench().sweep.state() == State::idle && window.bench().is_idle(); };
+        window.go(Tab::measure);
+        window.type(*window.find<QComboBox>("devices").lineEdit(), "cpu@0,cpu@1");
+        window.find<QDoubleSpinBox>("budget").setValue(0.01);
+        describe_sweep(window, "2^6:2^11:x2");
+        QTRY_VERIFY(window.find<QPushButton>("start").isEnabled());
+        window.click("start");
+        QTRY_VERIFY_WITH_TIMEOUT(is_done(), 60'000);
+
+        window.go(Tab::hybrid);
+        QTRY_VERIFY(window.find<QPushButton>("calibrate").isEnabled());
+        window.click("calibrate");
+        QTRY_VERIFY_WITH_TIMEOUT(is_done(), 60'000);
+        QVERIFY(window.view("timeline").figure().why_empty.empty());
+        window.type(window.find<QLineEdit>("sizes"), "1500");
+        window.click("verify");
+        QTRY_VERIFY_WITH_TIMEOUT(is_done(), 60'000);
+        QCOMPARE(window.view("predicted-against-measured").figure().series.at(1).data.at(0).x,
+                 predictions().at(0).measured_seconds);
+
+        window.go(Tab::design);
+        const QAbstractItemModelTester tester(window.find<QTableView>().model());
+        window.type(window.find<QLineEdit>("design-size"), "1800");
+        QTRY_VERIFY(window.find<QPushButton>("verify").isEnabled());
+        window.click("verify");
+        QTRY_VERIFY_WITH_TIMEOUT(is_done(), 60'000);
+        QCOMPARE(predictions().back().problem.n, 1800);
+    }
+
+    void another_machine_is_only_predicted() {
+        Window window;
+        window.open(lab_snapshot());
+        window.go(Tab::design);
+        QCOMPARE(window.find<QTableView>().model()->index(0, 1).data(), "predicted only");
+        QVERIFY(!window.find<QPushButton>("verify").isEnabled());
     }
 
     void changing_an_example_changes_a_copy() {

@@ -1,8 +1,8 @@
 #include "ui/models/point_model.hpp"
 
 #include "core/base/error.hpp"
-#include "core/base/text.hpp"
 #include "core/study/point_table.hpp"
+#include "ui/models/table_model.hpp"
 #include "ui/text.hpp"
 #include "ui/theme.hpp"
 
@@ -22,20 +22,15 @@ QVariant PointModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid()) return {};
     const Point& shown = point(index.row());
     const PointColumn& column = point_columns()[index.column()];
-    if (role == Qt::ForegroundRole && !shown.usable()) return QColor(shown.status == Status::failed ? 0xD55E00 : 0x858C96);
+    if (role == Qt::ForegroundRole && !shown.usable())
+        return QColor(shown.status == Status::failed ? 0xD55E00 : 0x858C96);
     if (role == Qt::FontRole && shown.excluded) {
         QFont font = product_font();
         font.setStrikeOut(true);
         return font;
     }
     if (role == Qt::ToolTipRole && !(shown.reason + shown.note).empty()) return tip(shown.reason + shown.note);
-    if (role != Qt::DisplayRole && role != Qt::TextAlignmentRole) return {};
-
-    const Cell cell = column.value(shown);
-    if (role == Qt::TextAlignmentRole)
-        return static_cast<int>(Qt::AlignVCenter | (std::holds_alternative<std::string>(cell) ? Qt::AlignLeft : Qt::AlignRight));
-    const auto* real = std::get_if<double>(&cell);
-    return qt(real != nullptr && column.name.find("seconds") != std::string::npos ? format_seconds(*real) : display(cell));
+    return cell_data(column.name, column.value(shown), role);
 }
 
 QVariant PointModel::headerData(int section, Qt::Orientation orientation, int role) const {
@@ -56,25 +51,26 @@ void PointModel::set_filter(const QString& filter) {
 }
 
 void PointModel::refresh() {
-    jobs_.run_latest([this, query = query_, catalogue = bench_.document.catalogue(), points = bench_.document.own_points()] {
-        std::vector<std::size_t> rows;
-        QString complaint;
-        try {
-            rows = select_points(points, query);
-        } catch (const InputError& error) {
-            complaint = error.what();
-        }
-        return [=, this] {
-            // Rows of an earlier load could be another study's; the refresh for this one follows.
-            if (catalogue != bench_.document.catalogue()) return;
-            beginResetModel();
-            catalogue_ = catalogue;
-            points_ = points;
-            rows_ = rows;
-            endResetModel();
-            emit refreshed(complaint);
-        };
-    });
+    jobs_.run_latest(
+        [this, query = query_, catalogue = bench_.document.catalogue(), points = bench_.document.own_points()] {
+            std::vector<std::size_t> rows;
+            QString complaint;
+            try {
+                rows = select_points(points, query);
+            } catch (const InputError& error) {
+                complaint = error.what();
+            }
+            return [=, this] {
+                // Rows of an earlier load could be another study's; the refresh for this one follows.
+                if (catalogue != bench_.document.catalogue()) return;
+                beginResetModel();
+                catalogue_ = catalogue;
+                points_ = points;
+                rows_ = rows;
+                endResetModel();
+                emit refreshed(complaint);
+            };
+        });
 }
 
 }  // namespace isoscope

@@ -27,7 +27,7 @@ int quantity_of(const FigureType& type) {
 
 }  // namespace
 
-ExplorePage::ExplorePage(Workbench& bench) : Page(bench), quantities_(new QButtonGroup(this)), caption_(hint_label()) {
+ExplorePage::ExplorePage(Workbench& bench) : Page(bench), quantities_(new QButtonGroup(this)) {
     auto* bar = new QHBoxLayout;
     for (int id = 0; const std::string& quantity : quantities) {
         auto* button = new QPushButton(qt(quantity));
@@ -49,14 +49,9 @@ ExplorePage::ExplorePage(Workbench& bench) : Page(bench), quantities_(new QButto
     layout->setSpacing(5);
     layout->addLayout(bar, 0, 0, 1, 2);
     for (int i = 0; i < 4; ++i) {
-        FigureView* view = add_figure_view({.caption = false, .short_title = true});
-        connect(view, &FigureView::pressed, this, [this, view] { bench_.set_options({{"figure", view->figure().name}}); });
-        layout->addWidget(view, 1 + i / 2, i % 2);
+        layout->addWidget(add_figure_view({.caption = false, .short_title = true}), 1 + i / 2, i % 2);
     }
-    // A caption that changed height would make every figure jump as a slider moves.
-    caption_->setFixedHeight(3 * caption_->fontMetrics().lineSpacing());
-    caption_->setAlignment(Qt::AlignTop);
-    layout->addWidget(caption_, 3, 0, 1, 2);
+    layout->addWidget(add_caption(), 3, 0, 1, 2);
     layout->setRowStretch(1, 3);
     layout->setRowStretch(2, 2);
     connect(this, &Page::changed, this, &ExplorePage::follow_drawing);
@@ -73,9 +68,6 @@ std::size_t ExplorePage::current() const {
 
 void ExplorePage::follow_drawing() {
     quantities_->button(quantity_of(chosen_figure()))->setChecked(true);
-    for (FigureView* view : figure_views()) view->set_current(view == current_figure());
-    caption_->setText(qt(current_figure()->figure().caption));
-    caption_->setToolTip(tip(current_figure()->figure().caption));
 }
 
 }  // namespace isoscope

@@ -4,7 +4,6 @@
 #include "ui/pages/page.hpp"
 
 class QButtonGroup;
-class QLabel;
 
 namespace isoscope {
 
@@ -13,7 +12,6 @@ public:
     explicit ExplorePage(Workbench& bench);
 
     bool has_controls() const override { return true; }
-    const FigureView* current_figure() const override { return figure_views()[current()]; }
 
 private:
     std::optional<Order> order() const override;
@@ -21,7 +19,6 @@ private:
     void follow_drawing();
 
     QButtonGroup* quantities_;
-    QLabel* caption_;
 };
 
 }  // namespace isoscope

@@ -17,7 +17,8 @@ FiguresPage::FiguresPage(Workbench& bench, const QList<QAction*>& commands) : Pa
         const std::string option = std::array{"x-scale", "y-scale", "z-scale"}.at(axis);
         box->setObjectName(qt(option));
         connect(box, &QCheckBox::clicked, this, [this, option](bool log) {
-            bench_.set_options({{option, log ? "log" : "linear"}, {"x-range", ""}, {"y-range", ""}}, chosen_figure().name);
+            bench_.set_options({{option, log ? "log" : "linear"}, {"x-range", ""}, {"y-range", ""}},
+                               chosen_figure().name);
         });
         bar->insertWidget(static_cast<int>(axis), box);
     }

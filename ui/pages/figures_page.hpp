@@ -14,7 +14,6 @@ public:
     FiguresPage(Workbench& bench, const QList<QAction*>& commands);
 
     bool has_controls() const override { return true; }
-    const FigureView* current_figure() const override { return figure_views().front(); }
 
 private:
     std::optional<Order> order() const override { return Order{{chosen_figure().name}}; }

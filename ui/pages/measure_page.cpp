@@ -1,11 +1,12 @@
 #include "ui/pages/measure_page.hpp"
 
+#include <fmt/format.h>
+
 #include <QGridLayout>
 #include <QPlainTextEdit>
 #include <QProgressBar>
 #include <QPushButton>
 #include <QScrollArea>
-#include <fmt/format.h>
 
 #include "core/base/text.hpp"
 #include "core/device/topology.hpp"
@@ -19,8 +20,14 @@ namespace isoscope {
 using State = SweepControl::State;
 
 MeasurePage::MeasurePage(Workbench& bench)
-    : Page(bench), editor_(new SweepEditor(bench)), start_(new QPushButton("Start")), pause_(new QPushButton),
-      cancel_(new QPushButton("Cancel")), progress_(new QProgressBar), doing_(plain_label()), log_(new QPlainTextEdit) {
+    : Page(bench),
+      editor_(new SweepEditor(bench)),
+      start_(new QPushButton("Start")),
+      pause_(new QPushButton),
+      cancel_(new QPushButton("Cancel")),
+      progress_(new QProgressBar),
+      doing_(plain_label()),
+      log_(new QPlainTextEdit) {
     auto* scroller = new QScrollArea;
     scroller->setWidget(editor_);
     scroller->setWidgetResizable(true);
@@ -60,23 +67,29 @@ MeasurePage::MeasurePage(Workbench& bench)
 
     SweepControl& sweep = bench.sweep;
     connect(start_, &QPushButton::clicked, this, [this] {
-        bench_.sweep.start([request = editor_->request()] { return plan_sweep(request, core_count()); }, editor_->options());
+        bench_.sweep.start([request = editor_->request()] { return plan_sweep(request, core_count()); },
+                           editor_->options());
     });
-    connect(pause_, &QPushButton::clicked, this, [&sweep] { sweep.state() == State::running ? sweep.set_paused(true) : sweep.resume(); });
+    connect(pause_, &QPushButton::clicked, this,
+            [&sweep] { sweep.state() == State::running ? sweep.set_paused(true) : sweep.resume(); });
     connect(cancel_, &QPushButton::clicked, &sweep, &SweepControl::cancel);
     connect(&sweep, &SweepControl::state_changed, this, &MeasurePage::follow_state);
     connect(&sweep, &SweepControl::measured, this, &MeasurePage::log);
-    connect(&sweep, &SweepControl::progressed, this, [this](const QString& point, int done, int total, double seconds_left) {
-        progress_->setRange(0, total);
-        progress_->setValue(done);
-        doing_->setText(qt(fmt::format("About {} left. Timing ", format_duration(seconds_left))) + point);
-    });
+    connect(&sweep, &SweepControl::progressed, this,
+            [this](const QString& point, int done, int total, double seconds_left) {
+                progress_->setRange(0, total);
+                progress_->setValue(done);
+                doing_->setText(qt(fmt::format("About {} left. Timing ", format_duration(seconds_left))) + point);
+            });
     connect(editor_, &SweepEditor::changed, this, &MeasurePage::follow_state);
     connect(editor_, &SweepEditor::changed, this, &Page::changed);
     connect(&bench.document, &Document::changed, this, &MeasurePage::follow_study);
     connect(&bench, &Workbench::view_changed, this, [this] {
         if (order()) return;
-        for (FigureView* view : figure_views()) view->set_figure({.why_empty = "Measured points appear here as they arrive. Choose a sweep on the left, and press Start."});
+        for (FigureView* view : figure_views())
+            view->set_figure(
+                {.why_empty =
+                     "Measured points appear here as they arrive. Choose a sweep on the left, and press Start."});
     });
     follow_state();
 }
@@ -100,7 +113,7 @@ void MeasurePage::follow_state() {
     progress_->setVisible(!is_idle);
     if (is_idle) progress_->reset();
     if (state == State::running) return;
-    doing_->setText(state == State::pausing ? "Pausing when this point is finished…"
+    doing_->setText(state == State::pausing  ? "Pausing when this point is finished…"
                     : state == State::paused ? "Paused."
                     : is_idle                ? ""
                                              : "Cancelling…");
@@ -108,9 +121,10 @@ void MeasurePage::follow_state() {
 
 void MeasurePage::log(const Point& point) {
     const bool ran = point.status == Status::ok;
-    log_->appendPlainText(qt(fmt::format("{}: {}", describe(point.problem, point.setup),
-                                         ran ? fmt::format("{}, {} samples", format_seconds(point.time.median), point.time.count)
-                                             : to_string(point.status) + ", " + point.reason)));
+    log_->appendPlainText(
+        qt(fmt::format("{}: {}", describe(point.problem, point.setup),
+                       ran ? fmt::format("{}, {} samples", format_seconds(point.time.median), point.time.count)
+                           : to_string(point.status) + ", " + point.reason)));
     if (ran) newest_id_ = point.id;
 }
 
@@ -118,7 +132,9 @@ void MeasurePage::follow_study() {
     if (newest_id_ == 0 || !isVisible()) return;
     const Catalogue& catalogue = *bench_.document.catalogue();
     for (const Subject& subject : catalogue.subjects()) {
-        if (subject.kind != Subject::Kind::heterogeneous || std::ranges::count(catalogue.families()[subject.family].points, newest_id_, &Point::id) == 0) continue;
+        if (subject.kind != Subject::Kind::heterogeneous ||
+            std::ranges::count(catalogue.families()[subject.family].points, newest_id_, &Point::id) == 0)
+            continue;
         newest_id_ = 0;
         return bench_.choose_subject(subject.id);
     }

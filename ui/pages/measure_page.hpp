@@ -16,7 +16,6 @@ class MeasurePage : public Page {
 public:
     explicit MeasurePage(Workbench& bench);
 
-    const FigureView* current_figure() const override { return order() ? figure_views().front() : nullptr; }
     std::string command_line() const override;
 
 private:

@@ -30,7 +30,8 @@ std::string ModelPage::command_line() const {
     view.set("figure", "");
     view.set("subject", bench_.subject().id);
     const auto& study = bench_.document.path();
-    return "isoscope report " + (study.empty() ? "" : shell_quote(study.string()) + " ") + "--out report.pdf" + view.arguments();
+    return "isoscope report " + (study.empty() ? "" : shell_quote(study.string()) + " ") + "--out report.pdf" +
+           view.arguments();
 }
 
 }  // namespace isoscope

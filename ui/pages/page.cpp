@@ -1,6 +1,8 @@
 #include "ui/pages/page.hpp"
 
 #include "core/figure/export_plan.hpp"
+#include "ui/text.hpp"
+#include "ui/widgets/labels.hpp"
 
 namespace isoscope {
 
@@ -21,7 +23,19 @@ void Page::show_drawing(const Drawing& drawing) {
     const auto wanted = order();
     if (!wanted || !isVisible() || !std::ranges::equal(wanted->figures, drawing.figures, {}, {}, &Figure::name)) return;
     for (std::size_t i = 0; i < drawing.figures.size(); ++i) views_.at(i)->set_figure(drawing.figures[i]);
+    for (FigureView* view : views_) view->set_current(views_.size() > 1 && has_controls() && view == current_figure());
     emit changed();
+}
+
+const FigureView* Page::current_figure() const {
+    if (views_.empty()) return nullptr;
+    const auto chosen =
+        std::ranges::find(views_, chosen_figure().name, [](const FigureView* view) { return view->figure().name; });
+    return chosen != views_.end() ? *chosen : views_.front();
+}
+
+bool Page::needs_constants() const {
+    return std::ranges::any_of(views_, [](const FigureView* view) { return view->figure().name == "equal-speed"; });
 }
 
 const FigureType& Page::chosen_figure() const {
@@ -31,15 +45,32 @@ const FigureType& Page::chosen_figure() const {
 
 FigureView* Page::add_figure_view(FigurePainter::Parts parts) {
     FigureView* view = views_.emplace_back(new FigureView(parts));
-    connect(view, &FigureView::edited, this, [this, view](const Facts& options) { bench_.set_options(options, view->figure().name); });
+    connect(view, &FigureView::edited, this,
+            [this, view](const Facts& options) { bench_.set_options(options, view->figure().name); });
     connect(view, &FigureView::picked, this, [this, view](double x, double y) { pick(view->figure(), x, y); });
+    connect(view, &FigureView::pressed, this, [this, view] {
+        if (!view->figure().name.empty()) bench_.set_options({{"figure", view->figure().name}});
+    });
     return view;
+}
+
+QWidget* Page::add_caption() {
+    QLabel* caption = hint_label();
+    // A caption that changed height would make every figure jump as a slider moves.
+    caption->setFixedHeight(3 * caption->fontMetrics().lineSpacing());
+    caption->setAlignment(Qt::AlignTop);
+    connect(this, &Page::changed, caption, [this, caption] {
+        caption->setText(qt(current_figure()->figure().caption));
+        caption->setToolTip(tip(current_figure()->figure().caption));
+    });
+    return caption;
 }
 
 void Page::pick(const Figure& figure, double x, double y) {
     bench_.edit_view([&](View& view) {
         const std::string& column = figure.x.column;
-        const bool is_size = column != "p" && column != "efficiency";
+        const bool is_size = column == "n" || column == "batch";
+        if (!is_size && column != "p" && column != "efficiency") return;
         view.set(is_size ? "size" : column, is_size ? std::round(x) : x);
         if (!std::isnan(y)) view.set("p", y);
     });

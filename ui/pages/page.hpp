@@ -15,8 +15,10 @@ public:
     explicit Page(Workbench& bench);
 
     virtual bool has_controls() const { return false; }
-    /// The figure that commands apply to; null if there is none.
-    virtual const FigureView* current_figure() const { return nullptr; }
+    /// It draws a hypercube whatever the subject, so it needs the machine's constants.
+    bool needs_constants() const;
+    /// The figure that commands apply to: the view's, or else the first. Null if there is none.
+    const FigureView* current_figure() const;
     /// What reproduces the page. These two are the current figure's, unless a page has something else.
     virtual std::string command_line() const;
     virtual std::string latex() const;
@@ -30,6 +32,8 @@ protected:
     virtual std::optional<Order> order() const { return std::nullopt; }
     /// It shows the next of the ordered figures, and its pointer edits the view.
     FigureView* add_figure_view(FigurePainter::Parts parts);
+    /// A label with the current figure's caption, for figures that are too small for their own.
+    QWidget* add_caption();
     const std::vector<FigureView*>& figure_views() const { return views_; }
     /// The view's figure, or the usual one if it names none.
     const FigureType& chosen_figure() const;

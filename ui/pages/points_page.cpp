@@ -1,12 +1,13 @@
 #include "ui/pages/points_page.hpp"
 
+#include <fmt/format.h>
+
 #include <QAction>
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QSplitter>
 #include <QTableView>
-#include <fmt/format.h>
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
@@ -19,7 +20,12 @@
 namespace isoscope {
 
 PointsPage::PointsPage(Workbench& bench, const QList<QAction*>& commands)
-    : Page(bench), model_(bench), table_(new QTableView), count_(hint_label()), plot_(new FigureView), samples_(new QPlainTextEdit) {
+    : Page(bench),
+      model_(bench),
+      table_(new QTableView),
+      count_(hint_label()),
+      plot_(new FigureView),
+      samples_(new QPlainTextEdit) {
     auto* filter = new QLineEdit;
     filter->setObjectName("filter");
     filter->setPlaceholderText("Filter, such as: dft n>=2^10 device=cpu");
@@ -28,9 +34,11 @@ PointsPage::PointsPage(Workbench& bench, const QList<QAction*>& commands)
     count_->setObjectName("count");
     count_->setWordWrap(false);
     count_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    add_command("Exclude", "Leaves the chosen points out of fits and figures. Nothing is deleted.", QKeySequence::Delete, [this] { set_excluded(true); });
+    add_command("Exclude", "Leaves the chosen points out of fits and figures. Nothing is deleted.",
+                QKeySequence::Delete, [this] { set_excluded(true); });
     add_command("Include", "Takes excluded points back in", Qt::Key_Insert, [this] { set_excluded(false); });
-    add_command("Measure again", "Adds samples to the chosen points", Qt::CTRL | Qt::Key_R, [this] { bench_.sweep.measure_again(chosen()); });
+    add_command("Measure again", "Adds samples to the chosen points", Qt::CTRL | Qt::Key_R,
+                [this] { bench_.sweep.measure_again(chosen()); });
     QHBoxLayout* bar = command_bar(actions() + commands);
     bar->insertWidget(0, filter);
     bar->insertWidget(1, count_, 1);
@@ -87,7 +95,8 @@ PointsPage::PointsPage(Workbench& bench, const QList<QAction*>& commands)
     });
 }
 
-QAction* PointsPage::add_command(const QString& text, const QString& help, const QKeySequence& keys, const std::function<void()>& action) {
+QAction* PointsPage::add_command(const QString& text, const QString& help, const QKeySequence& keys,
+                                 const std::function<void()>& action) {
     auto* command = new QAction(text, this);
     command->setObjectName(text);
     command->setShortcut(keys);
@@ -127,11 +136,13 @@ void PointsPage::follow_rows(const QString& complaint) {
     // The same points stay chosen, unless they are so scattered now that the table would crawl.
     constexpr qsizetype most_ranges = 200;
     QItemSelection selection;
-    for (int first = 0, end = 0; !chosen_ids_.empty() && first < model_.rowCount() && selection.size() <= most_ranges; first = ++end) {
+    for (int first = 0, end = 0; !chosen_ids_.empty() && first < model_.rowCount() && selection.size() <= most_ranges;
+         first = ++end) {
         while (end < model_.rowCount() && chosen_ids_.contains(model_.point(end).id)) ++end;
         if (end > first) selection.select(model_.index(first, 0), model_.index(end - 1, model_.columnCount() - 1));
     }
-    if (selection.size() <= most_ranges) table_->selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect);
+    if (selection.size() <= most_ranges)
+        table_->selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect);
     follow_choice();
     emit changed();
 }
@@ -166,7 +177,8 @@ std::string PointsPage::latex() const {
     if (rows.empty()) {
         for (int row = 0; row < model_.rowCount(); ++row) rows.push_back(&model_.point(row));
     }
-    if (rows.size() > most_rows) throw InputError(fmt::format("a LaTeX table takes at most {} points: filter them, or choose some", most_rows));
+    if (rows.size() > most_rows)
+        throw InputError(fmt::format("a LaTeX table takes at most {} points: filter them, or choose some", most_rows));
     std::vector<Point> points(rows.size());
     std::ranges::transform(rows, points.begin(), [](const Point* point) { return *point; });
     return rows.empty() ? "" : to_latex(select_columns(point_table(points), brief_point_columns(points)));

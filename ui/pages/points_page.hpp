@@ -23,7 +23,8 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    QAction* add_command(const QString& text, const QString& help, const QKeySequence& keys, const std::function<void()>& action);
+    QAction* add_command(const QString& text, const QString& help, const QKeySequence& keys,
+                         const std::function<void()>& action);
     std::vector<const Point*> chosen() const;
     void set_excluded(bool excluded);
     void follow_rows(const QString& complaint);

@@ -39,17 +39,19 @@ QPushButton* add_button(QVBoxLayout& layout, QString text, const char* name) {
 StartPage::StartPage(Workbench& bench) : Page(bench), recent_(new QVBoxLayout) {
     auto* cards = new QGridLayout;
     cards->setSpacing(14);
-    QVBoxLayout* card = add_card(*cards, 0, 0, "Measure this machine",
-                                 "Times direct and fast Fourier transforms on your cores, and on your GPU if you have "
-                                 "one. It takes about half a minute on a CPU, and the figures grow as the points arrive.");
-    connect(add_button(*card, "Run the quick study", "quick study"), &QPushButton::clicked, &bench.sweep, &SweepControl::start_quick_study);
+    QVBoxLayout* card =
+        add_card(*cards, 0, 0, "Measure this machine",
+                 "Times direct and fast Fourier transforms on your cores, and on your GPU if you have "
+                 "one. It takes about half a minute on a CPU, and the figures grow as the points arrive.");
+    connect(add_button(*card, "Run the quick study", "quick study"), &QPushButton::clicked, &bench.sweep,
+            &SweepControl::start_quick_study);
 
     card = add_card(*cards, 0, 1, "Explore real results",
                     "Transforms timed on an NVIDIA H100, on 16 Xeon cores, and on both at once. You need no GPU to "
                     "explore them.");
     for (const QFileInfo& file : QDir(qt(examples_folder())).entryInfoList({"*.isoscope"})) {
-        connect(add_button(*card, "Open the example " + file.completeBaseName(), "example"), &QPushButton::clicked, this,
-                [this, file] { emit open_wanted(file.filePath()); });
+        connect(add_button(*card, "Open the example " + file.completeBaseName(), "example"), &QPushButton::clicked,
+                this, [this, file] { emit open_wanted(file.filePath()); });
     }
 
     card = add_card(*cards, 1, 0, "Model a hypercube",

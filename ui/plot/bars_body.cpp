@@ -1,6 +1,5 @@
 // Horizontal bars, side by side or stacked, through Qt Charts.
 #include <QBarSet>
-
 #include <QChart>
 #include <QGraphicsLayout>
 #include <QGraphicsScene>
@@ -30,7 +29,8 @@ public:
             for (const Datum& datum : figure.series[s].data) values.include(datum.y.value);
         }
         const bool stacked = figure.kind == Figure::Kind::stacked_bars;
-        if (!stacked && !values.empty()) values = figure.y.log ? Span{values.low / 3, values.high} : Span{0, values.high};
+        if (!stacked && !values.empty())
+            values = figure.y.log ? Span{values.low / 3, values.high} : Span{0, values.high};
         const Span range = figure.y.range(values);
         const auto& rows = figure.series.front().data;
         double label_width = 0;
@@ -46,9 +46,9 @@ public:
         draw_bars(painter, figure, theme);
         painter.setFont(product_font(11));
         for_each_bar(figure, [&](const QRectF& bar, const Series& series, const Datum& datum) {
-            const QString text = stacked ? QString::number(100 * datum.y.value, 'f', 0) + "%"
-                                         : qt(figure.y.format(datum.y.value));
-            if (bar.height() < 10 || (stacked && bar.width() < 34)) return;
+            const QString text = figure.y.column == "share" ? QString::number(100 * datum.y.value, 'f', 0) + "%"
+                                                            : qt(figure.y.format(datum.y.value));
+            if (bar.height() < 10 || (stacked && bar.width() < 56)) return;
             const bool on_dark = qGray(theme.series(series.colour).rgb()) < 128;
             painter.setPen(!stacked ? theme.muted : on_dark ? Qt::white : Qt::black);
             draw_text(painter, text, stacked ? bar.center() : QPointF(bar.right() + 4, bar.center().y()),
@@ -99,8 +99,13 @@ private:
             draw_text(painter, qt(tick.text), {x, box.bottom() + 4}, {0.5, 0});
         }
         painter.setPen(theme.ink);
-        for (const Datum& row : figure.series.front().data) {
-            draw_text(painter, QFontMetricsF(painter.font()).elidedText(qt(row.label), Qt::ElideMiddle, label_width + 1),
+        const auto& rows = figure.series.front().data;
+        const auto stride = static_cast<std::size_t>(std::ceil(12.0 * rows.size() / box.height()));
+        for (const Datum& row : rows) {
+            // Counted from the last, so that a GPU after many threads keeps its name.
+            if ((rows.size() - 1 - static_cast<std::size_t>(row.x)) % stride != 0) continue;
+            draw_text(painter,
+                      QFontMetricsF(painter.font()).elidedText(qt(row.label), Qt::ElideMiddle, label_width + 1),
                       {box.left() - 8, frame_.place(0, row.x).y()}, {1, 0.5});
         }
         painter.setFont(product_font());
@@ -109,8 +114,8 @@ private:
 
     void draw_bars(QPainter& painter, const Figure& figure, const Theme& theme) const {
         const bool stacked = figure.kind == Figure::Kind::stacked_bars;
-        auto* bars = stacked ? static_cast<QAbstractBarSeries*>(new QHorizontalStackedBarSeries)
-                             : new QHorizontalBarSeries;
+        auto* bars =
+            stacked ? static_cast<QAbstractBarSeries*>(new QHorizontalStackedBarSeries) : new QHorizontalBarSeries;
         bars->setBarWidth(bar_width);
         // The library counts rows, and the bars of a row, from the bottom.
         for (const std::size_t s : stacked ? shown_ : std::vector(shown_.rbegin(), shown_.rend())) {

@@ -27,7 +27,7 @@ std::pair<Span, Span> data_spans(const Figure& figure) {
             x.include(datum.x);
             y.include(datum.y.value);
             for (const double end : {datum.y.low, datum.y.high}) {
-                if (has_points(series) && !std::isnan(position(figure.y, end))) y.include(end);
+                if (series.style != Style::line && !std::isnan(position(figure.y, end))) y.include(end);
             }
         }
     }
@@ -92,13 +92,10 @@ private:
 
     void add_lines(const Figure& figure, const Series& series, const Theme& theme) {
         const auto& data = series.data;
-        if (series.style == Style::guide) {
-            add_graph(figure, series, QPen(theme.muted, 1.2, Qt::DotLine), [&](auto i) { return data[i].y.value; });
-            return;
-        }
-        QColor colour = theme.series(series.colour);
-        const double width = series.style == Style::line ? 1.8 : 1;
-        add_graph(figure, series, QPen(colour, width),
+        const bool is_guide = series.style == Style::guide;
+        QColor colour = is_guide ? theme.muted : theme.series(series.colour);
+        const double width = series.style == Style::line ? 1.8 : 1.1;
+        add_graph(figure, series, QPen(colour, width, is_guide ? Qt::DotLine : Qt::SolidLine),
                   [&](auto i) { return data[i].y.extrapolated ? NAN : data[i].y.value; });
         if (std::ranges::any_of(data, [](const Datum& datum) { return datum.y.extrapolated; })) {
             const auto beyond = [&](std::size_t i) { return i < data.size() && data[i].y.extrapolated; };
@@ -106,12 +103,13 @@ private:
                       [&](auto i) { return beyond(i - 1) || beyond(i) || beyond(i + 1) ? data[i].y.value : NAN; });
         }
         const auto has_band = [](const Datum& datum) { return datum.y.low < datum.y.high; };
-        if (series.style != Style::line || std::ranges::none_of(data, has_band)) return;
+        if (has_points(series) || std::ranges::none_of(data, has_band)) return;
 
-        const Span shown{figure.y.value_at(plot_.frame().y.low), figure.y.value_at(plot_.frame().y.high)};
         const auto edge = [&](double Estimate::*end) {
             return add_graph(figure, series, Qt::NoPen, [&](auto i) {
-                return has_band(data[i]) ? std::clamp(data[i].y.*end, shown.low, shown.high) : NAN;
+                return has_band(data[i]) ? (figure.y.log && data[i].y.*end <= 0 ? figure.y.value_at(plot_.frame().y.low)
+                                                                                : data[i].y.*end)
+                                         : NAN;
             });
         };
         QCPGraph* band = edge(&Estimate::low);

@@ -39,8 +39,7 @@ void draw_glyph(QPainter& painter, const LegendEntry& entry, bool on_grid, QPoin
     }
     if (entry.glyph != Glyph::points && entry.glyph != Glyph::joined) return;
     if (on_grid) return draw_marker(painter, at, ramp(0.6));
-    const bool is_open = entry.colour < 0 && entry.name != to_string(Origin::measured);
-    draw_point(painter, at, entry.colour, colour, is_open ? Origin::imported : Origin::measured, theme);
+    draw_point(painter, at, entry.colour, colour, entry.origin, theme);
 }
 
 }  // namespace

@@ -1,8 +1,9 @@
 #include "ui/plot/figure_view.hpp"
 
+#include <fmt/format.h>
+
 #include <QApplication>
 #include <QMouseEvent>
-#include <fmt/format.h>
 
 #include "core/base/text.hpp"
 #include "core/figure/view.hpp"

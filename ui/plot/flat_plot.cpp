@@ -12,7 +12,8 @@ void dress(QCPAxis& drawn, const Axis& axis, Span range, double length, double t
     double last = -INFINITY;
     for (const Tick& tick : axis.ticks(range, static_cast<int>(length / tick_room))) {
         // Configurations can be close together; a label that would touch its neighbour is left out.
-        const double where = axis.position(tick.value);
+        const double where = std::clamp(axis.position(tick.value), drawn.range().lower,
+                                        drawn.range().upper - 1e-9 * drawn.range().size());
         const bool has_room = (where - last) / drawn.range().size() * length >= base_font_pixels;
         ticker->addTick(where, has_room ? qt(tick.text) : QString());
         if (has_room) last = where;

@@ -84,8 +84,8 @@ void draw_contours(QPainter& painter, const std::vector<PlacedContour>& contours
         const double width = placed.contour->emphasised ? 2 : 1;
         painter.setPen(QPen(QColor(0xF0F0F0), width + 1, Qt::SolidLine, Qt::FlatCap));
         if (placed.contour->emphasised) painter.drawLines(placed.lines);
-        painter.setPen(QPen(placed.contour->emphasised ? QColor(0xD52E00) : QColor(0x101010), width, Qt::SolidLine,
-                            Qt::FlatCap));
+        painter.setPen(
+            QPen(placed.contour->emphasised ? QColor(0xD52E00) : QColor(0x101010), width, Qt::SolidLine, Qt::FlatCap));
         painter.drawLines(placed.lines);
     }
     std::vector<QRectF> taken;

@@ -20,7 +20,8 @@ QLineF edge(const Terrain& terrain, Spot through, std::size_t axis) {
 
 std::vector<Tick> ticks_of(const Figure& figure, const Terrain& terrain, std::size_t axis) {
     const double length = edge(terrain, {}, axis).length();
-    return axis_of(figure, axis).ticks(terrain.ranges().at(axis), std::clamp(qRound(length / (axis == 2 ? 26 : 40)), 3, 8));
+    return axis_of(figure, axis)
+        .ticks(terrain.ranges().at(axis), std::clamp(qRound(length / (axis == 2 ? 26 : 40)), 3, 8));
 }
 
 Spot near_corner(const Terrain& terrain) {
@@ -92,7 +93,8 @@ void draw_walls(QPainter& painter, const Figure& figure, const Terrain& terrain,
     QList<QLineF> lines;
     for (std::size_t axis = 0; axis < 3; ++axis) {
         std::vector<double> fractions{0, 1};
-        for (const Tick& tick : ticks_of(figure, terrain, axis)) fractions.push_back(terrain.fraction(axis, tick.value));
+        for (const Tick& tick : ticks_of(figure, terrain, axis))
+            fractions.push_back(terrain.fraction(axis, tick.value));
         for (const double fraction : fractions) {
             for (const std::size_t other : {(axis + 1) % 3, (axis + 2) % 3})
                 lines << edge(terrain, with(far, axis, fraction), other);

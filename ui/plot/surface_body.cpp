@@ -52,10 +52,13 @@ private:
                            grid_.at(i, j + 1).extrapolated || grid_.at(i + 1, j + 1).extrapolated;
         if (std::ranges::any_of(corners, [](Spot corner) { return std::isnan(corner.w); })) return fill(corners, faded);
 
-        // A wide cell is cut up, so that its colour follows its height.
-        const auto cuts = [](double width) { return static_cast<std::size_t>(std::max(1.0, std::round(40 * width))); };
-        const std::size_t across = cuts(corners[1].u - corners[0].u);
-        const std::size_t along = cuts(corners[3].v - corners[0].v);
+        // A wide or steep cell is cut up, so that its colour follows its height.
+        const auto cuts = [&](double width, double rise) {
+            return static_cast<std::size_t>(std::max(
+                {1.0, std::round((smooth_ ? 50 : 36) * width), std::round((smooth_ ? 40 : 16) * std::abs(rise))}));
+        };
+        const std::size_t across = cuts(corners[1].u - corners[0].u, corners[1].w - corners[0].w);
+        const std::size_t along = cuts(corners[3].v - corners[0].v, corners[3].w - corners[0].w);
         const auto spot = [&](std::size_t a, std::size_t b) {
             const double part = static_cast<double>(a) / across;
             return mix(mix(corners[0], corners[1], part), mix(corners[3], corners[2], part), 1.0 * b / along);
@@ -184,7 +187,8 @@ public:
         if (figure.shows("contours")) draw_contours(painter, contours(figure, terrain), area);
 
         if (canvas.medium() != Canvas::Medium::screen || !figure.cursor_x || !figure.cursor_y) return;
-        const Spot chosen = terrain.ground(terrain.fraction(0, *figure.cursor_x), terrain.fraction(1, *figure.cursor_y));
+        const Spot chosen =
+            terrain.ground(terrain.fraction(0, *figure.cursor_x), terrain.fraction(1, *figure.cursor_y));
         if (!std::isnan(chosen.w)) draw_cursor(painter, terrain.project(chosen));
     }
 

@@ -62,7 +62,8 @@ ExportDialog::ExportDialog(Workbench& bench, Publisher& publisher, const Figure&
     layout->setColumnMinimumWidth(0, 380);
 
     connect(&bench, &Workbench::drawn, this, [this](const Drawing& drawing) {
-        if (const auto same = std::ranges::find(drawing.figures, figure_.name, &Figure::name); same != drawing.figures.end())
+        if (const auto same = std::ranges::find(drawing.figures, figure_.name, &Figure::name);
+            same != drawing.figures.end())
             figure_ = *same;
         show_preview();
     });
@@ -95,7 +96,8 @@ void ExportDialog::add_page(QFormLayout& form) {
     form.addRow("&Preset", preset);
     const auto show_preset = [this, preset] {
         std::array<double, 3> values{};
-        std::ranges::transform(page_options, values.begin(), [&](const char* name) { return bench_.view().number(name); });
+        std::ranges::transform(page_options, values.begin(),
+                               [&](const char* name) { return bench_.view().number(name); });
         const auto* same = std::ranges::find(presets, values, &Preset::values);
         preset->setCurrentIndex(same == presets.end() ? -1 : static_cast<int>(same - presets.begin()));
     };
@@ -116,13 +118,13 @@ void ExportDialog::add_page(QFormLayout& form) {
         box->setSuffix(unit);
         box->setRange(view_option(option).limits.low, view_option(option).limits.high);
         box->setValue(bench_.view().number(option));
-        connect(box, &QDoubleSpinBox::valueChanged, this, [this, name = option](double value) {
-            bench_.edit_view([&](View& view) { view.set(name, value); });
-        });
+        connect(box, &QDoubleSpinBox::valueChanged, this,
+                [this, name = option](double value) { bench_.edit_view([&](View& view) { view.set(name, value); }); });
         form.addRow(label, box);
     }
     for (const auto& [option, label, on, off] :
-         {std::tuple{"caption", "&Caption, with the baseline and the source", "on", "off"}, {"theme", "&Dark colours", "dark", "light"}}) {
+         {std::tuple{"caption", "&Caption, with the baseline and the source", "on", "off"},
+          {"theme", "&Dark colours", "dark", "light"}}) {
         auto* box = new QCheckBox(label);
         box->setChecked(bench_.view().text(option) == on);
         connect(box, &QCheckBox::toggled, this, [this, name = option, yes = on, no = off](bool checked) {
@@ -147,7 +149,8 @@ void ExportDialog::add_destination(QFormLayout& form) {
     auto* browse = new QPushButton("&Browse…");
     browse->setAutoDefault(false);
     connect(browse, &QPushButton::clicked, this, [this] {
-        if (const QString chosen = QFileDialog::getExistingDirectory(this, "Export to", folder_->text()); !chosen.isEmpty())
+        if (const QString chosen = QFileDialog::getExistingDirectory(this, "Export to", folder_->text());
+            !chosen.isEmpty())
             folder_->setText(chosen);
     });
     auto* row = new QHBoxLayout;
@@ -159,7 +162,8 @@ void ExportDialog::add_destination(QFormLayout& form) {
 void ExportDialog::show_preview() {
     const View& view = bench_.view();
     const double ratio = devicePixelRatioF();
-    const double dpi = 25.4 * ratio * std::min(preview_->width() / view.number("width"), preview_->height() / view.number("height"));
+    const double dpi =
+        25.4 * ratio * std::min(preview_->width() / view.number("width"), preview_->height() / view.number("height"));
     try {
         QPixmap picture = QPixmap::fromImage(render_image(figure_, view, dpi));
         picture.setDevicePixelRatio(ratio);
@@ -176,7 +180,8 @@ void ExportDialog::write() {
         settings.setValue("export/" + box->text(), box->isChecked());
         if (box->isChecked()) formats.push_back(box->text().toLower().toStdString());
     }
-    if (formats.empty() || folder_->text().trimmed().isEmpty()) return preview_->setText("Tick a format, and name a folder.");
+    if (formats.empty() || folder_->text().trimmed().isEmpty())
+        return preview_->setText("Tick a format, and name a folder.");
     settings.setValue("export/folder", folder_->text());
 
     View view = bench_.view();
@@ -186,7 +191,8 @@ void ExportDialog::write() {
     const bool replaces = std::ranges::any_of(formats, [&](const std::string& format) {
         return QFileInfo::exists(qt(all_ ? folder : folder / (figure_.name + "." + format)));
     });
-    if (replaces && QMessageBox::question(this, "Replace files?", "That folder has files of the same names. Replace them?") != QMessageBox::Yes)
+    if (replaces && QMessageBox::question(this, "Replace files?",
+                                          "That folder has files of the same names. Replace them?") != QMessageBox::Yes)
         return;
     publisher_.export_figures(view, folder, formats);
     accept();

@@ -2,12 +2,13 @@
 
 #include <future>
 
+#include <fmt/format.h>
+
 #include <QBuffer>
 #include <QPainter>
 #include <QPdfWriter>
 #include <QSaveFile>
 #include <QSvgGenerator>
-#include <fmt/format.h>
 
 #include "core/base/error.hpp"
 #include "core/base/version.hpp"
@@ -35,8 +36,9 @@ void draw(QPaintDevice& device, Canvas::Medium medium, double device_width, cons
     FigurePainter painter;
     painter.draw(canvas, size, figure, Theme::of(view.text("theme") == "dark"), {view.text("caption") == "on"});
     if (figure.why_empty.empty() && !painter.drew_body()) {
-        throw InputError(fmt::format("{} does not fit {:g} × {:g} mm at {:g} pt: use a larger page, a smaller font, or no caption",
-                                     figure.name, view.number("width"), view.number("height"), view.number("font-size")));
+        throw InputError(
+            fmt::format("{} does not fit {:g} × {:g} mm at {:g} pt: use a larger page, a smaller font, or no caption",
+                        figure.name, view.number("width"), view.number("height"), view.number("font-size")));
     }
 }
 
@@ -79,7 +81,8 @@ QImage render_image(const Figure& figure, const View& view, double dpi) {
     constexpr double most_pixels = 1e8;
     const QSize pixels = (inches(view) * dpi).toSize();
     if (1.0 * pixels.width() * pixels.height() > most_pixels)
-        throw InputError(fmt::format("{} × {} pixels is past the limit of 100 million: lower the dpi", pixels.width(), pixels.height()));
+        throw InputError(fmt::format("{} × {} pixels is past the limit of 100 million: lower the dpi", pixels.width(),
+                                     pixels.height()));
     QImage image(pixels, QImage::Format_RGB32);
     image.fill(Theme::of(view.text("theme") == "dark").paper);
     draw(image, Canvas::Medium::image, pixels.width(), figure, view);

@@ -23,17 +23,18 @@ QString table_html(const Table& table, const Theme& theme) {
     const auto is_used = [&](std::size_t column) {
         return std::ranges::any_of(table.rows, [&](const auto& row) { return row[column].index() != 0; });
     };
-    QString html = QString("<table cellspacing=0 cellpadding=3 border=1 style='border-collapse:collapse; "
-                           "border-color:%1'><thead><tr bgcolor=%2>")
+    QString html = QString(
+                       "<table cellspacing=0 cellpadding=4 border=1 style='border-collapse:collapse; "
+                       "border-color:%1'><thead><tr bgcolor=%2>")
                        .arg(theme.grid.name(), theme.window.name());
     for (std::size_t c = 0; c < table.columns.size(); ++c) {
-        if (is_used(c)) html += element("th", table.columns[c], "align=left");
+        if (is_used(c)) html += element("th", table.columns[c], "align=left style='padding-right:14px'");
     }
     html += "</tr></thead>";
     for (const auto& row : table.rows) {
         html += "<tr>";
         for (std::size_t c = 0; c < row.size(); ++c) {
-            if (is_used(c)) html += element("td", display(row[c]), std::holds_alternative<std::string>(row[c]) ? "" : "align=right");
+            if (is_used(c)) html += element("td", display(row[c]), "style='padding-right:14px'");
         }
         html += "</tr>";
     }
@@ -119,7 +120,8 @@ QString to_html(const std::string& title, const std::vector<Section>& sections, 
     QString html = element("p", title, "style='font-size:20px; font-weight:bold'");
     for (const Section& section : sections) {
         if (!section.heading.empty())
-            html += element("p", section.heading, "style='font-size:15px; font-weight:bold; margin-top:18px; margin-bottom:4px'");
+            html += element("p", section.heading,
+                            "style='font-size:15px; font-weight:bold; margin-top:18px; margin-bottom:4px'");
         for (const std::string& paragraph : section.paragraphs)
             html += element("p", paragraph, "style='margin-top:4px; margin-bottom:8px'");
         for (const Formula& formula : section.formulas)
@@ -130,11 +132,13 @@ QString to_html(const std::string& title, const std::vector<Section>& sections, 
 }
 
 Steps report_steps(std::vector<Chapter> chapters, const std::filesystem::path& path) {
-    if (lower(path.extension().string()) != ".pdf") throw InputError("a report's name must end in .pdf: " + path.string());
+    if (lower(path.extension().string()) != ".pdf")
+        throw InputError("a report's name must end in .pdf: " + path.string());
     const auto pages = std::make_shared<Pages>(chapters.front().title);
     Steps steps;
     for (Chapter& chapter : chapters) {
-        steps.emplace_back([pages, html = to_html(chapter.title, chapter.sections, Theme::of(false))] { pages->add_text(html); });
+        steps.emplace_back(
+            [pages, html = to_html(chapter.title, chapter.sections, Theme::of(false))] { pages->add_text(html); });
         for (Figure& figure : chapter.figures)
             steps.emplace_back([pages, drawn = std::move(figure)] { pages->add_figure(drawn); });
     }

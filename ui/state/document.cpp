@@ -1,10 +1,11 @@
 #include "ui/state/document.hpp"
 
+#include <fmt/format.h>
+
 #include <QDateTime>
 #include <QFileInfo>
 #include <QSettings>
 #include <QStandardPaths>
-#include <fmt/format.h>
 
 #include "core/device/host.hpp"
 #include "ui/text.hpp"
@@ -31,8 +32,11 @@ fs::path draft_path(const std::string& name) {
 class Exclusion : public QUndoCommand {
 public:
     Exclusion(Document& document, std::vector<std::int64_t> ids, bool excluded)
-        : QUndoCommand(qt(fmt::format("{} {} point{}", excluded ? "excluding" : "including", ids.size(), ids.size() == 1 ? "" : "s"))),
-          document_(document), ids_(std::move(ids)), excluded_(excluded) {}
+        : QUndoCommand(qt(fmt::format("{} {} point{}", excluded ? "excluding" : "including", ids.size(),
+                                      ids.size() == 1 ? "" : "s"))),
+          document_(document),
+          ids_(std::move(ids)),
+          excluded_(excluded) {}
 
     void redo() override { apply(excluded_); }
     void undo() override { apply(!excluded_); }
@@ -61,7 +65,8 @@ QStringList recent_studies() {
 
 Document::Document(Messages& messages, Activity& activity) : messages_(messages), jobs_(messages, activity) {
     reload_timer_.setSingleShot(true);
-    connect(&reload_timer_, &QTimer::timeout, this, [this] { jobs_.is_idle() ? reload(overlays(), {}, {}) : reload_soon(); });
+    connect(&reload_timer_, &QTimer::timeout, this,
+            [this] { jobs_.is_idle() ? reload(overlays(), {}, {}) : reload_soon(); });
 }
 
 Document::Contents Document::load(const fs::path& path, const std::vector<std::string>& overlays) {
@@ -74,6 +79,7 @@ Document::Contents Document::load(const fs::path& path, const std::vector<std::s
         contents.views = study.views();
     }
     contents.own_points = snapshot.points.size();
+    contents.own_systems = snapshot.systems.size();
     for (const std::string& other : overlays) overlay(snapshot, other);
     contents.catalogue = std::make_shared<Catalogue>(std::move(snapshot));
     contents.load_seconds = watch.seconds();
@@ -108,14 +114,16 @@ void Document::remember_path() const {
 }
 
 void Document::open(const fs::path& path) {
-    jobs_.run([this, path] { return [this, path, contents = load(path, {})] { replace(fs::absolute(path), contents); }; });
+    jobs_.run(
+        [this, path] { return [this, path, contents = load(path, {})] { replace(fs::absolute(path), contents); }; });
 }
 
 void Document::close() {
     replace({}, {});
 }
 
-void Document::reload(const std::vector<std::string>& overlays, const std::function<void()>& before, const std::function<void()>& then) {
+void Document::reload(const std::vector<std::string>& overlays, const std::function<void()>& before,
+                      const std::function<void()>& then) {
     jobs_.run([=, this, path = path_, generation = generation_] {
         if (before) before();
         return [=, this, contents = load(path, overlays)]() mutable {
@@ -146,7 +154,8 @@ void Document::save_as(const fs::path& path) {
             if (generation != generation_) return;
             path_ = to;
             remember_path();
-            reload(overlays(), {}, [this] { emit messages_.noticed(qt("Saved as " + path_.string() + ". Changes now go there.")); });
+            reload(overlays(), {},
+                   [this] { emit messages_.noticed(qt("Saved as " + path_.string() + ". Changes now go there.")); });
         };
     });
 }
@@ -158,7 +167,8 @@ void Document::make_writable() {
         from.empty() ? static_cast<void>(Study::open_or_create(draft)) : Study::open(from).copy_to(draft);
         return [this, draft] {
             remember_path();
-            emit messages_.noticed(qt("This work is kept in " + draft.string() + ". Save As gives it a name of your own."));
+            emit messages_.noticed(
+                qt("This work is kept in " + draft.string() + ". Save As gives it a name of your own."));
         };
     });
 }
@@ -182,7 +192,9 @@ void Document::merge(const std::vector<fs::path>& others) {
             for (const fs::path& other : others) studies.push_back(Study::open(other));
             for (const Study& other : studies) *changed_points += study.merge(other);
         },
-        [=, this] { emit messages_.noticed(QString("Merged: %1 points were added or gained samples.").arg(*changed_points)); });
+        [=, this] {
+            emit messages_.noticed(QString("Merged: %1 points were added or gained samples.").arg(*changed_points));
+        });
 }
 
 void Document::set_excluded(const std::vector<std::int64_t>& point_ids, bool excluded) {
@@ -190,7 +202,8 @@ void Document::set_excluded(const std::vector<std::int64_t>& point_ids, bool exc
 }
 
 void Document::fetch_samples(std::int64_t point_id, const std::function<void(const std::vector<Sample>&)>& then) {
-    jobs_.run_latest([=, path = path_] { return [then, samples = Study::open(path).samples(point_id)] { then(samples); }; });
+    jobs_.run_latest(
+        [=, path = path_] { return [then, samples = Study::open(path).samples(point_id)] { then(samples); }; });
 }
 
 }  // namespace isoscope

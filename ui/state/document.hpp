@@ -25,7 +25,12 @@ public:
     std::string name() const { return path_.empty() ? "Untitled" : path_.stem().string(); }
     const std::shared_ptr<const Catalogue>& catalogue() const { return contents_.catalogue; }
     /// Without those of overlaid studies.
-    std::span<const Point> own_points() const { return std::span(catalogue()->snapshot().points).first(contents_.own_points); }
+    std::span<const Point> own_points() const {
+        return std::span(catalogue()->snapshot().points).first(contents_.own_points);
+    }
+    std::span<const System> own_systems() const {
+        return std::span(catalogue()->snapshot().systems).first(contents_.own_systems);
+    }
     const std::map<std::string, Facts>& views() const { return contents_.views; }
     const std::vector<std::string>& overlays() const { return contents_.overlays; }
     QUndoStack& undo_stack() { return undo_; }
@@ -54,6 +59,7 @@ private:
     struct Contents {
         std::shared_ptr<const Catalogue> catalogue = std::make_shared<Catalogue>();
         std::size_t own_points = 0;
+        std::size_t own_systems = 0;
         std::map<std::string, Facts> views;
         std::vector<std::string> overlays;
         double load_seconds = 0;
@@ -63,7 +69,8 @@ private:
     void replace(const std::filesystem::path& path, Contents contents);
     void adopt(Contents contents);
     /// `before` runs first, off the window's thread.
-    void reload(const std::vector<std::string>& overlays, const std::function<void()>& before, const std::function<void()>& then);
+    void reload(const std::vector<std::string>& overlays, const std::function<void()>& before,
+                const std::function<void()>& then);
     void make_writable();
     void remember_path() const;
 

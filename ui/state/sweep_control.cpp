@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/analysis/forecast.hpp"
 #include "core/base/error.hpp"
 #include "core/measure/sweep_plan.hpp"
 #include "core/study/point_table.hpp"
@@ -73,7 +74,9 @@ void SweepControl::work(const std::filesystem::path& path, const std::vector<Tas
         if (const auto first = std::ranges::find(result.points, status, &Point::status); first != result.points.end())
             news += fmt::format(", {} {} (the first: {})", count(status), to_string(status), first->reason);
     }
-    news += result.cancelled ? ". They are kept, and Resume goes on from there." : ". Explore shows the results.";
+    if (const Accuracy accuracy = accuracy_of(result.predictions, ModelKind::calibrated); accuracy.points > 0)
+        news += fmt::format(". The calibrated model's median error was {:.1f}%", 100 * accuracy.median);
+    news += result.cancelled ? ". They are kept, and Resume goes on from there." : ".";
     count(Status::failed) > 0 ? emit messages_.failed(qt(news)) : emit messages_.noticed(qt(news));
 }
 
@@ -89,14 +92,7 @@ void SweepControl::measure_again(const std::vector<const Point*>& points) {
         if (point->system != points.front()->system) throw InputError("choose points of one system to measure again");
         tasks.push_back({point->problem, point->setup});
     }
-    const auto& systems = document_.catalogue()->snapshot().systems;
-    const System theirs = *std::ranges::find(systems, points.at(0)->system, &System::name);
-    const auto plan = [=, this] {
-        if (!same_machine(theirs, system_for(host_, tasks)))
-            throw InputError(fmt::format("{} is another machine, or had other software: its points can only be measured again there", theirs.name));
-        return tasks;
-    };
-    start(plan, {.system = theirs.name, .again = true});
+    start([=] { return tasks; }, {.system = points.at(0)->system, .again = true, .same_system = true});
 }
 
 void SweepControl::set_paused(bool paused) {

@@ -14,6 +14,8 @@ Drawing build_drawing(const std::shared_ptr<const Catalogue>& catalogue, const V
         drawing.scene = std::make_shared<Scene>(*catalogue, view);
         for (const std::string& name : order.figures) drawing.figures.push_back(build_figure(*drawing.scene, name));
         if (order.description) drawing.description = describe_subject(*drawing.scene);
+        if (order.designs && drawing.scene->entry.kind == Subject::Kind::heterogeneous)
+            drawing.designs = design_candidates(*drawing.scene);
     } catch (const InputError& error) {
         const std::string why = std::string("This cannot be drawn: ") + error.what() + ".";
         drawing = {.catalogue = catalogue, .description = {{"", {why}}}};
@@ -41,13 +43,16 @@ Workbench::Workbench() {
 
 void Workbench::fit_view_to_study() {
     const Catalogue& catalogue = *document.catalogue();
-    const auto is_gone = [&](const std::string& id) { return std::ranges::count(catalogue.subjects(), id, &Subject::id) == 0; };
+    const auto is_gone = [&](const std::string& id) {
+        return std::ranges::count(catalogue.subjects(), id, &Subject::id) == 0;
+    };
     if (view_.has("subject") && is_gone(view_.text("subject"))) view_.forget_subject();
     auto rivals = view_.list("with");
     std::erase_if(rivals, is_gone);
     view_.set_list("with", rivals);
     view_.set_list("overlay", document.overlays());
-    if (std::ranges::count(catalogue.snapshot().systems, view_.text("tc-from"), &System::name) == 0) view_.set("tc-from", "");
+    if (std::ranges::count(catalogue.snapshot().systems, view_.text("tc-from"), &System::name) == 0)
+        view_.set("tc-from", "");
     emit view_changed();
 }
 

@@ -1,6 +1,7 @@
 // What all pages share: the open study, the view of it, the running sweep, and the building of figures.
 #pragma once
 
+#include "core/figure/design_figures.hpp"
 #include "core/figure/report.hpp"
 #include "ui/state/sweep_control.hpp"
 
@@ -10,6 +11,7 @@ namespace isoscope {
 struct Order {
     std::vector<std::string> figures;
     bool description = false;
+    bool designs = false;
 };
 
 struct Drawing {
@@ -19,6 +21,7 @@ struct Drawing {
     std::shared_ptr<const Scene> scene;
     std::vector<Figure> figures;
     std::vector<Section> description;
+    std::vector<Candidate> designs;
 };
 
 class Workbench : public QObject {

@@ -22,14 +22,16 @@ Banner::Banner(const Messages& messages) : label_(plain_label()) {
     hide();
     connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
     connect(&messages, &Messages::noticed, this, [this](const QString& news) { show_message(news, false); });
-    connect(&messages, &Messages::failed, this, [this](const QString& cause) { show_message("Error: " + cause, true); });
+    connect(&messages, &Messages::failed, this,
+            [this](const QString& cause) { show_message("Error: " + cause, true); });
 }
 
 void Banner::show_message(const QString& text, bool is_error) {
     constexpr int most_characters = 600;
     QPalette colours;
     colours.setColor(QPalette::Window, is_error ? QColor(0xFBDDD0) : QColor(0xD7EAF7));
-    for (const auto role : {QPalette::WindowText, QPalette::ButtonText, QPalette::Text}) colours.setColor(role, Qt::black);
+    for (const auto role : {QPalette::WindowText, QPalette::ButtonText, QPalette::Text})
+        colours.setColor(role, Qt::black);
     colours.setColor(QPalette::Button, Qt::white);
     setPalette(colours);
     label_->setText(text.size() > most_characters ? text.left(most_characters) + "…" : text);

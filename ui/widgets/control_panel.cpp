@@ -1,9 +1,10 @@
 #include "ui/widgets/control_panel.hpp"
 
+#include <fmt/format.h>
+
 #include <QComboBox>
 #include <QFormLayout>
 #include <QListWidget>
-#include <fmt/format.h>
 
 #include "core/base/text.hpp"
 #include "ui/text.hpp"
@@ -99,6 +100,10 @@ ControlPanel::ControlPanel(Workbench& bench)
     follow_view();
 }
 
+void ControlPanel::set_needs_constants(bool needed) {
+    if (std::exchange(needs_constants_, needed) != needed) follow_view();
+}
+
 QComboBox* ControlPanel::add_choice(QFormLayout& form, const char* option, const QString& label) {
     auto* box = choices_[option] = new WideComboBox;
     box->setObjectName(option);
@@ -128,8 +133,12 @@ void ControlPanel::add_speed_controls() {
     QFormLayout* form = group_layout(speed_group_, "Devices");
     form->addRow(new OptionSlider(bench_, "cpu-speed", "What if: CPU speed ×", log_scale(0.1, 10)));
     form->addRow(new OptionSlider(bench_, "gpu-speed", "What if: GPU speed ×", log_scale(0.1, 10)));
+    add_choice(*form, "model", "Model")
+        ->setToolTip(tip("Calibrated: each device's measured times, and the contention that calibration runs show. "
+                         "Polynomial: one polynomial a device, and rates that simply add."));
     add_choice(*form, "efficiency-kind", "Efficiency")
-        ->setToolTip(tip("Marked: " + definition(EfficiencyKind::marked) + " Solo: " + definition(EfficiencyKind::solo)));
+        ->setToolTip(
+            tip("Marked: " + definition(EfficiencyKind::marked) + " Solo: " + definition(EfficiencyKind::solo)));
 }
 
 void ControlPanel::follow_view() {
@@ -148,15 +157,25 @@ void ControlPanel::follow_view() {
     }
     offer(*choices_.at("subject"), subjects, chosen.id);
     choices_.at("subject")->setToolTip(tip(chosen.title));
-    model_group_->setVisible(has_model);
+    model_group_->setVisible(has_model || needs_constants_);
+    auto* constants = static_cast<QFormLayout*>(model_group_->layout());
+    for (QWidget* field :
+         std::array<QWidget*, 4>{tc_, choices_.at("tc-from"), choices_.at("most-p"), choices_.at("most-n")}) {
+        field->setVisible(has_model);
+        if (QWidget* label = constants->labelForField(field)) label->setVisible(has_model);
+    }
     speed_group_->setVisible(has_devices);
 
     Choices sources{{"The slider", ""}};
-    for (const System& system : catalogue.snapshot().systems) sources.emplace_back("A core of " + system.name, system.name);
+    for (const System& system : catalogue.snapshot().systems)
+        sources.emplace_back("A core of " + system.name, system.name);
     offer(*choices_.at("tc-from"), sources, view.text("tc-from"));
     tc_->setEnabled(!view.has("tc-from"));
-    offer(*choices_.at("efficiency-kind"), {{"Marked speeds", "marked"}, {"Solo speeds", "solo"}}, view.text("efficiency-kind"));
-    for (const auto& [option, powers] : {std::pair{"most-p", std::vector{4, 6, 8, 10, 14, 20}}, {"most-n", {12, 16, 20, 30, 40, 60}}}) {
+    offer(*choices_.at("efficiency-kind"), {{"Marked speeds", "marked"}, {"Solo speeds", "solo"}},
+          view.text("efficiency-kind"));
+    offer(*choices_.at("model"), {{"Calibrated", "calibrated"}, {"Polynomial", "polynomial"}}, view.text("model"));
+    for (const auto& [option, powers] :
+         {std::pair{"most-p", std::vector{4, 6, 8, 10, 14, 20}}, {"most-n", {12, 16, 20, 30, 40, 60}}}) {
         std::set<double> values{view.number(option)};
         for (const int power : powers) values.insert(std::exp2(power));
         Choices choices;
@@ -179,8 +198,10 @@ void ControlPanel::list_rivals() {
         return item;
     };
     for (const Subject& subject : bench_.document.catalogue()->subjects()) {
-        if (&subject == &chosen || subject.problem_key != chosen.problem_key || subject.family >= most_choices) continue;
-        QListWidgetItem* item = next_item(subject.title, subject.title + ". Tick it to add it to the slices and to the map of which is fastest.");
+        if (&subject == &chosen || subject.problem_key != chosen.problem_key || subject.family >= most_choices)
+            continue;
+        QListWidgetItem* item = next_item(
+            subject.title, subject.title + ". Tick it to add it to the slices and to the map of which is fastest.");
         item->setFlags(Qt::ItemIsEnabled | Qt::ItemIsUserCheckable);
         item->setData(Qt::UserRole, qt(subject.id));
         item->setCheckState(std::ranges::count(ticked, subject.id) > 0 ? Qt::Checked : Qt::Unchecked);
@@ -203,7 +224,8 @@ void ControlPanel::follow_scene(const Scene& scene) {
     Choices machines;
     for (const Machine& machine : about.machines) machines.push_back(machine_choice(machine));
     offer(*choices_.at("p"), machines, text_of(about.machines[scene.machine].p));
-    machines.insert(machines.begin(), {scene.entry.kind == Subject::Kind::heterogeneous ? "Marked speed" : "The smallest p", ""});
+    machines.insert(machines.begin(),
+                    {scene.entry.kind == Subject::Kind::heterogeneous ? "Marked speed" : "The smallest p", ""});
     offer(*choices_.at("baseline"), machines, scene.view.has("baseline") ? text_of(about.baseline_p) : "");
 
     std::set<double> values(scene.sizes.begin(), scene.sizes.end());

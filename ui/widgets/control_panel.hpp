@@ -14,6 +14,8 @@ namespace isoscope {
 class ControlPanel : public QScrollArea {
 public:
     explicit ControlPanel(Workbench& bench);
+    /// Shows t_s and t_w even if no analytic model is chosen.
+    void set_needs_constants(bool needed);
 
 private:
     QComboBox* add_choice(QFormLayout& form, const char* option, const QString& label);
@@ -25,6 +27,7 @@ private:
 
     Workbench& bench_;
     std::map<std::string, QComboBox*> choices_;
+    bool needs_constants_ = false;
     QWidget* model_group_;
     QWidget* speed_group_;
     OptionSlider* tc_ = nullptr;

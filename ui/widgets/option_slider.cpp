@@ -1,10 +1,11 @@
 #include "ui/widgets/option_slider.hpp"
 
+#include <fmt/format.h>
+
 #include <QGridLayout>
 #include <QLabel>
 #include <QLineEdit>
 #include <QSlider>
-#include <fmt/format.h>
 
 #include "ui/text.hpp"
 

@@ -1,11 +1,12 @@
 #include "ui/widgets/sweep_editor.hpp"
 
+#include <fmt/format.h>
+
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QFormLayout>
 #include <QLineEdit>
-#include <fmt/format.h>
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
@@ -18,10 +19,12 @@ namespace isoscope {
 namespace {
 
 std::string estimate_text(std::size_t points, const SweepEstimate& guess) {
+    if (guess.already_measured == points) return fmt::format("All {} points are measured already.", points);
     std::string text = fmt::format("{} points: about {}, and {} of memory.", points, format_duration(guess.seconds),
                                    format_bytes(guess.peak_bytes));
     if (guess.already_measured > 0) text += fmt::format(" {} are measured already.", guess.already_measured);
-    if (guess.beyond_memory > 0) text += fmt::format(" {} are beyond this machine's memory, and will be skipped.", guess.beyond_memory);
+    if (guess.beyond_memory > 0)
+        text += fmt::format(" {} are beyond this machine's memory, and will be skipped.", guess.beyond_memory);
     return text;
 }
 
@@ -43,18 +46,26 @@ SweepEditor::SweepEditor(Workbench& bench)
     form->setContentsMargins({});
     form->setVerticalSpacing(4);
     add_field(*form, "workload", "Workload", request_.workloads, names, descriptions);
-    add_field(*form, "devices", "Devices", request_.devices, {"cpu"}, "Such as cpu,cuda:0,cpu+cuda:0. A + joins a hybrid, and cpu@0-3 is a group of cores.");
+    add_field(*form, "devices", "Devices", request_.devices, {"cpu"},
+              "Such as cpu,cuda:0,cpu+cuda:0. A + joins a hybrid, and cpu@0-3 is a group of cores.");
     form->addRow(devices_);
-    add_field(*form, "n", "Sizes n", request_.n, {"1024", "2^6:2^15:x2", "2^8:2^20:x4"}, "The size of one problem." + list);
+    add_field(*form, "n", "Sizes n", request_.n, {"1024", "2^6:2^15:x2", "2^8:2^20:x4"},
+              "The size of one problem." + list);
     add_field(*form, "batch", "Batches", request_.batch, {"1", "2^2:2^14:x2"}, "Transforms in one run." + list);
     add_field(*form, "threads", "CPU threads", request_.threads, {"1", doubling}, "Empty means every core." + list);
     add_field(*form, "sms", "GPU SMs", request_.sms, {"8:64:x2"}, "The GPU's multiprocessors. Empty means all." + list);
-    add_field(*form, "precision", "Precision", request_.precisions, {"f32", "f64", "f32,f64"}, "Single or double precision");
+    add_field(*form, "precision", "Precision", request_.precisions, {"f32", "f64", "f32,f64"},
+              "Single or double precision");
     add_field(*form, "memory", "Host memory", request_.memory, memory_kinds, "What a GPU copies from and to");
-    add_field(*form, "planner", "FFTW planner", request_.planner, planner_rigours, "How hard FFTW looks for a fast plan");
-    add_field(*form, "placement", "Placement", request_.placement, {"out-of-place", "in-place"}, "Whether the output overwrites the input");
-    add_field(*form, "split", "Hybrid split", request_.split, {"balanced", "30:70"}, "How a hybrid's devices share the work");
-    add_field(*form, "system", "System name", options_.system, {}, "A name for this machine in the study. Empty means its host name.");
+    add_field(*form, "planner", "FFTW planner", request_.planner, planner_rigours,
+              "How hard FFTW looks for a fast plan");
+    add_field(*form, "placement", "Placement", request_.placement, {"out-of-place", "in-place"},
+              "Whether the output overwrites the input");
+    add_field(*form, "split", "Hybrid split", request_.split, {"stealing", "model", "30:70"},
+              "How a hybrid's devices share the work: by stealing it from each other, by the model's fixed shares, or "
+              "by yours");
+    add_field(*form, "system", "System name", options_.system, {},
+              "A name for this machine in the study. Empty means its host name.");
 
     auto* budget = new QDoubleSpinBox;
     budget->setObjectName("budget");
@@ -126,7 +137,8 @@ void SweepEditor::estimate() {
         try {
             const auto tasks = plan_sweep(request, core_count());
             const std::string system = options.system.empty() ? bench_.sweep.host().system({}).name : options.system;
-            text = estimate_text(tasks.size(), estimate_sweep(tasks, options.measure, catalogue->snapshot(), system, options.again));
+            text = estimate_text(tasks.size(),
+                                 estimate_sweep(tasks, options.measure, catalogue->snapshot(), system, options.again));
         } catch (const InputError& error) {
             text = fmt::format("This cannot run: {}.", error.what());
             is_valid = false;

@@ -21,6 +21,7 @@ public:
     std::unique_ptr<Executor> prepare(const Job& job) override {
         if (job.problem.workload == "fft") return prepare_cpu_fft(job);
         if (job.problem.workload == "dft") return prepare_cpu_dft(job);
+        if (job.problem.workload == "monte-carlo") return prepare_cpu_monte_carlo(job);
         throw Unrunnable("the CPU has no kernel for " + job.problem.workload);
     }
 };

@@ -9,5 +9,6 @@ std::unique_ptr<Device> make_cpu_device();
 // One executor for each workload.
 std::unique_ptr<Executor> prepare_cpu_fft(const Job& job);
 std::unique_ptr<Executor> prepare_cpu_dft(const Job& job);
+std::unique_ptr<Executor> prepare_cpu_monte_carlo(const Job& job);
 
 }  // namespace isoscope

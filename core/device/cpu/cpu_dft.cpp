@@ -17,14 +17,18 @@ public:
     }
 
     Traits traits() const override {
-        return {.lanes = job_.setup.threads, .grain = dft_grain, .plan_seconds = plan_seconds_};
+        // Beside a much faster device, one long piece would hold up the whole run.
+        const bool is_tight = job_.shared && job_.problem.n >= 1 << 14;
+        return {.lanes = job_.setup.threads,
+                .grain = dft_grain,
+                .piece = (is_tight ? 1 : 4) * dft_grain,
+                .plan_seconds = plan_seconds_};
     }
 
     void work(WorkFeed& feed) override {
-        constexpr std::int64_t piece = 4 * dft_grain;
         const auto* input = reinterpret_cast<const std::complex<Real>*>(job_.buffers.input.data());
         auto* output = reinterpret_cast<std::complex<Real>*>(job_.buffers.output.data());
-        for (Range units = feed.take(piece); units.count > 0; units = feed.take(piece)) {
+        for (Range units = feed.take(); units.count > 0; units = feed.take()) {
             for_each_transform(units, job_.problem.n, [&](std::int64_t offset, Range bins) {
                 direct_dft(instructions_, roots_, input + offset, output + offset, bins);
             });

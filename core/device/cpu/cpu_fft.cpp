@@ -4,6 +4,7 @@
 
 #include "core/device/cpu/cpu_device.hpp"
 #include "core/device/cpu/fftw_plan.hpp"
+#include "core/device/cpu/streaming.hpp"
 
 namespace isoscope {
 namespace {
@@ -16,7 +17,7 @@ public:
         const int threads = job.setup.threads;
         traits_.spawns_threads = batch < threads && !job.shared && (batch == 1 || job.problem.n >= large_points);
         if (traits_.spawns_threads) {
-            traits_.grain = piece_ = batch;
+            traits_.grain = traits_.piece = batch;
             blocks_[0] = plan(0, batch, threads);
             return;
         }
@@ -25,18 +26,33 @@ public:
         const std::int64_t block =
             std::clamp<std::int64_t>(block_points / job.problem.n, 1, std::max<std::int64_t>(1, batch / threads));
         traits_.grain = block;
-        piece_ = block * std::max<std::int64_t>(1, piece_bytes / (block * transform_bytes_));
+        traits_.piece = block * std::max<std::int64_t>(1, piece_bytes / (block * transform_bytes_));
         for (std::int64_t first = 0; first < std::min(batch, 1 + transform_bytes_ % alignment_bytes / 8); ++first) {
             singles_.at(first) = plan(first, 1, 1);
             if (first + block <= batch) blocks_.at(first) = block == 1 ? singles_.at(first) : plan(first, block, 1);
         }
+        const bool may_stream = can_stream && job.buffers.input.size() >= least_streamed_bytes &&
+                                job.problem.placement == Placement::out_of_place &&
+                                transform_bytes_ % alignment_bytes == 0 && transform_bytes_ <= most_scratch_bytes;
+        if (!may_stream) return;
+        traits_.variants = 2;
+        streamed_ = std::clamp<std::int64_t>(scratch_bytes / transform_bytes_, 1, block);
+        stream_plan_ = streamed_ == 1 ? singles_[0] : plan(0, streamed_, 1);
     }
 
-    Traits traits() const override { return traits_; }
+    Traits traits() const override {
+        Traits traits = traits_;
+        if (streams_)
+            traits.note +=
+                std::string(traits.note.empty() ? "" : "; ") + "the CPU streamed its results past the caches";
+        return traits;
+    }
+
+    void choose_variant(int variant) override { streams_ = variant == 1; }
 
     void work(WorkFeed& feed) override {
-        for (Range range = feed.take(piece_); range.count > 0; range = feed.take(piece_)) {
-            for (std::int64_t at = range.first, end = at + range.count; at < end;) {
+        for (Range range = feed.take(); range.count > 0; range = feed.take()) {
+            for (std::int64_t at = streams_ ? stream(range) : range.first, end = range.first + range.count; at < end;) {
                 const std::int64_t offset = at * transform_bytes_;
                 const bool whole_block = end - at >= traits_.grain;
                 (whole_block ? blocks_ : singles_)[offset % alignment_bytes / 8]->execute(&job_.buffers.input[offset],
@@ -44,6 +60,7 @@ public:
                 at += whole_block ? traits_.grain : 1;
             }
         }
+        if (streams_) finish_streaming();
     }
 
 private:
@@ -51,6 +68,29 @@ private:
     static constexpr std::int64_t block_points = 16384;
     static constexpr std::int64_t piece_bytes = 128 << 10;
     static constexpr std::int64_t alignment_bytes = 16;
+
+    static constexpr std::size_t least_streamed_bytes = 4 << 20;
+    static constexpr std::int64_t scratch_bytes = 8 << 10;
+    static constexpr std::int64_t most_scratch_bytes = 512 << 10;
+
+    /// Transforms into a scratch array that stays in the core's cache. Returns the first transform that is left over.
+    std::int64_t stream(Range range) const {
+        struct alignas(64) Line {
+            std::array<std::byte, 64> bytes;
+        };
+        thread_local std::vector<Line> lines;
+        const std::size_t bytes = streamed_ * transform_bytes_;
+        lines.resize(bytes / sizeof(Line) + 1);
+        const auto scratch = std::as_writable_bytes(std::span(lines)).first(bytes);
+        std::int64_t at = range.first;
+        for (; at + streamed_ <= range.first + range.count; at += streamed_) {
+            const std::size_t offset = at * transform_bytes_;
+            stream_plan_->execute(&job_.buffers.input[offset], scratch.data());
+            stream_out(scratch, &job_.buffers.output[offset],
+                       &job_.buffers.input[std::min(offset + bytes, job_.buffers.input.size() - bytes)]);
+        }
+        return at;
+    }
 
     std::shared_ptr<const FftwPlan> plan(std::int64_t first, std::int64_t transforms, int threads) {
         const std::int64_t offset = first * transform_bytes_;
@@ -64,7 +104,10 @@ private:
     Job job_;
     Traits traits_;
     std::int64_t transform_bytes_;
-    std::int64_t piece_ = 1;
+    bool streams_ = false;
+    /// How many transforms are streamed at a time.
+    std::int64_t streamed_ = 1;
+    std::shared_ptr<const FftwPlan> stream_plan_;
     // With an odd n in f32 every second transform is off FFTW's alignment, and needs plans of its own.
     std::array<std::shared_ptr<const FftwPlan>, 2> blocks_;
     std::array<std::shared_ptr<const FftwPlan>, 2> singles_;

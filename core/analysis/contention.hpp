@@ -1,0 +1,42 @@
+// What running together costs, beyond what the devices' times alone add up to. With shares f_i of the work W,
+//
+//     T = T_ideal + δ + κ(W)·W·(1 − Σ f_i²)
+//
+// δ is the cost of starting and joining several devices. The last term is what follows if each device slows down in
+// proportion to the others' rates, as it does when they stream through the same host memory. κ depends on the work,
+// because a problem that stays in the caches hardly contends at all.
+#pragma once
+
+#include <span>
+
+#include "core/study/point.hpp"
+
+namespace isoscope {
+
+struct CalibrationRun {
+    const Point* point = nullptr;
+    double work = 0;
+    /// At the best split, with no contention.
+    double ideal_seconds = 0;
+    std::vector<double> shares;
+};
+
+class Contention {
+public:
+    /// The runs are by rising work. The shortest gives δ. If the workload `streams` through memory, each of the others
+    /// gives κ at its own work; between them κ is linear in log W, and beyond them it is level.
+    Contention(std::span<const CalibrationRun> runs, bool streams);
+
+    double seconds(double work, std::span<const double> shares) const;
+    double join_seconds() const { return join_seconds_; }
+    /// κ
+    double slowdown(double work) const;
+    std::size_t runs() const { return runs_; }
+
+private:
+    std::size_t runs_;
+    double join_seconds_ = 0;
+    std::map<double, double> slowdowns_;
+};
+
+}  // namespace isoscope

@@ -1,0 +1,246 @@
+#include "core/analysis/design.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/base/value_list.hpp"
+
+namespace isoscope {
+namespace {
+
+/// A device's configuration, and the system that it was measured in.
+struct Part {
+    const SoloModels* models = nullptr;
+    const SoloModel* solo = nullptr;
+};
+
+double cost_of(const Part& part, const DeviceCosts& costs) {
+    const std::string& device = part.solo->setup.device;
+    auto entry = costs.find(part.models->family.system + "/" + device);
+    if (entry == costs.end()) entry = costs.find(device);
+    int whole = device == "cpu" ? part.models->cores : 0;
+    for (const SoloModel& solo : part.models->solos)
+        whole = std::max(whole, solo.setup.device == device ? solo.count() : 0);
+    return entry == costs.end() ? NAN : entry->second * part.solo->count() / whole;
+}
+
+void check_costs(const DeviceCosts& costs, std::span<const Part> parts, std::string_view what) {
+    if (costs.empty()) return;
+    std::set<std::string> names;
+    for (const Part& part : parts) {
+        const std::string name = part.models->family.system + "/" + part.solo->setup.device;
+        if (std::isnan(cost_of(part, costs)))
+            throw InputError(fmt::format("{} has no {}: give one for every device, or for none", name, what));
+        names.insert({name, part.solo->setup.device});
+    }
+    for (const auto& entry : costs) {
+        if (!names.contains(entry.first))
+            throw InputError(fmt::format("a {} is given for '{}', which is none of {}", what, entry.first,
+                                         join({names.begin(), names.end()}, ", ")));
+    }
+}
+
+/// The largest whole size that meets a deadline; 0 if none does.
+double size_within(const HybridModel& system, double deadline_seconds) {
+    double low = 0;
+    double high = 0x1p50;
+    while (high - low > std::max(1.0, 1e-6 * high)) {
+        const double middle = std::ceil(low > 0 ? std::min(std::sqrt(low * high), high - 1) : 1);
+        (system.predict(middle).seconds.value <= deadline_seconds ? low : high) = middle;
+    }
+    return low;
+}
+
+class Designer {
+public:
+    Designer(std::span<const SoloModels* const> catalogue, const DesignRequest& request)
+        : catalogue_(catalogue), request_(request) {}
+
+    /// Each part that many times, CPUs first.
+    Candidate assemble(const std::vector<std::pair<Part, int>>& parts) const {
+        const SoloModels& host = *parts.front().first.models;
+        Candidate candidate{.system = host.family.system, .price = 0, .watts = 0};
+        std::vector<const SoloModel*> members;
+        for (const auto& [part, copies] : parts) {
+            if (part.solo->setup.threads == 0) candidate.gpus += copies;
+            name(candidate, part, copies);
+            candidate.price += copies * cost_of(part, request_.prices);
+            candidate.watts += copies * cost_of(part, request_.watts);
+            for (int copy = 0; copy < copies; ++copy) {
+                Setup next = part.solo->setup;
+                DeviceName device = parse_device(next.device).front();
+                device.index += copy;
+                next.device = device.id();
+                const SoloModel* real = part.models->find(next);
+                if (real == nullptr || part.models != &host) candidate.system.clear();
+                members.push_back(real != nullptr && real->curve ? real : part.solo);
+            }
+        }
+        const HybridModel system(host, members);
+        candidate.setup = system.setup();
+        candidate.p = system.marked_speed() / catalogue_.front()->unit_speed;
+        judge(candidate, host.family, system);
+        return candidate;
+    }
+
+private:
+    void name(Candidate& candidate, const Part& part, int copies) const {
+        const Setup& setup = part.solo->setup;
+        const std::string system = catalogue_.size() > 1 ? part.models->family.system : "";
+        candidate.id += fmt::format("{}{}{}", candidate.id.empty() ? "" : "+",
+                                    fmt::format("{}{}{}-{}", system.empty() ? "" : slug(system),
+                                                system.empty() ? "" : "/", setup.device, part.solo->count()),
+                                    copies > 1 ? fmt::format("x{}", copies) : "");
+        candidate.label += fmt::format("{}{}{}{}", candidate.label.empty() ? "" : " + ",
+                                       copies > 1 ? fmt::format("{} × ", copies) : "", label(setup),
+                                       system.empty() ? "" : " of " + system);
+    }
+
+    void judge(Candidate& candidate, const Family& family, const HybridModel& system) const {
+        const auto efficiency = [&](double size) {
+            return system.efficiency(system.predict(size), size, request_.kind);
+        };
+        candidate.required = system.required_size(request_.efficiency, request_.kind);
+        const auto& deadline = request_.deadline_seconds;
+        candidate.size = request_.size ? *request_.size
+                         : deadline    ? size_within(system, *deadline)
+                                       : candidate.required.size.value;
+        if (!(candidate.size >= 1)) {
+            candidate.objection = deadline ? "no problem is finished by the deadline" : candidate.required.size.note;
+            candidate.size = NAN;
+            return;
+        }
+        candidate.seconds = system.predict(candidate.size).seconds;
+        candidate.efficiency = efficiency(candidate.size);
+        if (deadline && candidate.seconds.value > *deadline) candidate.objection = "it misses the deadline";
+        if (candidate.efficiency.value < request_.efficiency * (1 - 1e-6))
+            candidate.objection = fmt::format("its efficiency is {:.3g} at {} = {}", candidate.efficiency.value,
+                                              family.size_name(), format_size(candidate.size));
+    }
+
+    std::span<const SoloModels* const> catalogue_;
+    const DesignRequest& request_;
+};
+
+void rank(std::vector<Candidate>& candidates, const DesignRequest& request) {
+    // Less is better in each.
+    const auto scores = [&](const Candidate& one) {
+        const bool has_costs = !request.prices.empty() || !request.watts.empty();
+        const double merit = request.size ? one.seconds.value : request.deadline_seconds ? -one.size : -one.p;
+        // With nothing else asked for, the price of speed is the size that it requires.
+        const double other_cost = request.size || request.deadline_seconds ? one.p : one.size;
+        return std::array{std::isnan(merit) ? INFINITY : merit, request.prices.empty() ? 0 : one.price,
+                          request.watts.empty() ? 0 : one.watts, has_costs || std::isnan(other_cost) ? 0 : other_cost};
+    };
+    std::ranges::stable_sort(candidates, {},
+                             [&](const Candidate& one) { return std::pair(!one.objection.empty(), scores(one)); });
+    std::vector<std::array<double, 4>> front;
+    for (Candidate& candidate : candidates) {
+        const auto own = scores(candidate);
+        const auto beats_it = [&](const auto& other) {
+            return other != own && std::ranges::equal(other, own, std::less_equal());
+        };
+        candidate.on_pareto_front = candidate.objection.empty() && std::ranges::none_of(front, beats_it);
+        if (candidate.on_pareto_front) front.push_back(own);
+    }
+}
+
+void count_growth(std::vector<Candidate>& candidates, const Family& family, const std::string& from) {
+    const auto is_known = [](const Candidate& one) { return one.required.size.exists() && !one.required.at_most; };
+    const auto first = !from.empty() ? std::ranges::find(candidates, from, &Candidate::id)
+                                     : std::ranges::min_element(candidates, {}, [&](const Candidate& one) {
+                                           return std::pair(!is_known(one), one.p);
+                                       });
+    if (first == candidates.end())
+        throw InputError(
+            fmt::format("there is no configuration '{}': they are named like {}", from, candidates.front().id));
+    for (Candidate& candidate : candidates) {
+        if (!is_known(*first) || !is_known(candidate)) continue;
+        candidate.size_growth = candidate.required.size.value / first->required.size.value;
+        candidate.work_growth = family.work(candidate.required.size.value) / family.work(first->required.size.value);
+    }
+}
+
+}  // namespace
+
+DeviceCosts parse_device_costs(const std::vector<std::string>& entries, std::string_view what) {
+    DeviceCosts costs;
+    for (const std::string& entry : entries) {
+        const auto equals = entry.rfind('=');
+        const auto value = equals == std::string::npos ? std::nullopt : to_number(trim(entry.substr(equals + 1)));
+        if (!value || *value < 0)
+            throw InputError(fmt::format("{} '{}': write DEVICE=NUMBER, such as cuda:0=700", what, entry));
+        costs[std::string(trim(entry.substr(0, equals)))] = *value;
+    }
+    return costs;
+}
+
+bool solve_the_same(const Family& a, const Family& b) {
+    const auto agree = [](const std::string& x, const std::string& y) { return x.empty() || y.empty() || x == y; };
+    return a.axis == b.axis && a.problem_at(1) == b.problem_at(1) && agree(a.planner, b.planner) &&
+           agree(a.memory, b.memory);
+}
+
+std::vector<Candidate> design(std::span<const SoloModels* const> catalogue, const DesignRequest& request) {
+    std::vector<Part> parts;
+    for (const SoloModels* models : catalogue) {
+        for (const SoloModel& solo : models->solos) {
+            if (solo.curve) parts.push_back({models, &solo});
+        }
+    }
+    if (parts.empty()) throw InputError("no device has run alone at enough sizes: measure more first");
+    check_costs(request.prices, parts, "price");
+    check_costs(request.watts, parts, "power");
+    std::vector<Part> cpus;
+    std::vector<Part> gpus;
+    for (const Part& part : parts) (part.solo->setup.threads > 0 ? cpus : gpus).push_back(part);
+    if (const std::size_t count = (1 + cpus.size()) * (1 + gpus.size() * request.most_gpus) - 1; count > max_candidates)
+        throw InputError(fmt::format("that makes {} configurations, and the limit is {}", count, max_candidates));
+
+    const Designer designer(catalogue, request);
+    std::vector<Candidate> candidates;
+    for (const Part& cpu : cpus) candidates.push_back(designer.assemble({{cpu, 1}}));
+    for (const Part& gpu : gpus) {
+        for (int count = 1; count <= request.most_gpus; ++count) {
+            candidates.push_back(designer.assemble({{gpu, count}}));
+            for (const Part& cpu : cpus) candidates.push_back(designer.assemble({{cpu, 1}, {gpu, count}}));
+        }
+    }
+    // Groups of cores that can run at once are added one by one.
+    for (const SoloModels* models : catalogue) {
+        std::vector<std::pair<Part, int>> groups;
+        for (const std::string& device : split(whole_system(*models), '+')) {
+            const SoloModel* group = device.starts_with("cpu@") ? find_members(*models, device, 0, 0).front() : nullptr;
+            if (group == nullptr || !group->curve) continue;
+            groups.push_back({{models, group}, 1});
+            if (groups.size() > 1) candidates.push_back(designer.assemble(groups));
+        }
+    }
+    if (candidates.empty()) throw InputError("only GPUs were measured, and none is allowed");
+    count_growth(candidates, catalogue.front()->family, request.from);
+    rank(candidates, request);
+    return candidates;
+}
+
+Table design_table(const Family& family, std::span<const Candidate> candidates) {
+    Table table{.columns = {"configuration", "threads", "sms", "gpus", "p", "holds", "pareto", family.size_name(),
+                            "predicted_seconds", "efficiency", "required_" + family.size_name(), "size_growth",
+                            "work_growth", "price", "watts", "extrapolated", "runs_on", "id", "reason"}};
+    for (const Candidate& one : candidates) {
+        const auto count = [](int value) { return Cell{std::int64_t{value}}; };
+        const bool is_bound = one.required.at_most;
+        table.rows.push_back({one.label, count(one.setup.threads), count(one.setup.sms), count(one.gpus), one.p,
+                              one.objection.empty(), one.on_pareto_front, number_cell(one.size),
+                              number_cell(one.seconds.value), number_cell(one.efficiency.value),
+                              is_bound ? Cell{} : number_cell(one.required.size.value), number_cell(one.size_growth),
+                              number_cell(one.work_growth), number_cell(one.price), number_cell(one.watts),
+                              one.efficiency.extrapolated, text_cell(one.system), one.id,
+                              text_cell(one.objection.empty() ? one.required.size.note : one.objection)});
+    }
+    return table;
+}
+
+}  // namespace isoscope

@@ -1,0 +1,70 @@
+// Which machine to build. Every measured CPU configuration of a catalogue is joined with every measured GPU
+// configuration, any number of times, and each result is asked whether it holds an efficiency.
+#pragma once
+
+#include "core/analysis/hybrid_model.hpp"
+#include "core/analysis/isoefficiency.hpp"
+#include "core/base/table.hpp"
+
+namespace isoscope {
+
+inline constexpr std::size_t max_candidates = 5000;
+
+/// By `device` or `system/device`, for the whole device. A part of one counts in proportion.
+using DeviceCosts = std::map<std::string, double>;
+
+/// From entries such as `cuda:0=30000`. Throws InputError for any other form.
+DeviceCosts parse_device_costs(const std::vector<std::string>& entries, std::string_view what);
+
+struct DesignRequest {
+    double efficiency = 0.5;
+    EfficiencyKind kind = EfficiencyKind::marked;
+    /// With a size, the fastest is best. With only a deadline each gets the largest problem that it finishes in time,
+    /// and the largest is best. With neither each gets the size that it requires, and the greatest speed is best.
+    std::optional<double> size;
+    std::optional<double> deadline_seconds;
+    int most_gpus = 1;
+    DeviceCosts prices;
+    DeviceCosts watts;
+    /// The id of the candidate that growth is counted from. Empty means the slowest with a known required size.
+    std::string from;
+};
+
+struct Candidate {
+    /// Such as "cpu-8+cuda:0-64x2", with the systems' names if the catalogue has several.
+    std::string id;
+    std::string label;
+    /// Empty unless all its devices were measured in one system, which could therefore run `setup`.
+    std::string system;
+    Setup setup;
+    int gpus = 0;
+    double p = 0;
+
+    /// The smallest size from which it holds the efficiency.
+    RequiredSize required;
+    /// How many times the first system's required size, and work, that is.
+    double size_growth = NAN;
+    double work_growth = NAN;
+
+    /// What it would run, and how that would go.
+    double size = NAN;
+    Estimate seconds;
+    Estimate efficiency;
+    double price = NAN;
+    double watts = NAN;
+    /// Why it does not meet the request; empty if it does.
+    std::string objection;
+    /// No other that meets the request is as good and as cheap. Cost is price and power, where given, and otherwise p.
+    bool on_pareto_front = false;
+};
+
+/// Those that meet the request come first, and of them the best. The catalogue's families solve the same problem; p is
+/// in the first one's unit. Throws InputError for a cost or a `from` that names nothing.
+std::vector<Candidate> design(std::span<const SoloModels* const> catalogue, const DesignRequest& request);
+
+/// Whether two families' devices can stand in one catalogue.
+bool solve_the_same(const Family& a, const Family& b);
+
+Table design_table(const Family& family, std::span<const Candidate> candidates);
+
+}  // namespace isoscope

@@ -1,0 +1,91 @@
+#include "core/analysis/forecast.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/analysis/scalability.hpp"
+#include "core/base/error.hpp"
+
+namespace isoscope {
+namespace {
+
+bool would_hold(const Family& family, const Problem& problem, const Setup& setup) {
+    const auto agree = [](const std::string& a, const std::string& b) { return a.empty() || b.empty() || a == b; };
+    return family.problem_at(family.size_of(problem)) == problem && agree(family.planner, setup.planner) &&
+           agree(family.memory, setup.memory);
+}
+
+}  // namespace
+
+Forecaster::Forecaster(const Snapshot& snapshot, const std::string& system, ModelKind kind)
+    : snapshot_(snapshot), kind_(kind), families_(find_families(snapshot)) {
+    std::erase_if(families_, [&](const Family& family) { return family.system != system; });
+}
+
+const SoloModels& Forecaster::models_for(const Problem& problem, const Setup& setup) {
+    const Family::Axis usual = find_workload(problem.workload).divides_by_batch ? Family::Axis::batch : Family::Axis::n;
+    const Family* found = nullptr;
+    for (const Family& family : families_) {
+        if (would_hold(family, problem, setup) && (found == nullptr || (family.axis == usual && found->axis != usual)))
+            found = &family;
+    }
+    if (found == nullptr) {
+        throw InputError(
+            fmt::format("the study has no {} at {}: measure each device alone there first", problem.workload,
+                        usual == Family::Axis::batch ? fmt::format("several batches of n = {}", problem.n)
+                                                     : fmt::format("several sizes with batch {}", problem.batch)));
+    }
+    return models_.try_emplace(found, snapshot_, *found, kind_).first->second;
+}
+
+HybridPrediction Forecaster::predict(const Problem& problem, const Setup& setup) {
+    const SoloModels& models = models_for(problem, setup);
+    const HybridModel system(models, members_of(models, setup));
+    const double size = models.family.size_of(problem);
+    const auto shares = split_weights(setup.split);
+    HybridPrediction prediction = shares.empty() ? system.predict(size) : system.predict(size, shares);
+    if (!prediction.seconds.exists()) throw InputError(prediction.seconds.note);
+    return prediction;
+}
+
+Accuracy accuracy_of(std::span<const Prediction> predictions, ModelKind kind) {
+    std::vector<double> errors;
+    for (const Prediction& prediction : predictions) {
+        if (prediction.model == to_string(kind) && prediction.measured_seconds)
+            errors.push_back(std::abs(prediction.error()));
+    }
+    if (errors.empty()) return {};
+    std::ranges::sort(errors);
+    return {errors.size(), median(errors), errors[(9 * errors.size() + 9) / 10 - 1]};
+}
+
+std::vector<Prediction> predictions_in(const Snapshot& snapshot, const Family& family) {
+    std::vector<Prediction> found;
+    std::ranges::copy_if(snapshot.predictions, std::back_inserter(found), [&](const Prediction& prediction) {
+        return prediction.system == family.system && would_hold(family, prediction.problem, prediction.setup);
+    });
+    return found;
+}
+
+std::vector<Problem> calibration_problems(const SoloModels& models, const HybridModel& system) {
+    constexpr double longest_seconds = 0.2;
+    const Family& family = models.family;
+    const double most = family.size_of(family.points.back()->problem);
+    std::vector<double> sizes;
+    // Sizes that people seldom ask for, because a calibration run may not help to predict itself.
+    for (int power = 0; 13 * std::exp2(power) <= most; ++power) {
+        const double size = 13 * std::exp2(power);
+        const HybridPrediction prediction = system.predict_ideal(size);
+        if (!prediction.seconds.exists()) throw InputError(prediction.seconds.note);
+        const bool is_short = prediction.seconds.value < longest_seconds || sizes.empty();
+        if (is_short && !prediction.seconds.extrapolated && std::ranges::min(prediction.shares) > 0)
+            sizes.push_back(size);
+    }
+    std::vector<Problem> problems;
+    for (const double size : thinned(sizes, 5)) problems.push_back(family.problem_at(size));
+    if (!family.workload().streams_memory && !problems.empty()) problems.resize(1);
+    return problems;
+}
+
+}  // namespace isoscope

@@ -1,0 +1,129 @@
+#include "core/analysis/solo_curves.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/base/error.hpp"
+#include "core/base/value_list.hpp"
+
+namespace isoscope {
+namespace {
+
+using Nodes = std::vector<TimeCurve::Node>;
+
+/// Below the data, the time falls along the line of about its first octave, to a start-up cost that is not negative.
+TimeCurve with_start_up(Nodes nodes, double marked_speed) {
+    const auto first = nodes.front();
+    const auto second =
+        *std::find_if(nodes.begin(), nodes.end() - 1, [&](const auto& node) { return node.work >= 1.9 * first.work; });
+    const double slope = std::fmax((second.seconds - first.seconds) / (second.work - first.work), 1 / marked_speed);
+    nodes.insert(nodes.begin(), {0, std::max(0.0, first.seconds - slope * first.work)});
+    return TimeCurve(nodes);
+}
+
+Nodes tabulate(const Family& family, double least_size, double most_size,
+               const std::function<double(double size)>& seconds) {
+    Nodes nodes;
+    const auto count = static_cast<std::size_t>(std::clamp(24 * std::log2(most_size / least_size), 16.0, 1000.0));
+    for (const double size : geometric_grid(least_size, most_size, count)) {
+        if (const double work = family.work(size); nodes.empty() || work > nodes.back().work)
+            nodes.push_back({work, seconds(size)});
+    }
+    return nodes;
+}
+
+void fit_polynomial_curve(const Family& family, SoloModel& solo) {
+    Observations data{{family.size_name()}};
+    for (const Point* point : solo.points) {
+        data.inputs.push_back({family.size_of(point->problem)});
+        data.targets.push_back(point->time.median);
+    }
+    solo.fit = fit_polynomial(data, {.least_degree = family.order()});
+    const auto seconds = [&](double size) {
+        return std::fmax(solo.fit.model->predict({&size, 1}).value, family.work(size) / solo.marked_speed);
+    };
+    solo.curve = with_start_up(tabulate(family, solo.least_size, solo.most_size, seconds), solo.marked_speed);
+}
+
+/// Sizes whose work is within a tenth of each other make one node, at their median rate, which evens out their noise.
+Nodes measured_nodes(const Family& family, const SoloModel& solo) {
+    const auto work_of = [&](const Point* point) { return family.work(family.size_of(point->problem)); };
+    Nodes nodes;
+    for (auto first = solo.points.begin(), end = first; first != solo.points.end(); first = end) {
+        std::vector<double> costs;
+        for (; end != solo.points.end() && work_of(*end) <= 1.1 * work_of(*first); ++end)
+            costs.push_back((*end)->time.median / work_of(*end));
+        const double work = work_of(first[(end - first) / 2]);
+        nodes.push_back({work, work * median(costs)});
+    }
+    return nodes;
+}
+
+void fit_measured_curve(const Family& family, SoloModel& solo) {
+    Nodes nodes = measured_nodes(family, solo);
+    if (nodes.size() < 2) throw InputError("it needs times at two or more sizes");
+    double error_sum = 0;
+    double square_sum = 0;
+    for (std::size_t i = 1; i + 1 < nodes.size(); ++i) {
+        const double part = (nodes[i].work - nodes[i - 1].work) / (nodes[i + 1].work - nodes[i - 1].work);
+        const double ratio = std::lerp(nodes[i - 1].seconds, nodes[i + 1].seconds, part) / nodes[i].seconds;
+        error_sum += std::abs(ratio - 1);
+        square_sum += std::pow(std::log(ratio), 2);
+    }
+    if (const double tested = static_cast<double>(nodes.size()) - 2; tested > 0) {
+        solo.fit.cv_error = error_sum / tested;
+        solo.spread = std::exp(student_t_95(tested) * std::sqrt(square_sum / tested));
+    }
+    // Where time falls as work grows, the slower run is the odd one: a disturbance never makes a run faster.
+    for (std::size_t i = nodes.size() - 1; i-- > 0;)
+        nodes[i].seconds = std::min(nodes[i].seconds, nodes[i + 1].seconds);
+    solo.curve = with_start_up(nodes, solo.marked_speed);
+}
+
+}  // namespace
+
+void fit_curve(const Family& family, ModelKind kind, SoloModel& solo) {
+    solo.least_size = family.size_of(solo.points.front()->problem);
+    solo.most_size = family.size_of(solo.points.back()->problem);
+    try {
+        kind == ModelKind::polynomial ? fit_polynomial_curve(family, solo) : fit_measured_curve(family, solo);
+    } catch (const InputError& error) {
+        solo.reason = fmt::format("{}: {}", label(solo.setup), error.what());
+    }
+}
+
+SoloModel between_neighbours(const Family& family, const Setup& setup, const SoloModel& near, const SoloModel& far) {
+    SoloModel solo{.setup = setup,
+                   .least_size = std::max(near.least_size, far.least_size),
+                   .most_size = std::min(near.most_size, far.most_size)};
+    const double span = std::log(1.0 * far.count() / near.count());
+    const double part = std::log(1.0 * solo.count() / near.count()) / span;
+    solo.is_extrapolated = part < 0;
+    const auto power_between = [&](double near_value, double far_value) {
+        return std::clamp(std::log(far_value / near_value) / span, 0.0, 1.0);
+    };
+    const auto mix = [&](double of_near, double of_far) {
+        return of_near * std::pow(of_far / of_near, std::max(part, 0.0));
+    };
+    const auto ratio = [&](const SoloModel& other, double power) {
+        return std::pow(1.0 * other.count() / solo.count(), power);
+    };
+
+    const double speed_power = power_between(near.marked_speed, far.marked_speed);
+    solo.marked_speed = mix(near.marked_speed / ratio(near, speed_power), far.marked_speed / ratio(far, speed_power));
+    const double most_work = family.work(solo.most_size);
+    const double power = power_between(1 / near.curve->seconds(most_work), 1 / far.curve->seconds(most_work));
+    const auto seconds = [&](double size) {
+        const double work = family.work(size);
+        return std::max(
+            mix(near.curve->seconds(work * ratio(near, power)), far.curve->seconds(work * ratio(far, power))),
+            work / solo.marked_speed);
+    };
+    solo.curve = with_start_up(
+        tabulate(family, std::min(near.least_size, far.least_size), std::max(near.most_size, far.most_size), seconds),
+        solo.marked_speed);
+    return solo;
+}
+
+}  // namespace isoscope

@@ -1,0 +1,19 @@
+// `monte-carlo` on the GPU. Nothing goes up, and only each block's sums come down.
+#include "core/workload/workload.hpp"
+#include "gpu/cuda/path_kernel.hpp"
+#include "gpu/cuda/resident_executor.hpp"
+
+namespace isoscope::cuda {
+
+std::unique_ptr<Executor> prepare_monte_carlo(const Job& job, const Context& context) {
+    const Problem& problem = job.problem;
+    const auto launch = [problem](Range blocks, const std::byte* /*input*/, std::byte* output, cudaStream_t stream) {
+        const PathLaunch what{output, problem.n, blocks.first, blocks.count, stream};
+        check(problem.precision == Precision::f32 ? launch_paths_f32(what) : launch_paths_f64(what),
+              "launching the kernel");
+    };
+    return make_resident_executor(
+        job, context, {find_workload(problem.workload).units(problem), 256LL * context.sms(), context.sms(), launch});
+}
+
+}  // namespace isoscope::cuda

@@ -1,0 +1,91 @@
+// Monte Carlo paths, one to a thread and all in registers. In f32 the logarithm, sine and exponential are the
+// hardware's own, whose error is far below the workload's tolerance.
+#include <cub/block/block_reduce.cuh>
+
+#include "core/workload/option_paths.hpp"
+#include "gpu/cuda/path_kernel.hpp"
+
+namespace isoscope::cuda {
+namespace {
+
+using namespace option;
+
+/// Two steps' random changes of the logarithm of the price.
+__device__ void shocks(float u, float v, float& first, float& second) {
+    // The floor also keeps the hardware's logarithm from a wrong sign just below 1.
+    const float square = fmaxf(-2 * __logf(u), 1e-30F);
+    const float radius = static_cast<float>(step_spread) * square * rsqrtf(square);
+    __sincosf(3.14159265F * (2 * v - 1), &second, &first);
+    first *= radius;
+    second *= radius;
+}
+
+__device__ void shocks(double u, double v, double& first, double& second) {
+    const double radius = step_spread * sqrt(-2 * log(u));
+    sincospi(2 * v - 1, &second, &first);
+    first *= radius;
+    second *= radius;
+}
+
+__device__ float exponential(float x) {
+    return __expf(x);
+}
+
+__device__ double exponential(double x) {
+    return exp(x);
+}
+
+struct Add {
+    template <class Real>
+    __device__ BlockSums<Real> operator()(const BlockSums<Real>& a, const BlockSums<Real>& b) const {
+        return {a.european + b.european, a.european_squares + b.european_squares, a.asian + b.asian,
+                a.asian_squares + b.asian_squares};
+    }
+};
+
+template <class Real>
+__global__ void __launch_bounds__(block_paths)
+    simulate(BlockSums<Real>* sums, std::int64_t paths, std::int64_t first_block) {
+    const std::int64_t block = first_block + blockIdx.x;
+    const std::int64_t path = block * block_paths + threadIdx.x;
+    Real log_return = 0;
+    Real total = 0;
+#pragma unroll 4
+    for (std::uint32_t four_steps = 0; four_steps < steps / 4; ++four_steps) {
+        const auto bits = draw(path, four_steps);
+        Real changes[4];
+        shocks(uniform<Real>(bits.v[0]), uniform<Real>(bits.v[1]), changes[0], changes[1]);
+        shocks(uniform<Real>(bits.v[2]), uniform<Real>(bits.v[3]), changes[2], changes[3]);
+        for (const Real change : changes) total += exponential(log_return += Real(step_drift) + change);
+    }
+    const Real counts = path < paths ? 1 : 0;
+    const Real european = counts * fmax(Real(spot) * exponential(log_return) - Real(strike), Real(0));
+    const Real asian = counts * fmax(Real(spot / steps) * total - Real(strike), Real(0));
+
+    using Reduction = cub::BlockReduce<BlockSums<Real>, block_paths>;
+    __shared__ typename Reduction::TempStorage storage;
+    const auto sum = Reduction(storage).Reduce({european, european * european, asian, asian * asian}, Add());
+    if (threadIdx.x == 0) sums[block] = sum;
+}
+
+template <class Real>
+cudaError_t launch_paths(const PathLaunch& launch) {
+    constexpr std::int64_t most_blocks = 1 << 30;
+    for (std::int64_t done = 0; done < launch.blocks; done += most_blocks) {
+        simulate<<<std::min(most_blocks, launch.blocks - done), block_paths, 0, launch.stream>>>(
+            static_cast<BlockSums<Real>*>(launch.sums), launch.paths, launch.first_block + done);
+    }
+    return cudaGetLastError();
+}
+
+}  // namespace
+
+cudaError_t launch_paths_f32(const PathLaunch& launch) {
+    return launch_paths<float>(launch);
+}
+
+cudaError_t launch_paths_f64(const PathLaunch& launch) {
+    return launch_paths<double>(launch);
+}
+
+}  // namespace isoscope::cuda

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+
+#include <cuda_runtime_api.h>
+
+namespace isoscope::cuda {
+
+/// Some blocks of a Monte Carlo problem. `sums` is the whole output on the GPU.
+struct PathLaunch {
+    void* sums;
+    std::int64_t paths;
+    std::int64_t first_block;
+    std::int64_t blocks;
+    cudaStream_t stream;
+};
+
+cudaError_t launch_paths_f32(const PathLaunch& launch);
+cudaError_t launch_paths_f64(const PathLaunch& launch);
+
+}  // namespace isoscope::cuda

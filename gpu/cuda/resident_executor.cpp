@@ -1,0 +1,68 @@
+#include "gpu/cuda/resident_executor.hpp"
+
+#include <array>
+
+namespace isoscope::cuda {
+namespace {
+
+class ResidentExecutor : public Executor {
+public:
+    ResidentExecutor(const Job& job, const Context& context, ResidentKernel kernel)
+        : job_(job, context),
+          kernel_(std::move(kernel)),
+          input_(job.buffers.input.empty() ? nullptr : allocate(job.buffers.input.size())),
+          output_(allocate(job.buffers.output.size())) {}
+
+    Traits traits() const override { return {.grain = kernel_.grain, .piece = kernel_.piece, .pieces_in_hand = 0}; }
+
+    void work(WorkFeed& feed) override {
+        const std::size_t unit_bytes = job_.buffers.output.size() / kernel_.units;
+        Range units = feed.take();
+        if (units.count == 0) return;
+
+        job_.context.enter();
+        upload(input_.get(), job_.buffers.input, streams_[0]);
+        if (units.count < kernel_.units) hand_over(streams_[0], uploaded_, streams_[1]);
+        bool is_stealing = false;
+        for (std::size_t turn = 0; units.count > 0; units = feed.take()) {
+            const Stream& stream = streams_.at(turn % streams_.size());
+            kernel_.launch(units, input_.get(), output_.get(), stream.get());
+            const std::size_t offset = units.first * unit_bytes;
+            download(job_.buffers.output.subspan(offset, units.count * unit_bytes), output_.get() + offset, stream);
+            if (++turn >= streams_.size()) finish(streams_.at(turn % streams_.size()));
+            // Only once its own work is done can it tell whether another device has fallen behind.
+            if (!is_stealing && !feed.has_own_work()) {
+                finish(stream);
+                is_stealing = true;
+            }
+        }
+        for (const Stream& stream : streams_) finish(stream);
+    }
+
+    std::unique_ptr<StagedRun> staged() override {
+        job_.context.enter();
+        // Or the results of earlier runs would pass for this one's.
+        check(cudaMemsetAsync(output_.get(), 0xFF, job_.buffers.output.size(), streams_[0].get()),
+              "clearing the output");
+        finish(streams_[0]);
+        return std::make_unique<WholeRun>(job_.buffers, input_, output_, [this](const Stream& stream) {
+            kernel_.launch({0, kernel_.units}, input_.get(), output_.get(), stream.get());
+        });
+    }
+
+private:
+    GpuJob job_;
+    ResidentKernel kernel_;
+    DeviceMemory input_;
+    DeviceMemory output_;
+    std::array<Stream, 2> streams_{make_stream(), make_stream()};
+    Event uploaded_ = make_event(cudaEventDisableTiming);
+};
+
+}  // namespace
+
+std::unique_ptr<Executor> make_resident_executor(const Job& job, const Context& context, ResidentKernel kernel) {
+    return std::make_unique<ResidentExecutor>(job, context, std::move(kernel));
+}
+
+}  // namespace isoscope::cuda

@@ -1,0 +1,85 @@
+// The hybrid beside each of its devices alone. With no GPU, the two halves of the CPU are its devices.
+#include <deque>
+
+#include <fmt/format.h>
+
+#include "core/base/text.hpp"
+#include "core/device/topology.hpp"
+#include "core/study/point_table.hpp"
+#include "tests/benchmarks/comparison.hpp"
+
+namespace {
+
+using namespace isoscope;
+using namespace isoscope::bench;
+
+struct Times {
+    double first, second, hybrid;
+    std::size_t taking_part;
+
+    double gain() const { return std::min(first, second) / hybrid; }
+    std::string text() const {
+        return fmt::format("{} and {} alone, {} together{}", format_seconds(first), format_seconds(second),
+                           format_seconds(hybrid), taking_part < 2 ? " (one left out)" : "");
+    }
+};
+
+Times compare(Host& host, const SweepRequest& request, double seconds) {
+    std::deque<Trial> trials;
+    std::vector<Timer> timers;
+    for (const Task& task : plan_sweep(request, core_count())) {
+        Trial& trial = trials.emplace_back(host, task);
+        trial.choose_split();
+        trial.verify([&] { trial.time(1); });
+        timers.push_back(trial.timeable().time);
+    }
+    const auto times = side_by_side(timers, seconds);
+    return {times[0], times[1], times[2], trials.back().taking_part().size()};
+}
+
+void compare_gibibyte(Host& host, Report& report, const std::string& devices) {
+    for (const int n : {256, 1024, 4096, 16384, 65536, 1 << 20}) {
+        const Times times =
+            compare(host, {.devices = devices, .n = std::to_string(n), .batch = std::to_string((1 << 27) / n)}, 2);
+        if (n <= 65536) {
+            report.at_least(fmt::format("1 GiB of n={}: rate over the solo rates added", n),
+                            1 / times.hybrid / (1 / times.first + 1 / times.second), 0.85, times.text());
+        }
+        report.at_least(fmt::format("1 GiB of n={}: gain over the better device", n), times.gain(), 0.97,
+                        n > 65536 ? times.text() : "");
+    }
+}
+
+void compare_sizes(Host& host, Report& report, const std::string& devices, const SweepRequest& sizes) {
+    for (const Task& task : plan_sweep(sizes, core_count())) {
+        const Problem& problem = task.problem;
+        const Times times =
+            compare(host, {problem.workload, devices, std::to_string(problem.n), std::to_string(problem.batch)}, 0.6);
+        const std::string what =
+            fmt::format("{} n={} batch={}: gain over the better device", problem.workload, problem.n, problem.batch);
+        times.hybrid > 1e-3 ? report.at_least(what, times.gain(), 0.97, times.text())
+                            : Report::note(what, times.gain(), times.text());
+    }
+}
+
+}  // namespace
+
+int main() {
+    return run([](Report& report) {
+        Host host;
+        const bool has_gpu = host.list().at(1).reason.empty();
+        const int half = core_count() / 2;
+        if (!has_gpu && half == 0) return fmt::print("The hybrid's benchmarks are skipped: there is only one core\n");
+        const std::string devices = has_gpu ? "cpu,cuda:0,cpu+cuda:0"
+                                            : fmt::format("{0},{1},{0}+{1}", fmt::format("cpu@0-{}", half - 1),
+                                                          fmt::format("cpu@{}-{}", half, 2 * half - 1));
+        fmt::print("{}\n", devices);
+        if (has_gpu) compare_gibibyte(host, report, devices);
+        compare_sizes(host, report, devices, {.n = "1024", .batch = "2^9:2^15:x4"});
+        compare_sizes(host, report, devices, {.n = "1009,2^18", .batch = "64"});
+        compare_sizes(host, report, devices,
+                      {.workloads = "dft", .n = has_gpu ? "2^14,80000,2^17,2^18" : "2^11:2^15:x4"});
+        compare_sizes(host, report, devices,
+                      {.workloads = "monte-carlo", .n = has_gpu ? "2^20,2^24,2^26" : "2^14:2^20:x8"});
+    });
+}

@@ -1,0 +1,90 @@
+// The made-up lab has a closed form: with start-ups a and speeds s, T = (X + Σ a·s)/Σ s, so E = X/(X + Σ a·s).
+#include "core/analysis/design.hpp"
+#include "core/measure/verification.hpp"
+#include "tests/support/support.hpp"
+
+using namespace isoscope;
+using namespace isoscope::test;
+
+namespace {
+
+Setup hybrid_setup(int threads, const char* split) {
+    return {"cpu+cuda:0", threads, 132, "pinned", "measure", split};
+}
+
+double predicted(const Snapshot& snapshot, std::int64_t batch, const Setup& setup) {
+    const Task task{{"fft", 1024, batch}, setup};
+    return predict_unseen(snapshot, "lab", {&task, 1}).at(0).seconds;
+}
+
+std::vector<Candidate> design_in(const Snapshot& snapshot, const DesignRequest& request) {
+    const SoloModels models(snapshot, find_families(snapshot).at(0));
+    return design(std::array{&models}, request);
+}
+
+const Candidate& named(const std::vector<Candidate>& candidates, const char* id) {
+    return candidates.at(std::ranges::find(candidates, id, &Candidate::id) - candidates.begin());
+}
+
+}  // namespace
+
+class TestDesign : public QObject {
+    Q_OBJECT
+
+private slots:
+    void threads_that_never_ran_come_from_their_neighbours() {
+        VERIFY_CLOSE(predicted(lab_snapshot(), 3000, cpu_setup(3)), 10.5, 1e-3);
+        VERIFY_REFUSED(predicted(lab_snapshot(), 3000, {"cuda:0", 0, 64, "pinned"}), "two other counts");
+    }
+
+    void calibration_adds_contention_but_never_to_its_own_point() {
+        Snapshot snapshot = lab_snapshot();
+        const auto ideal = [](double batch) { return (batch + 16200) / 2000; };
+        snapshot.points.push_back(simulated_point(1'000'000, hybrid_setup(4, "calibration"), 1.2 * ideal(1e6)));
+        snapshot.points.push_back(simulated_point(2'000'000, hybrid_setup(4, "stealing"), 1e6));
+        VERIFY_CLOSE(predicted(snapshot, 2'000'000, hybrid_setup(4, "stealing")), 1.2 * ideal(2e6), 0.01);
+        VERIFY_CLOSE(predicted(snapshot, 1'000'000, hybrid_setup(4, "stealing")), ideal(1e6), 1e-3);
+    }
+
+    void a_solo_point_does_not_predict_itself() {
+        Snapshot snapshot = lab_snapshot();
+        std::ranges::find(snapshot.points, lab_seconds(4096, cpu_setup(1)), [](const Point& point) {
+            return point.time.median;
+        })->time.median = 60;
+        VERIFY_CLOSE(predicted(snapshot, 4096, cpu_setup(1)), 40.96, 1e-6);
+    }
+
+    void required_sizes_and_their_growth() {
+        const auto candidates = design_in(lab_snapshot(), {.efficiency = 0.8, .most_gpus = 2, .from = "cpu-4"});
+        QCOMPARE(candidates.front().id, "cpu-4+cuda:0-132x2");
+        VERIFY_CLOSE(candidates.front().required.size.value, 4 * 32200, 0.01);
+        VERIFY_CLOSE(candidates.front().size_growth, 32200.0 / 200, 0.01);
+        QVERIFY(candidates.front().system.empty());
+        QCOMPARE(named(candidates, "cpu-4+cuda:0-132").setup, hybrid_setup(4, "stealing"));
+    }
+
+    void a_size_a_deadline_and_prices() {
+        // At 64200 the GPU holds 0.8 beside one core, for 16000·4 is less, but not beside four.
+        const auto sized = design_in(
+            lab_snapshot(), {.efficiency = 0.8, .size = 64200, .prices = {{"cpu", 6400}, {"lab/cuda:0", 150}}});
+        QCOMPARE(sized.front().id, "cpu-1+cuda:0-132");
+        QCOMPARE(sized.front().price, 250.0);
+        QVERIFY(!named(sized, "cpu-4+cuda:0-132").objection.empty());
+        QVERIFY(named(sized, "cpu-1").on_pareto_front && named(sized, "cuda:0-132").on_pareto_front &&
+                !named(sized, "cpu-2").on_pareto_front);
+
+        const auto timed = design_in(lab_snapshot(), {.efficiency = 0.8, .deadline_seconds = 5});
+        QCOMPARE(timed.front().id, "cpu-4");
+        VERIFY_CLOSE(timed.front().size, 1800, 1e-3);
+    }
+
+    void costs_that_name_nothing_are_refused() {
+        VERIFY_REFUSED(design_in(lab_snapshot(), {.prices = {{"cpu", 1}}}), "cuda:0 has no price");
+        VERIFY_REFUSED(design_in(lab_snapshot(), {.watts = {{"cpu", 1}, {"cuda:0", 1}, {"tpu", 1}}}), "tpu");
+        VERIFY_REFUSED(parse_device_costs({"cpu=1,5"}, "price"), "DEVICE=NUMBER");
+        VERIFY_REFUSED(design_in(lab_snapshot(), {.from = "big"}), "big");
+    }
+};
+
+QTEST_APPLESS_MAIN(TestDesign)
+#include "test_design.moc"

@@ -1,0 +1,139 @@
+#include "ui/pages/design_page.hpp"
+
+#include <QGridLayout>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QTableView>
+
+#include "core/base/text.hpp"
+#include "ui/text.hpp"
+#include "ui/widgets/labels.hpp"
+
+namespace isoscope {
+
+DesignPage::DesignPage(Workbench& bench)
+    : Page(bench),
+      gate_(bench),
+      table_(new QTableView),
+      grow_(new QPushButton("Count Growth from This")),
+      verify_(new QPushButton("Verify")) {
+    auto* bar = new QGridLayout;
+    bar->setVerticalSpacing(0);
+    add_entry(*bar, 0, "design-size", "Problem size", "any");
+    add_entry(*bar, 1, "deadline", "Deadline (s)", "none");
+    add_entry(*bar, 2, "most-gpus", "Most GPUs", "");
+    add_entry(*bar, 3, "price", "Prices", "cpu=2000; cuda:0=30000");
+    add_entry(*bar, 4, "power", "Power (W)", "cpu=350; cuda:0=700");
+    grow_->setObjectName("grow");
+    grow_->setToolTip(
+        "The growth columns then say how much larger each other system's problem must be to hold the same efficiency");
+    verify_->setObjectName("verify");
+    verify_->setToolTip("Runs the chosen system at its size. Only a system that this machine can be has this.");
+    bar->addWidget(grow_, 1, 5);
+    bar->addWidget(verify_, 1, 6);
+
+    table_->setObjectName("designs");
+    table_->setModel(&model_);
+    table_->setSelectionBehavior(QAbstractItemView::SelectRows);
+    table_->setSelectionMode(QAbstractItemView::SingleSelection);
+    table_->setAlternatingRowColors(true);
+    table_->setShowGrid(false);
+    table_->setWordWrap(false);
+    table_->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+    table_->verticalHeader()->hide();
+    table_->verticalHeader()->setDefaultSectionSize(22);
+    table_->horizontalHeader()->setResizeContentsPrecision(30);
+
+    auto* layout = new QGridLayout(this);
+    layout->setContentsMargins(2, 4, 8, 0);
+    layout->setSpacing(5);
+    layout->addLayout(bar, 0, 0, 1, 2);
+    layout->addWidget(table_, 1, 0, 1, 2);
+    for (const int column : {0, 1})
+        layout->addWidget(add_figure_view({.caption = false, .short_title = true}), 2, column);
+    layout->addWidget(add_caption(), 3, 0, 1, 2);
+    layout->setRowStretch(1, 4);
+    layout->setRowStretch(2, 5);
+
+    connect(grow_, &QPushButton::clicked, this, [this] { bench_.set_options({{"from", chosen()->id}}); });
+    connect(verify_, &QPushButton::clicked, this, [this] {
+        gate_.start(
+            chosen()->system,
+            [task = Task{family_.problem_at(chosen()->size), chosen()->setup}] { return std::vector{task}; }, true);
+    });
+    connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &DesignPage::follow_choice);
+    connect(this, &Page::changed, this, &DesignPage::follow_drawing);
+    connect(&gate_, &VerifyGate::learned, this, &DesignPage::follow_drawing);
+    connect(&bench.sweep, &SweepControl::state_changed, this, &DesignPage::follow_choice);
+}
+
+void DesignPage::add_entry(QGridLayout& grid, int column, const char* option, const QString& label,
+                           const QString& example) {
+    const bool is_list = view_option(option).type == ViewOption::Type::list;
+    auto* entry = new QLineEdit;
+    entry->setObjectName(option);
+    entry->setPlaceholderText(example);
+    entry->setToolTip(
+        tip(view_option(option).help + (is_list ? ". Give one for each device, with semicolons between." : "")));
+    entry->setMinimumWidth(is_list ? 150 : 70);
+    grid.addWidget(hint_label(label), 0, column);
+    grid.addWidget(entry, 1, column);
+    grid.setColumnStretch(column, is_list ? 5 : 2);
+    connect(entry, &QLineEdit::editingFinished, this, [this, entry, option] {
+        entry->setModified(false);
+        auto values = split(entry->text().toStdString(), ';');
+        std::erase(values, "");
+        bench_.edit_view([&](View& view) { view.set_list(option, values); });
+    });
+    connect(&bench_, &Workbench::view_changed, this, [this, entry, option] {
+        if (!entry->isModified()) entry->setText(qt(join(bench_.view().list(option), "; ")));
+    });
+}
+
+const Candidate* DesignPage::chosen() const {
+    const QItemSelection selection = table_->selectionModel()->selection();
+    return selection.empty() ? nullptr : &designs_.at(selection.front().top());
+}
+
+void DesignPage::follow_drawing() {
+    const Drawing& drawing = bench_.drawing();
+    const std::string chosen_id = chosen() != nullptr ? chosen()->id : "";
+    model_.set_table({});
+    designs_ = drawing.designs;
+    if (designs_.empty()) return follow_choice();
+
+    family_ = drawing.catalogue->families()[drawing.scene->entry.family];
+    family_.points.clear();
+    Table table = design_table(family_, designs_);
+    table.columns.insert(table.columns.begin() + 1, "here");
+    for (std::size_t row = 0; row < designs_.size(); ++row) {
+        const Candidate& one = designs_[row];
+        std::string state = gate_.can_run(one.system, one.setup) ? "can be verified" : "predicted only";
+        for (const Prediction& run : drawing.catalogue->snapshot().predictions) {
+            const bool is_it = run.system == one.system && run.setup == one.setup &&
+                               family_.size_of(run.problem) == one.size && run.problem == family_.problem_at(one.size);
+            if (is_it && run.measured_seconds) state = "measured " + format_seconds(*run.measured_seconds);
+        }
+        table.rows[row].insert(table.rows[row].begin() + 1, state);
+    }
+    std::vector<std::string> shown = table.columns;
+    for (const char* name : {"threads", "sms", "gpus", "runs_on", "id"}) std::erase(shown, name);
+    for (const auto& [option, name] : {std::pair{"price", "price"}, {"power", "watts"}}) {
+        if (!drawing.scene->view.has(option)) std::erase(shown, name);
+    }
+    model_.set_table(select_columns(table, shown));
+    table_->resizeColumnsToContents();
+    const auto again = std::ranges::find(designs_, chosen_id, &Candidate::id);
+    table_->selectRow(again == designs_.end() ? 0 : static_cast<int>(again - designs_.begin()));
+    follow_choice();
+}
+
+void DesignPage::follow_choice() {
+    const Candidate* one = chosen();
+    grow_->setEnabled(one != nullptr);
+    verify_->setEnabled(one != nullptr && one->size >= 1 && bench_.sweep.state() == SweepControl::State::idle &&
+                        gate_.can_run(one->system, one->setup));
+}
+
+}  // namespace isoscope

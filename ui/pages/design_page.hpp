@@ -1,0 +1,39 @@
+// The systems that hold the target efficiency, best first, and what each would cost.
+#pragma once
+
+#include "ui/models/table_model.hpp"
+#include "ui/pages/page.hpp"
+#include "ui/state/verify_gate.hpp"
+
+class QGridLayout;
+class QPushButton;
+class QTableView;
+
+namespace isoscope {
+
+class DesignPage : public Page {
+public:
+    explicit DesignPage(Workbench& bench);
+
+    bool has_controls() const override { return true; }
+    std::string latex() const override { return designs_.empty() ? "" : to_latex(model_.table()); }
+
+private:
+    std::optional<Order> order() const override {
+        return Order{.figures = {"design-front", "equal-speed"}, .designs = true};
+    }
+    void add_entry(QGridLayout& grid, int column, const char* option, const QString& label, const QString& example);
+    const Candidate* chosen() const;
+    void follow_drawing();
+    void follow_choice();
+
+    VerifyGate gate_;
+    TableModel model_;
+    std::vector<Candidate> designs_;
+    Family family_;
+    QTableView* table_;
+    QPushButton* grow_;
+    QPushButton* verify_;
+};
+
+}  // namespace isoscope
