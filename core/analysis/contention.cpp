@@ -16,7 +16,12 @@ double shared_work(double work, std::span<const double> shares) {
 Contention::Contention(std::span<const CalibrationRun> runs, bool streams) : runs_(runs.size()) {
     if (runs.empty()) return;
     const auto excess = [](const CalibrationRun& run) { return run.point->time.median - run.ideal_seconds; };
-    if (runs.size() > 1 || !streams) join_seconds_ = std::max(0.0, excess(runs.front()));
+    if (runs.size() > 1 || !streams) {
+        join_seconds_ = INFINITY;
+        for (const CalibrationRun& run : runs) {
+            if (run.work <= 4 * runs.front().work) join_seconds_ = std::clamp(excess(run), 0.0, join_seconds_);
+        }
+    }
     std::map<double, std::vector<double>> by_work;
     for (const CalibrationRun& run : runs) {
         if (const double shared = shared_work(run.work, run.shares); streams && shared > 0)

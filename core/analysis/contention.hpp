@@ -23,8 +23,8 @@ struct CalibrationRun {
 
 class Contention {
 public:
-    /// The runs are by rising work. The shortest gives δ. If the workload `streams` through memory, each of the others
-    /// gives κ at its own work; between them κ is linear in log W, and beyond them it is level.
+    /// The runs are by rising work. δ is the least excess among the shortest. If the workload `streams` through memory,
+    /// each of the others gives κ at its own work; between them κ is linear in log W, and beyond them it is level.
     Contention(std::span<const CalibrationRun> runs, bool streams);
 
     double seconds(double work, std::span<const double> shares) const;

@@ -65,9 +65,12 @@ void fit_measured_curve(const Family& family, SoloModel& solo) {
     if (nodes.size() < 2) throw InputError("it needs times at two or more sizes");
     double error_sum = 0;
     double square_sum = 0;
+    Nodes smoothed = nodes;
     for (std::size_t i = 1; i + 1 < nodes.size(); ++i) {
         const double part = (nodes[i].work - nodes[i - 1].work) / (nodes[i + 1].work - nodes[i - 1].work);
         const double ratio = std::lerp(nodes[i - 1].seconds, nodes[i + 1].seconds, part) / nodes[i].seconds;
+        // Close neighbours know as much about a size as its own time does.
+        if (nodes[i + 1].work <= 2.1 * nodes[i - 1].work) smoothed[i].seconds *= std::sqrt(ratio);
         error_sum += std::abs(ratio - 1);
         square_sum += std::pow(std::log(ratio), 2);
     }
@@ -75,6 +78,7 @@ void fit_measured_curve(const Family& family, SoloModel& solo) {
         solo.fit.cv_error = error_sum / tested;
         solo.spread = std::exp(student_t_95(tested) * std::sqrt(square_sum / tested));
     }
+    nodes = smoothed;
     // Where time falls as work grows, the slower run is the odd one: a disturbance never makes a run faster.
     for (std::size_t i = nodes.size() - 1; i-- > 0;)
         nodes[i].seconds = std::min(nodes[i].seconds, nodes[i + 1].seconds);

@@ -37,10 +37,11 @@ public:
         int lanes = 1;
         /// Lanes run best on multiples of this many units.
         std::int64_t grain = 1;
-        /// The most units that a lane wants at a time, and how many such pieces it may have unfinished when it
-        /// steals. A lane with none finishes what it steals at once.
+        /// The most units that a lane wants at a time.
         std::int64_t piece = 1;
+        /// What a lane steals is finished once it has done that many pieces, and that many seconds more.
         std::int64_t pieces_in_hand = 1;
+        double theft_seconds = 0;
         /// Ways to compute the same thing, of which only trial runs can tell the fastest.
         int variants = 1;
         /// It starts threads of its own, which must not inherit a binding to one core.

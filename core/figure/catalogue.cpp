@@ -1,5 +1,7 @@
 #include "core/figure/catalogue.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "core/analysis/hypercube_scalability.hpp"

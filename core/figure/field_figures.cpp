@@ -1,4 +1,6 @@
 // Figures of a value over two axes: size or target efficiency, and the ladder of machines.
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "core/base/text.hpp"

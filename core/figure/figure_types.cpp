@@ -1,5 +1,7 @@
 #include "core/figure/figure_types.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "core/base/error.hpp"

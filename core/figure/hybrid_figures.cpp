@@ -1,4 +1,6 @@
 // Where a heterogeneous system's time and work go.
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "core/analysis/heterogeneous_scalability.hpp"

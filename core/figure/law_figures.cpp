@@ -1,4 +1,6 @@
 // Weak scaling, and the classical laws fitted to a speedup curve.
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "core/analysis/scaling_laws.hpp"

@@ -1,5 +1,7 @@
 #include "core/figure/report.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "core/analysis/forecast.hpp"

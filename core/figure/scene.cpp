@@ -1,5 +1,7 @@
 #include "core/figure/scene.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "core/base/error.hpp"

@@ -48,9 +48,10 @@ void Runner::list_sources(std::size_t lane, const Plan& plan) {
     const auto lane_rate = [&](std::size_t member) { return plan[member].rate / traits_[member].lanes; };
     // How long from now a piece that it takes may be finished.
     const double lag_seconds =
+        traits_[thief.member].theft_seconds +
         static_cast<double>(std::min(thief.piece * traits_[thief.member].pieces_in_hand,
                                      std::max(plan[thief.member].units, traits_[thief.member].grain))) /
-        lane_rate(thief.member);
+            lane_rate(thief.member);
     thief.sources.clear();
     for (std::size_t k = 0; k < lanes_.size(); ++k) {
         const std::size_t other = (lane + k) % lanes_.size();

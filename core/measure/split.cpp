@@ -104,9 +104,12 @@ std::vector<std::int64_t> apportion(std::int64_t units, std::span<const double> 
 }
 
 Runner::Timing typical_timing(const TrialRun& run) {
-    std::vector<Runner::Timing> runs;
-    for (const Stopwatch watch; runs.empty() || (runs.size() < 15 && watch.seconds() < (runs.size() < 3 ? 0.1 : 0.01));)
-        runs.push_back(run());
+    std::vector<Runner::Timing> runs{run(1)};
+    const auto repeats = std::clamp<std::int64_t>(std::llround(1e-3 / runs[0].seconds), 1, 32);
+    if (repeats > 1) runs.clear();
+    for (const Stopwatch watch; runs.size() < 7 && runs.size() * (runs.empty() ? 0 : runs[0].seconds) < 0.1 &&
+                                (runs.size() < 3 || watch.seconds() < 0.02);)
+        runs.push_back(run(repeats));
     std::ranges::sort(runs, {}, &Runner::Timing::seconds);
     return runs[(runs.size() - 1) / 2];
 }

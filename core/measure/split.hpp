@@ -12,10 +12,10 @@ std::string canonical_split(std::string_view text, std::size_t members);
 /// Whole units in the given proportions, with at least `least` each.
 std::vector<std::int64_t> apportion(std::int64_t units, std::span<const double> weights, std::int64_t least);
 
-/// Makes one run of what is assigned to a runner.
-using TrialRun = std::function<Runner::Timing()>;
+/// Runs what is assigned to a runner, that many times back to back.
+using TrialRun = std::function<Runner::Timing(std::int64_t repeats)>;
 
-/// The middle one of a few runs, if they are short.
+/// The middle one of a few samples, if they are short. Short runs are repeated, as they will be when they are timed.
 Runner::Timing typical_timing(const TrialRun& run);
 
 /// Assigns those shares, with the fastest variant of each device.

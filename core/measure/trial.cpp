@@ -105,9 +105,9 @@ Trial::Crew Trial::hire(const std::vector<std::size_t>& devices) {
 }
 
 TrialRun Trial::trial_run(const Crew& crew) {
-    return [this, runner = crew.runner.get()] {
+    return [this, runner = crew.runner.get()](std::int64_t repeats) {
         restore_input();
-        return runner->time(1);
+        return runner->time(std::min(repeats, timeable().most_repeats));
     };
 }
 
@@ -121,7 +121,8 @@ bool Trial::drop_a_device() {
     const Runner::Timing all = typical_timing(trial_run(crew_));
     const auto units = static_cast<double>(workload_.units(task_.problem));
     std::optional<Crew> best;
-    double best_seconds = 1.01 * all.seconds;
+    // A gain that is within the noise of these trials is not worth the risk of a loss.
+    double best_seconds = 1.02 * all.seconds;
     for (std::size_t m = 0; m < crew_.devices.size(); ++m) {
         // A device with much of the work surely pays, and a run without it could be very long. In a short run its
         // start-up may cost more than it gives, whatever its share.
@@ -130,7 +131,7 @@ bool Trial::drop_a_device() {
         others.erase(others.begin() + static_cast<std::ptrdiff_t>(m));
         Crew fewer = hire(others);
         tune(fewer);
-        trial_run(fewer)();
+        trial_run(fewer)(1);
         if (const double seconds = typical_timing(trial_run(fewer)).seconds; seconds < best_seconds) {
             best_seconds = seconds;
             best = std::move(fewer);

@@ -1,5 +1,7 @@
 #include "core/study/point_query.hpp"
 
+#include <algorithm>
+#include <functional>
 #include <regex>
 
 #include <fmt/format.h>

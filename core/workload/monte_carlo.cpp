@@ -1,6 +1,9 @@
 #include "core/workload/monte_carlo.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
+#include <map>
 #include <numbers>
 #include <random>
 

@@ -13,7 +13,10 @@ public:
           input_(job.buffers.input.empty() ? nullptr : allocate(job.buffers.input.size())),
           output_(allocate(job.buffers.output.size())) {}
 
-    Traits traits() const override { return {.grain = kernel_.grain, .piece = kernel_.piece, .pieces_in_hand = 0}; }
+    Traits traits() const override {
+        // Robbing a CPU takes a launch for each of its threads.
+        return {.grain = kernel_.grain, .piece = kernel_.piece, .pieces_in_hand = 0, .theft_seconds = 3e-4};
+    }
 
     void work(WorkFeed& feed) override {
         const std::size_t unit_bytes = job_.buffers.output.size() / kernel_.units;

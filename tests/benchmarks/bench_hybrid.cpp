@@ -1,9 +1,11 @@
 // The hybrid beside each of its devices alone. With no GPU, the two halves of the CPU are its devices.
 #include <deque>
+#include <numeric>
 
 #include <fmt/format.h>
 
 #include "core/base/text.hpp"
+#include "core/device/cpu/streaming.hpp"
 #include "core/device/topology.hpp"
 #include "core/study/point_table.hpp"
 #include "tests/benchmarks/comparison.hpp"
@@ -37,13 +39,56 @@ Times compare(Host& host, const SweepRequest& request, double seconds) {
     return {times[0], times[1], times[2], trials.back().taking_part().size()};
 }
 
+/// The most that the host's memory gives, in GiB of problem a second: the GPU transforms while the other cores only
+/// copy.
+double copy_ceiling(Host& host) {
+    constexpr std::size_t piece_bytes = 8 << 10;
+    Trial gpu(host, task_of({.devices = "cuda:0", .n = "1024", .batch = "2^17"}));
+    gpu.choose_split();
+    const HostBuffer from(1 << 30);
+    const HostBuffer to(1 << 30);
+    for (const HostBuffer* buffer : {&from, &to}) std::ranges::fill(buffer->bytes(), std::byte{1});
+    std::vector<int> cores(core_count());
+    std::iota(cores.rbegin(), cores.rend(), 0);
+    std::atomic<bool> is_done;
+    std::atomic<std::size_t> copied;
+    const std::size_t pieces = from.bytes().size() / piece_bytes / cores.size();
+    ThreadTeam team(cores, [&](std::size_t lane) {
+        if (lane == 0) {
+            gpu.time(4);
+            is_done = true;
+        }
+        std::size_t k = 0;
+        for (; !is_done; ++k) {
+            const std::size_t at = ((lane - 1) * pieces + k % pieces) * piece_bytes;
+            stream_out(from.bytes().subspan(at, piece_bytes), &to.bytes()[at], &from.bytes()[at + piece_bytes]);
+        }
+        copied += k * piece_bytes;
+    });
+    const auto seconds = [&](std::int64_t) {
+        const CoreBinding binding(cores.front(), 1, CoreBinding::Scope::thread);
+        is_done = false;
+        copied = 0;
+        team.wake();
+        const Stopwatch watch;
+        team.run();
+        const double seconds_a_gibibyte = watch.seconds() / (4 + static_cast<double>(copied) / (1 << 30));
+        team.rest();
+        return seconds_a_gibibyte;
+    };
+    return 1 / side_by_side({seconds}, 1.5).front();
+}
+
 void compare_gibibyte(Host& host, Report& report, const std::string& devices) {
+    const double ceiling = copy_ceiling(host);
+    Report::note("1 GiB at the memory's ceiling, with the CPU only copying, in ms", 1e3 / ceiling);
     for (const int n : {256, 1024, 4096, 16384, 65536, 1 << 20}) {
         const Times times =
             compare(host, {.devices = devices, .n = std::to_string(n), .batch = std::to_string((1 << 27) / n)}, 2);
         if (n <= 65536) {
             report.at_least(fmt::format("1 GiB of n={}: rate over the solo rates added", n),
                             1 / times.hybrid / (1 / times.first + 1 / times.second), 0.85, times.text());
+            Report::note(fmt::format("1 GiB of n={}: rate over that ceiling", n), 1 / times.hybrid / ceiling);
         }
         report.at_least(fmt::format("1 GiB of n={}: gain over the better device", n), times.gain(), 0.97,
                         n > 65536 ? times.text() : "");

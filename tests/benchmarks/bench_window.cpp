@@ -1,4 +1,6 @@
 // How quickly the window answers, and how much its drawing changes the timings.
+#include <utility>
+
 #include <SQLiteCpp/Database.h>
 #include <fmt/format.h>
 

@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include <rapidcheck.h>
 
 #include <QJsonArray>

@@ -64,9 +64,9 @@ private slots:
     }
 
     void a_size_a_deadline_and_prices() {
-        // At 64200 the GPU holds 0.8 beside one core, for 16000·4 is less, but not beside four.
+        // By its marked speed, 1598.5, the GPU holds 0.8 from 63714 beside one core, and from 64128 beside two.
         const auto sized = design_in(
-            lab_snapshot(), {.efficiency = 0.8, .size = 64200, .prices = {{"cpu", 6400}, {"lab/cuda:0", 150}}});
+            lab_snapshot(), {.efficiency = 0.8, .size = 64000, .prices = {{"cpu", 6400}, {"lab/cuda:0", 150}}});
         QCOMPARE(sized.front().id, "cpu-1+cuda:0-132");
         QCOMPARE(sized.front().price, 250.0);
         QVERIFY(!named(sized, "cpu-4+cuda:0-132").objection.empty());

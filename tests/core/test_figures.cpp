@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <rapidcheck.h>
 
 #include "core/figure/export_plan.hpp"
@@ -36,6 +38,8 @@ private slots:
         const Contour& target = map.contours.at(0);
         QVERIFY(target.emphasised && target.segments.size() > 10);
         for (const auto& segment : target.segments) {
+            // Between rows there is no machine.
+            if (segment.to.j != std::round(segment.to.j)) continue;
             VERIFY_CLOSE(cube_efficiency(axis_value(map.grid.x, map.x, segment.to.i),
                                          axis_value(map.grid.y, map.y, segment.to.j)),
                          0.6, 0.05);

@@ -1,4 +1,6 @@
 // The kernels and the reference check, against the definition of the transform in long double.
+#include <algorithm>
+
 #include <rapidcheck.h>
 
 #include "core/device/cpu/dft_kernel.hpp"

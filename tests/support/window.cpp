@@ -15,9 +15,18 @@ Window::Window() {
     settle();
 }
 
-void Window::settle() const {
-    if (!QTest::qWaitFor([this] { return bench().is_idle(); }, 60'000)) throw RunError("the window never settled");
+void Window::wait_until(const std::function<bool()>& done) {
+    QTimer tick;
+    tick.start(20);
+    for (const Stopwatch watch; !done(); QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents)) {
+        if (watch.seconds() > 60) throw RunError("the window was waited for in vain");
+    }
     QCoreApplication::processEvents();
+}
+
+void Window::settle() const {
+    QCoreApplication::processEvents();
+    wait_until([this] { return bench().is_idle(); });
 }
 
 void Window::go(MainWindow::Tab tab) const {

@@ -28,6 +28,9 @@ public:
     }
 
     Workbench& bench() const { return main->workbench(); }
+    /// Sleeps between events as the real loop does, which Qt Test's own waits do not: the sampler would take the window
+    /// for busy. Throws after a minute.
+    static void wait_until(const std::function<bool()>& done);
     /// Until nothing is being loaded or built, and what was built is painted.
     void settle() const;
     void go(MainWindow::Tab tab) const;

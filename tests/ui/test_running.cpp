@@ -46,7 +46,7 @@ private slots:
             Qt::SingleShotConnection);
         QTRY_VERIFY(window.find<QPushButton>("start").isEnabled());
         window.click("start");
-        QTRY_COMPARE_WITH_TIMEOUT(sweep.state(), State::paused, 60'000);
+        Window::wait_until([&] { return sweep.state() == State::paused; });
         window.settle();
         const std::size_t live = document.own_points().size();
         QVERIFY(live >= 1 && live < 5);
@@ -56,7 +56,7 @@ private slots:
         QTRY_COMPARE(sweep.state(), State::idle);
         QCOMPARE(Study::open(document.path()).snapshot().points.size(), live);
         window.click("pause");
-        QTRY_VERIFY_WITH_TIMEOUT(document.own_points().size() == 5 && sweep.state() == State::idle, 60'000);
+        Window::wait_until([&] { return document.own_points().size() == 5 && sweep.state() == State::idle; });
 
         window.go(Tab::points);
         auto& table = window.find<QTableView>();
@@ -65,7 +65,7 @@ private slots:
         table.selectRow(0);
         QTRY_COMPARE(window.find<QPlainTextEdit>("samples").blockCount(), samples + 1);
         window.trigger("Measure again");
-        QTRY_VERIFY_WITH_TIMEOUT(document.own_points()[0].time.count > samples, 60'000);
+        Window::wait_until([&] { return document.own_points()[0].time.count > samples; });
     }
 
     void points_are_filtered_sorted_excluded_and_brought_back() {
@@ -103,16 +103,16 @@ private slots:
         describe_sweep(window, "2^6:2^11:x2");
         QTRY_VERIFY(window.find<QPushButton>("start").isEnabled());
         window.click("start");
-        QTRY_VERIFY_WITH_TIMEOUT(is_done(), 60'000);
+        Window::wait_until([&] { return is_done(); });
 
         window.go(Tab::hybrid);
         QTRY_VERIFY(window.find<QPushButton>("calibrate").isEnabled());
         window.click("calibrate");
-        QTRY_VERIFY_WITH_TIMEOUT(is_done(), 60'000);
+        Window::wait_until([&] { return is_done(); });
         QVERIFY(window.view("timeline").figure().why_empty.empty());
         window.type(window.find<QLineEdit>("sizes"), "1500");
         window.click("verify");
-        QTRY_VERIFY_WITH_TIMEOUT(is_done(), 60'000);
+        Window::wait_until([&] { return is_done(); });
         QCOMPARE(window.view("predicted-against-measured").figure().series.at(1).data.at(0).x,
                  predictions().at(0).measured_seconds);
 
@@ -121,7 +121,7 @@ private slots:
         window.type(window.find<QLineEdit>("design-size"), "1800");
         QTRY_VERIFY(window.find<QPushButton>("verify").isEnabled());
         window.click("verify");
-        QTRY_VERIFY_WITH_TIMEOUT(is_done(), 60'000);
+        Window::wait_until([&] { return is_done(); });
         QCOMPARE(predictions().back().problem.n, 1800);
     }
 
