@@ -75,6 +75,9 @@ void apply_theme(const Theme& theme) {
     palette.setColor(QPalette::Link, theme.accent);
     QApplication::setPalette(palette);
     QToolTip::setPalette(palette);
+    // The style outlines a check box in a darker shade of the window, which would not show in the dark.
+    palette.setColor(QPalette::Window, theme.dark ? theme.muted : theme.window);
+    for (const char* widget : {"QCheckBox", "QListWidget"}) QApplication::setPalette(palette, widget);
 }
 
 }  // namespace isoscope

@@ -142,6 +142,17 @@ HybridPrediction HybridModel::predict(double size) const {
     HybridPrediction together = predict_ideal(size);
     if (members_.size() == 1 || !objection_.empty()) return together;
     add_contention(together, size);
+    // Each device's own uncertainty counts by its share.
+    double spread = 1;
+    for (std::size_t m = 0; m < members_.size(); ++m) {
+        const SoloModel& solo = *members_[m];
+        const Estimate seconds = models_.seconds(solo, std::max(solo.least_size, std::min(size, solo.most_size)));
+        spread *= std::pow(seconds.high / seconds.value, together.shares[m]);
+    }
+    if (!together.seconds.extrapolated) {
+        together.seconds.low = std::max(together.seconds.value / spread, models_.family.work(size) / marked_speed());
+        together.seconds.high = together.seconds.value * spread;
+    }
     return together.seconds.value < together.best_solo_seconds.value * (1 - 1e-9) ? together : alone(size);
 }
 

@@ -67,6 +67,10 @@ public:
     virtual Facts facts() const = 0;
     /// The multiprocessors that a request would get; 0 asks for all. A device without them answers 0.
     virtual int granted_sms(int /*wanted*/) const { return 0; }
+    /// The plans that it has made or was given, by name. A planner that times its candidates chooses differently every
+    /// time, which would pass for an effect of whatever else changed, so a study keeps them.
+    virtual Facts plans() const { return {}; }
+    virtual void use_plans(const Facts& /*plans*/) {}
     /// Planning may overwrite the job's buffers. Throws Unrunnable if the job is beyond the device.
     virtual std::unique_ptr<Executor> prepare(const Job& job) = 0;
 };

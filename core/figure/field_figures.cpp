@@ -18,7 +18,9 @@ Figure frame(const Scene& scene, Quantity quantity, Figure::Kind kind) {
         figure.grid.y.push_back(machine.p);
         figure.grid.row_labels.push_back(machine.label);
         if (!machine.tick.empty())
-            figure.y.marks.push_back({machine.p, fmt::format("{} · {}", machine.tick, format_size(machine.p))});
+            figure.y.marks.push_back({machine.p, kind == Figure::Kind::surface
+                                                     ? machine.tick
+                                                     : fmt::format("{} · {}", machine.tick, format_size(machine.p))});
     }
     figure.cursor_x = quantity == Quantity::isoefficiency ? scene.target : scene.size;
     figure.cursor_y = about.machines[scene.machine].p;

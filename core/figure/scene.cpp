@@ -124,8 +124,7 @@ Axis quantity_axis(const Scalability::About& about, Quantity quantity) {
             break;
     }
     Axis axis = size_axis(about);
-    axis.label =
-        about.size_name == "batch" ? "Required batch (transforms)" : fmt::format("Required n ({})", about.counts);
+    axis.label = about.size_name == "batch" ? "Required batch" : fmt::format("Required n ({})", about.counts);
     return axis;
 }
 

@@ -17,7 +17,7 @@ Figure against_measured(const Scene& scene, bool as_error) {
     Figure figure{.title = as_error ? "Error of predictions" : "Predicted against measured",
                   .caption = "Each prediction was stored before its run, and no model saw the point that it predicts.",
                   .x = {"Measured time", "measured_seconds", Axis::Unit::seconds, true},
-                  .y = as_error ? Axis{"Predicted over measured, less 1 (%)", "error_percent"}
+                  .y = as_error ? Axis{"Error of the time (%)", "error_percent"}
                                 : Axis{"Predicted time", "predicted_seconds", Axis::Unit::seconds, true}};
     Span times;
     // The default model is drawn last, on top.

@@ -74,6 +74,9 @@ SweepResult run_sweep(Study& study, Host& host, std::span<const Task> tasks, con
         result.predictions = predict_unseen(known, system, std::vector(granted.begin(), granted.end()));
         study.record(result.predictions);
     }
+    Device& cpu = host.device({"cpu"});
+    Facts stored_plans = study.plans(system);
+    cpu.use_plans(stored_plans);
     std::set<Task> visited;
     try {
         for (std::size_t i = 0; i < tasks.size(); ++i) {
@@ -91,6 +94,9 @@ SweepResult run_sweep(Study& study, Host& host, std::span<const Task> tasks, con
             const Stopwatch watch;
             auto [point, samples] = measure_task(host, task, options.measure, study, system, stop);
             point.system = system;
+            Facts new_plans = cpu.plans();
+            std::erase_if(new_plans, [&](const auto& plan) { return !stored_plans.insert(plan).second; });
+            if (!new_plans.empty()) study.add_plans(system, new_plans);
             const Point kept = study.record(point, samples);
             for (Prediction& prediction : result.predictions) {
                 if (prediction.problem != task.problem || prediction.setup != task.setup || !point.usable()) continue;

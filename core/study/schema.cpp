@@ -40,6 +40,9 @@ CREATE TABLE predictions (
     memory TEXT NOT NULL, planner TEXT NOT NULL, split TEXT NOT NULL,
     model TEXT NOT NULL, seconds REAL NOT NULL, extrapolated INTEGER NOT NULL, predicted_at TEXT NOT NULL,
     measured_seconds REAL);
+CREATE TABLE plans (
+    system TEXT NOT NULL REFERENCES systems (name), name TEXT NOT NULL, plan TEXT NOT NULL,
+    PRIMARY KEY (system, name));
 CREATE TABLE views (name TEXT PRIMARY KEY, options TEXT NOT NULL);
 )";
 

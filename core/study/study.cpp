@@ -186,6 +186,28 @@ void Study::set_excluded(const std::vector<std::int64_t>& point_ids, bool exclud
     });
 }
 
+Facts Study::plans(const std::string& system) const {
+    return read([&] {
+        Facts found;
+        SQLite::Statement query(*db_, "SELECT name, plan FROM plans WHERE system = ?");
+        for (query.bind(1, system); query.executeStep();)
+            found[query.getColumn(0).getString()] = query.getColumn(1).getString();
+        return found;
+    });
+}
+
+void Study::store_plans(const std::string& system, const Facts& plans) {
+    for (const auto& [name, plan] : plans)
+        execute(*db_, "INSERT OR IGNORE INTO plans VALUES (?,?,?)", system, name, plan);
+}
+
+void Study::add_plans(const std::string& system, const Facts& plans) {
+    write([&] {
+        store_plans(system, plans);
+        return true;
+    });
+}
+
 std::map<std::string, Facts> Study::views() const {
     return read([&] {
         std::map<std::string, Facts> all;
@@ -219,7 +241,8 @@ int Study::merge(const Study& other) {
     Snapshot theirs = other.snapshot();
     return write([&] {
         std::map<std::string, std::string> names;
-        for (const System& system : theirs.systems) names[system.name] = store_system(system);
+        for (const System& system : theirs.systems)
+            store_plans(names[system.name] = store_system(system), other.plans(system.name));
         int changed = 0;
         for (Point& point : theirs.points) {
             point.system = names.at(point.system);

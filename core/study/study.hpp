@@ -37,6 +37,10 @@ public:
     std::vector<Sample> samples(std::int64_t point_id) const;
     void set_excluded(const std::vector<std::int64_t>& point_ids, bool excluded);
 
+    /// What a system's planners chose, by name, so that later sweeps run the same code. The first of a name stays.
+    Facts plans(const std::string& system) const;
+    void add_plans(const std::string& system, const Facts& plans);
+
     /// Views by name, each a set of options.
     std::map<std::string, Facts> views() const;
     void save_view(const std::string& name, const Facts& options);
@@ -60,6 +64,7 @@ private:
     std::vector<Prediction> predictions() const;
     std::string store_system(const System& system);
     Point store_point(Point point, const std::vector<Sample>& added);
+    void store_plans(const std::string& system, const Facts& plans);
     void store_view(const std::string& name, const Facts& options);
 
     std::filesystem::path path_;

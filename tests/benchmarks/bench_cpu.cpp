@@ -86,13 +86,21 @@ void compare_dft(Host& host, Report& report, int threads) {
     trial.verify([&] { trial.time(1); });
     std::vector<int> cores(threads);
     std::iota(cores.begin(), cores.end(), 0);
-    const double operations = cpu_multiply_adds(1) * (1 << 20) * threads;
-    ThreadTeam team(cores, [](std::size_t) { cpu_multiply_adds(1 << 20); });
+    // In many pieces, as the transform is, or one slow core would hold the peak down.
+    const int pieces = 256 * threads;
+    const double operations = cpu_multiply_adds(1) * (1 << 14) * pieces;
+    std::atomic<int> next;
+    ThreadTeam team(cores, [&](std::size_t) {
+        while (next++ < pieces) cpu_multiply_adds(1 << 14);
+    });
     const auto peak = [&](std::int64_t repeats) {
         const CoreBinding binding(0, 1, CoreBinding::Scope::thread);
         team.wake();
         const Stopwatch watch;
-        for (std::int64_t i = 0; i < repeats; ++i) team.run();
+        for (std::int64_t i = 0; i < repeats; ++i) {
+            next = 0;
+            team.run();
+        }
         const double seconds = watch.seconds();
         team.rest();
         return seconds / static_cast<double>(repeats);
@@ -119,12 +127,12 @@ void measure_memory(Host& host, Report& report) {
 
 }  // namespace
 
-int main() {
-    return run([](Report& report) {
+int main(int argc, char** argv) {
+    return run([&](Report& report) {
         Host host;
         fmt::print("{}, {} cores\n", processor_name(), core_count());
         measure_memory(host, report);
-        compare_fft(host, report);
+        if (argc < 2 || std::string_view(argv[1]) != "--no-fft") compare_fft(host, report);
         for (const int threads : std::set{1, core_count()}) compare_dft(host, report, threads);
     });
 }

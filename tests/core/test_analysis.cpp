@@ -118,7 +118,7 @@ private slots:
         VERIFY_CLOSE(run.efficiency.value, 1.2, 1e-12);
         QVERIFY(karp_flatt(run.speedup, 2).value < 0);
         VERIFY_CLOSE(MeasuredScaling(timings, 4, {}).at(100, 2).efficiency.value, 0.625, 1e-12);
-        VERIFY_REFUSED(MeasuredScaling(timings, 3, {}), "3");
+        VERIFY_REFUSED(MeasuredScaling(timings, 3, {}), "baseline");
     }
 
     void the_laws_recover_their_fractions() {

@@ -97,6 +97,20 @@ private slots:
         QVERIFY(study.snapshot().points[0].time.count > kept.points[0].time.count);
     }
 
+    void a_later_sweep_runs_the_same_plan() {
+        const Folder folder;
+        Host host;
+        const auto plan_seconds = [&](const char* name, const char* batch) {
+            Study study = Study::open_or_create(folder / name);
+            return run_sweep(study, host, plan_sweep({.n = "256", .batch = batch, .threads = "1"}, 1), {brief})
+                .points.at(0)
+                .plan_seconds;
+        };
+        const auto first = plan_seconds("a", "64");
+        QVERIFY(plan_seconds("b", "64") != first);
+        QCOMPARE(plan_seconds("a", "128"), first);
+    }
+
     void bad_requests_are_refused() {
         VERIFY_REFUSED(task_of({.devices = "cpu+cpu@0", .n = "8"}), "cpu");
         VERIFY_REFUSED(task_of({.workloads = "wavelet", .n = "8"}), "wavelet");

@@ -1,6 +1,8 @@
 // What many tests share: comparisons, and made-up points whose times follow a known formula.
 #pragma once
 
+#include <functional>
+
 #include <QTemporaryDir>
 #include <QTest>
 

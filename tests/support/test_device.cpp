@@ -1,5 +1,7 @@
 #include "tests/support/test_device.hpp"
 
+#include <utility>
+
 #include "core/base/error.hpp"
 #include "core/device/cpu/cpu_device.hpp"
 #include "core/device/topology.hpp"

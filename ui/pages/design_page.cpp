@@ -43,6 +43,7 @@ DesignPage::DesignPage(Workbench& bench)
     table_->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
     table_->verticalHeader()->hide();
     table_->verticalHeader()->setDefaultSectionSize(22);
+    table_->horizontalHeader()->setHighlightSections(false);
     table_->horizontalHeader()->setResizeContentsPrecision(30);
 
     auto* layout = new QGridLayout(this);

@@ -34,6 +34,9 @@ ExplorePage::ExplorePage(Workbench& bench) : Page(bench), quantities_(new QButto
         button->setObjectName(qt(quantity));
         button->setCheckable(true);
         button->setToolTip(tip(find_figure_type(figures_of(quantity).front()).meaning));
+        button->setMinimumWidth(110);
+        connect(button, &QPushButton::toggled, button,
+                [button](bool checked) { button->setFont(product_font(base_font_pixels, checked)); });
         quantities_->addButton(button, id++);
         bar->addWidget(button);
     }

@@ -76,7 +76,7 @@ void HybridPage::follow_drawing() {
 }
 
 void HybridPage::calibrate() {
-    const auto tasks = plan_calibration(subject_->models(), subject_->system(machine_));
+    auto tasks = plan_calibration(subject_->models(), subject_->system(machine_));
     if (tasks.empty())
         throw InputError("there is nothing to calibrate: at no measured size would two devices both get work");
     gate_.start(

@@ -1,5 +1,7 @@
 #include "ui/pages/points_page.hpp"
 
+#include <utility>
+
 #include <fmt/format.h>
 
 #include <QAction>

@@ -1,4 +1,7 @@
 // Horizontal bars, side by side or stacked, through Qt Charts.
+#include <algorithm>
+#include <functional>
+
 #include <QBarSet>
 #include <QChart>
 #include <QGraphicsLayout>

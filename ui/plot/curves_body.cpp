@@ -1,4 +1,6 @@
 // Lines with confidence bands, and points with confidence bars.
+#include <algorithm>
+
 #include "core/figure/read_out.hpp"
 #include "ui/plot/flat_plot.hpp"
 #include "ui/plot/marks.hpp"

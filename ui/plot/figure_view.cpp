@@ -1,5 +1,8 @@
 #include "ui/plot/figure_view.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include <fmt/format.h>
 
 #include <QApplication>

@@ -1,5 +1,7 @@
 #include "ui/plot/flat_plot.hpp"
 
+#include <algorithm>
+
 #include "core/base/error.hpp"
 #include "ui/text.hpp"
 
@@ -19,7 +21,10 @@ void dress(QCPAxis& drawn, const Axis& axis, Span range, double length, double t
         if (has_room) last = where;
     }
     drawn.setTicker(ticker);
-    drawn.setLabel(QFontMetrics(drawn.labelFont()).elidedText(qt(axis.label), Qt::ElideRight, qRound(length) + 40));
+    int pixels = base_font_pixels;
+    while (pixels > 10 && QFontMetrics(product_font(pixels)).horizontalAdvance(qt(axis.label)) > length + 15) --pixels;
+    drawn.setLabelFont(product_font(pixels));
+    drawn.setLabel(QFontMetrics(drawn.labelFont()).elidedText(qt(axis.label), Qt::ElideRight, qRound(length) + 20));
     drawn.setLabelColor(theme.ink);
     drawn.setTickLabelColor(theme.muted);
     drawn.setBasePen(QPen(theme.muted, 1));
@@ -61,7 +66,6 @@ FlatPlot::FlatPlot() : overlay_(new Overlay(this)) {
     setBackground(Qt::NoBrush);
     setAutoAddPlottableToLegend(false);
     for (QCPAxis* axis : {xAxis, yAxis}) {
-        axis->setLabelFont(product_font());
         axis->setTickLabelFont(product_font(12));
         axis->setSubTicks(false);
         axis->setTickLength(0, 4);
@@ -70,7 +74,7 @@ FlatPlot::FlatPlot() : overlay_(new Overlay(this)) {
         axis->setPadding(1);
         axis->grid()->setZeroLinePen(Qt::NoPen);
     }
-    axisRect()->setMinimumMargins({0, 8, 16, 0});
+    axisRect()->setMinimumMargins({0, 11, 16, 0});
 }
 
 void FlatPlot::begin(const QSize& size, const Figure& figure, Span x, Span y, const Theme& theme) {

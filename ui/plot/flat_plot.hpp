@@ -2,6 +2,8 @@
 // Its axes are linear in Axis::position, so the figure's own scales and ticks apply.
 #pragma once
 
+#include <functional>
+
 #include <qcustomplot.h>
 
 #include "ui/plot/body.hpp"

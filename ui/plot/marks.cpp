@@ -1,5 +1,6 @@
 #include "ui/plot/marks.hpp"
 
+#include <algorithm>
 #include <numbers>
 
 #include "ui/text.hpp"

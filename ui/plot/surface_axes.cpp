@@ -1,5 +1,7 @@
 #include "ui/plot/surface_axes.hpp"
 
+#include <algorithm>
+
 #include "ui/text.hpp"
 
 namespace isoscope {
@@ -50,7 +52,9 @@ public:
             const QPointF at = line.pointAt(terrain_.fraction(axis, tick.value));
             painter_.drawLine(at, at + 4 * out);
             const QRectF box = text_box(painter_.font(), qt(tick.text), at + 6 * out, anchor);
-            if (std::ranges::any_of(taken_, [&](const QRectF& other) { return other.intersects(box); })) continue;
+            if ((figure_.camera.zoom <= 1 && box.left() < bounds_.left() - 6) ||
+                std::ranges::any_of(taken_, [&](const QRectF& other) { return other.intersects(box); }))
+                continue;
             taken_.push_back(box.adjusted(-2, 2, 2, -2));
             draw_text(painter_, qt(tick.text), at + 6 * out, anchor);
             for (const QPointF corner : {box.topLeft(), box.topRight(), box.bottomLeft(), box.bottomRight()})

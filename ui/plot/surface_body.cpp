@@ -1,5 +1,8 @@
 // A 3-D surface, painted from back to front, so that it needs no OpenGL and exports as vectors. Lines go on afterwards,
 // wherever the eye can see them.
+#include <algorithm>
+#include <functional>
+
 #include "core/figure/read_out.hpp"
 #include "ui/plot/surface_axes.hpp"
 
@@ -176,7 +179,7 @@ void draw_markers(QPainter& painter, const Figure& figure, const Terrain& terrai
 class SurfaceBody : public Body {
 public:
     void draw(Canvas& canvas, const QRect& area, const Figure& figure, const Theme& theme) override {
-        cube_area_ = QRectF(area).adjusted(54, 4, figure.y.marks.empty() ? -20 : -50, -26);
+        cube_area_ = figure.y.marks.empty() ? area.adjusted(56, 4, -20, -26) : area.adjusted(66, 4, -40, -34);
         const Terrain terrain(figure, cube_area_);
         QPainter& painter = canvas.painter();
         draw_walls(painter, figure, terrain, theme);

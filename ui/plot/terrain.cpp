@@ -1,5 +1,7 @@
 #include "ui/plot/terrain.hpp"
 
+#include <algorithm>
+
 #include <QtMath>
 
 namespace isoscope {

@@ -1,5 +1,7 @@
 #include "ui/publish/report_file.hpp"
 
+#include <algorithm>
+
 #include <QAbstractTextDocumentLayout>
 #include <QBuffer>
 #include <QPainter>

@@ -1,5 +1,7 @@
 #include "ui/state/document.hpp"
 
+#include <utility>
+
 #include <fmt/format.h>
 
 #include <QDateTime>

@@ -1,5 +1,7 @@
 #include "ui/state/jobs.hpp"
 
+#include <utility>
+
 namespace isoscope {
 
 Jobs::Jobs(Messages& messages, Activity& activity) : messages_(messages), activity_(activity) {

@@ -1,5 +1,7 @@
 #include "ui/state/workbench.hpp"
 
+#include <utility>
+
 #include <QAbstractEventDispatcher>
 
 #include "core/base/error.hpp"
@@ -30,6 +32,7 @@ Workbench::Workbench() {
     connect(&document, &Document::replaced, this, [this] {
         ++generation_;
         view_.forget_subject();
+        is_newly_opened_ = true;
     });
     connect(&document, &Document::changed, this, &Workbench::fit_view_to_study);
 
@@ -54,6 +57,8 @@ void Workbench::fit_view_to_study() {
     if (std::ranges::count(catalogue.snapshot().systems, view_.text("tc-from"), &System::name) == 0)
         view_.set("tc-from", "");
     emit view_changed();
+    if (std::exchange(is_newly_opened_, false) && document.views().contains("start"))
+        restore_view(View(document.views().at("start")));
 }
 
 void Workbench::edit_view(const std::function<void(View&)>& edit) {

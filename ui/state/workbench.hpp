@@ -63,6 +63,7 @@ private:
     View view_;
     Drawing drawing_;
     int generation_ = 0;
+    bool is_newly_opened_ = false;
     std::optional<Activity::Scope> window_is_busy_;
     Jobs builder_{messages, activity};
 };

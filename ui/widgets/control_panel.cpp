@@ -1,5 +1,7 @@
 #include "ui/widgets/control_panel.hpp"
 
+#include <utility>
+
 #include <fmt/format.h>
 
 #include <QComboBox>

@@ -1,5 +1,7 @@
 #include "ui/widgets/sweep_editor.hpp"
 
+#include <utility>
+
 #include <fmt/format.h>
 
 #include <QCheckBox>

@@ -18,6 +18,9 @@ public:
                 {"fftw", fftw_library_version()}};
     }
 
+    Facts plans() const override { return FftwPlan::wisdom(); }
+    void use_plans(const Facts& plans) override { FftwPlan::use_wisdom(plans); }
+
     std::unique_ptr<Executor> prepare(const Job& job) override {
         if (job.problem.workload == "fft") return prepare_cpu_fft(job);
         if (job.problem.workload == "dft") return prepare_cpu_dft(job);

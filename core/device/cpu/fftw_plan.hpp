@@ -1,6 +1,7 @@
 // FFTW's plans in either precision, with its planner kept to one thread at a time.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 
@@ -26,6 +27,11 @@ public:
     /// for an effect of the batch or the threads.
     static std::shared_ptr<const FftwPlan> get(const Shape& shape, std::byte* input, std::byte* output);
 
+    /// What makes each plan again without a search: the seconds that its search took, and then FFTW's wisdom.
+    static std::map<std::string, std::string> wisdom();
+    /// Takes the place of all that is known.
+    static void use_wisdom(const std::map<std::string, std::string>& wisdom);
+
     FftwPlan(const Shape& shape, std::byte* input, std::byte* output);
     FftwPlan(const FftwPlan&) = delete;
     FftwPlan& operator=(const FftwPlan&) = delete;
@@ -34,7 +40,7 @@ public:
     /// The arrays must have the alignment and the placement of those that were planned on.
     void execute(std::byte* input, std::byte* output) const;
 
-    /// With no wisdom from earlier plans.
+    /// Of its first search, which had no wisdom from other plans.
     double plan_seconds() const { return plan_seconds_; }
     bool hit_time_limit() const { return hit_time_limit_; }
 
