@@ -79,6 +79,7 @@ Outcome design_systems(const Options& options) {
         request.size = only(parse_counts(size, family.size_name(), 1LL << 50), family.size_name().c_str());
     auto candidates = design(catalogue, request);
 
+    const std::string reference = growth_reference(candidates);
     const auto holding = std::ranges::count(candidates, "", &Candidate::objection);
     if (holding == 0 && !options.all)
         fmt::print(stderr, "no configuration holds that; --all lists each with its reason\n");
@@ -93,6 +94,7 @@ Outcome design_systems(const Options& options) {
                              {"problem", family.title()},
                              {"model", to_string(model)},
                              {"efficiency_kind", definition(request.kind)},
+                             {"growth_counted_from", reference},
                              {"configurations_that_hold", holding}};
     if (options.verify.sweep.verify) {
         Host host;

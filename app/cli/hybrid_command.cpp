@@ -46,6 +46,8 @@ std::vector<Question> questions_of(const Options& options, const Family& kind, c
     if (solves && by_batch == options.n.empty())
         throw InputError(by_batch ? "give --n: a hybrid divides the batch, which is then found for each n"
                                   : "n is what is found here: leave out --n");
+    if (solves && by_batch && options.batch != "1")
+        throw InputError("the batch is what is found here: leave out --batch");
     const auto sizes = counts_or_none(options.n, "n");
     const auto batches = counts_or_none(solves && by_batch ? "" : options.batch, "batch");
     const auto targets = options.efficiency.empty() ? std::vector<double>{NAN} : parse_efficiencies(options.efficiency);
@@ -189,7 +191,8 @@ Command hybrid_command(CLI::App& app) {
                    "LIST of the CPU's threads; the most that were measured if not given");
     app.add_option("--sms", options->sms,
                    "LIST of the GPU's multiprocessors; the most that were measured if not given");
-    app.add_option("--split", options->split, "stealing, model, or fixed shares such as 30:70; one or more")
+    app.add_option("--split", options->split,
+                   "stealing, model, or fixed shares such as 30:70; several, with commas between")
         ->capture_default_str();
     app.add_option("--n", options->n, "LIST of sizes");
     app.add_option("--batch", options->batch, "LIST of batches")->capture_default_str();

@@ -1,5 +1,6 @@
 #include "app/cli/command.hpp"
 #include "core/base/error.hpp"
+#include "core/study/point_query.hpp"
 #include "core/study/point_table.hpp"
 #include "core/study/study.hpp"
 
@@ -8,6 +9,7 @@ namespace {
 
 struct Options {
     InputFile file;
+    std::string filter;
     bool systems = false;
     bool samples = false;
 };
@@ -31,13 +33,16 @@ Outcome show(const Options& options) {
     const InputFile& file = options.file;
     if (!file.is_study()) {
         Table table = as_read(file.table());
-        if (options.systems || options.samples)
-            throw InputError("--systems and --samples need a study, and " + file.path + " is a table");
+        if (options.systems || options.samples || !options.filter.empty())
+            throw InputError("--systems, --samples and --filter need a study, and " + file.path + " is a table");
         return {table};
     }
     Snapshot snapshot = read_study(file.path, file.selection);
     if (options.systems) return {system_table(snapshot.systems)};
     keep_where(snapshot, file.where, file.path);
+    std::vector<Point> kept;
+    for (const std::size_t row : select_points(snapshot.points, {options.filter})) kept.push_back(snapshot.points[row]);
+    snapshot.points = std::move(kept);
     if (options.samples) return {sample_table(Study::open(file.path), snapshot.points)};
     return {point_table(snapshot.points), 0, brief_point_columns(snapshot.points)};
 }
@@ -47,6 +52,7 @@ Outcome show(const Options& options) {
 Command show_command(CLI::App& app) {
     const auto options = std::make_shared<Options>();
     options->file.add_options(app);
+    app.add_option("--filter", options->filter, "Words and comparisons that must all hold, such as 'dft n>=2^10'");
     auto* systems = app.add_flag("--systems", options->systems, "The machines and their software, not the points");
     app.add_flag("--samples", options->samples, "Every raw sample")->excludes(systems);
     app.footer(R"(Examples:

@@ -31,16 +31,17 @@ double cost_of(const Part& part, const DeviceCosts& costs) {
 void check_costs(const DeviceCosts& costs, std::span<const Part> parts, std::string_view what) {
     if (costs.empty()) return;
     std::set<std::string> names;
-    for (const Part& part : parts) {
-        const std::string name = part.models->family.system + "/" + part.solo->setup.device;
-        if (std::isnan(cost_of(part, costs)))
-            throw InputError(fmt::format("{} has no {}: give one for every device, or for none", name, what));
-        names.insert({name, part.solo->setup.device});
-    }
+    for (const Part& part : parts)
+        names.insert({part.models->family.system + "/" + part.solo->setup.device, part.solo->setup.device});
     for (const auto& entry : costs) {
         if (!names.contains(entry.first))
             throw InputError(fmt::format("a {} is given for '{}', which is none of {}", what, entry.first,
                                          join({names.begin(), names.end()}, ", ")));
+    }
+    for (const Part& part : parts) {
+        if (std::isnan(cost_of(part, costs)))
+            throw InputError(fmt::format("{}/{} has no {}: give one for every device, or for none",
+                                         part.models->family.system, part.solo->setup.device, what));
     }
 }
 
@@ -80,9 +81,10 @@ public:
                 members.push_back(real != nullptr && real->curve ? real : part.solo);
             }
         }
-        const HybridModel system(host, members);
+        const HybridModel system(host, members, request_.factors);
+        if (!request_.factors.unchanged()) candidate.system.clear();
         candidate.setup = system.setup();
-        candidate.p = system.marked_speed() / catalogue_.front()->unit_speed;
+        candidate.p = system.p() * host.unit_speed / catalogue_.front()->unit_speed;
         judge(candidate, host.family, system);
         return candidate;
     }
@@ -158,6 +160,7 @@ void count_growth(std::vector<Candidate>& candidates, const Family& family, cons
     if (first == candidates.end())
         throw InputError(
             fmt::format("there is no configuration '{}': they are named like {}", from, candidates.front().id));
+    first->is_growth_reference = true;
     for (Candidate& candidate : candidates) {
         if (!is_known(*first) || !is_known(candidate)) continue;
         candidate.size_growth = candidate.required.size.value / first->required.size.value;
@@ -224,6 +227,13 @@ std::vector<Candidate> design(std::span<const SoloModels* const> catalogue, cons
     count_growth(candidates, catalogue.front()->family, request.from);
     rank(candidates, request);
     return candidates;
+}
+
+std::string growth_reference(std::span<const Candidate> candidates) {
+    const Candidate& first = *std::ranges::find_if(candidates, &Candidate::is_growth_reference);
+    return std::isnan(first.size_growth)
+               ? fmt::format("{}, whose required size is not known ({})", first.label, first.required.size.note)
+               : first.label;
 }
 
 Table design_table(const Family& family, std::span<const Candidate> candidates) {

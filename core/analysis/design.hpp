@@ -28,6 +28,7 @@ struct DesignRequest {
     DeviceCosts watts;
     /// The id of the candidate that growth is counted from. Empty means the slowest with a known required size.
     std::string from;
+    SpeedFactors factors = {};
 };
 
 struct Candidate {
@@ -42,7 +43,8 @@ struct Candidate {
 
     /// The smallest size from which it holds the efficiency.
     RequiredSize required;
-    /// How many times the first system's required size, and work, that is.
+    /// How many times the reference's required size, and work, that is.
+    bool is_growth_reference = false;
     double size_growth = NAN;
     double work_growth = NAN;
 
@@ -65,6 +67,8 @@ std::vector<Candidate> design(std::span<const SoloModels* const> catalogue, cons
 /// Whether two families' devices can stand in one catalogue.
 bool solve_the_same(const Family& a, const Family& b);
 
+/// Which of all the candidates growth is counted from, in words.
+std::string growth_reference(std::span<const Candidate> candidates);
 Table design_table(const Family& family, std::span<const Candidate> candidates);
 
 }  // namespace isoscope

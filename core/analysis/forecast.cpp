@@ -68,6 +68,13 @@ std::vector<Prediction> predictions_in(const Snapshot& snapshot, const Family& f
     return found;
 }
 
+std::string left_out_of(const Family& family, const Prediction& prediction) {
+    const auto run = std::ranges::find_if(family.points, [&](const Point* point) {
+        return point->problem == prediction.problem && point->setup == prediction.setup;
+    });
+    return run == family.points.end() ? "" : (*run)->left_out();
+}
+
 std::vector<Problem> calibration_problems(const SoloModels& models, const HybridModel& system) {
     constexpr double longest_seconds = 0.2;
     const Family& family = models.family;

@@ -36,6 +36,9 @@ Accuracy accuracy_of(std::span<const Prediction> predictions, ModelKind kind);
 /// The predictions of points that belong, or would belong, to a family.
 std::vector<Prediction> predictions_in(const Snapshot& snapshot, const Family& family);
 
+/// How a verified prediction's point left a device out; empty if it did not.
+std::string left_out_of(const Family& family, const Prediction& prediction);
+
 /// Up to five short runs of a hybrid, at sizes from where it first pays to the largest that was measured. A workload
 /// that does not stream through memory needs only the first.
 std::vector<Problem> calibration_problems(const SoloModels& models, const HybridModel& system);

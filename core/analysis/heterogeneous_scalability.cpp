@@ -49,7 +49,7 @@ std::vector<double> size_grid(double least, double most) {
 }  // namespace
 
 Estimate measured_seconds(const Point& point) {
-    return {point.time.median, point.time.low, point.time.high, point.origin};
+    return {point.time.median, point.time.low, point.time.high, point.origin, false, point.left_out()};
 }
 
 Heterogeneous::Heterogeneous(std::shared_ptr<const SoloModels> models, EfficiencyKind kind, SpeedFactors factors)
@@ -106,23 +106,25 @@ void Heterogeneous::describe() {
                 : ", at the best split, with no allowance for contention";
     }
     about_.source += ".";
+    if (systems_[ladder().back()].members().size() > 1)
+        about_.source += " A hybrid leaves out a device that would not pay.";
     if (!factors_.unchanged())
         about_.source += fmt::format(" What if: CPU speed ×{:.3g}, GPU speed ×{:.3g}.", factors_.cpu, factors_.gpu);
     std::vector<std::string> speeds;
     for (const SoloModel* solo : systems_[ladder().back()].members()) {
         speeds.push_back(
-            fmt::format("{} {:.4g}", label(solo->setup), solo->marked_speed * factors_.of(solo->setup) / 1e9));
+            fmt::format("{} {:.5g}", label(solo->setup), solo->marked_speed * factors_.of(solo->setup) / 1e9));
     }
-    about_.baseline = fmt::format("Baseline: {} at its marked speed, {:.4g} G{}/s ({}). {}", models_->unit_name,
+    about_.baseline = fmt::format("Baseline: {} at its marked speed, {:.5g} G{}/s ({}). {}", models_->unit_name,
                                   systems_.front().marked_speed() / systems_.front().p() / 1e9,
                                   family.workload().work_unit, join(speeds, "; "), definition(kind_));
-    about_.formulas = {kind_ == EfficiencyKind::marked ? Formula{"E = W/(T·Σs)", R"(E = \frac{W}{T \sum_i s_i})"}
-                                                       : Formula{"E = 1/(T·Σ1/t)", R"(E = \frac{1}{T \sum_i 1/t_i})"}};
+    about_.formulas = {kind_ == EfficiencyKind::marked ? Formula{"E = W/(T·∑s)", R"(E = \frac{W}{T \sum_i s_i})"}
+                                                       : Formula{"E = 1/(T·∑1/t)", R"(E = \frac{1}{T \sum_i 1/t_i})"}};
     if (contention.runs() > 0) {
         const std::string join_cost = fmt::format("{:.3g}", contention.join_seconds());
         const std::string rate = fmt::format("{:.3g}", contention.slowdown(INFINITY));
         about_.formulas.push_back(
-            {fmt::format("T = max t(f·W) + {} + {}·W·(1 − Σf²), for shares f of a large problem", join_cost, rate),
+            {fmt::format("T = max t(f·W) + {} + {}·W·(1 − ∑f²), for shares f of a large problem", join_cost, rate),
              fmt::format(R"(T = \max_i t_i(f_i W) + {} + {}\,W (1 - \sum_i f_i^2))", latex_number(join_cost),
                          latex_number(rate))});
     }

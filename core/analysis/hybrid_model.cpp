@@ -17,8 +17,8 @@ EfficiencyKind parse_efficiency_kind(std::string_view text) {
 
 std::string definition(EfficiencyKind kind) {
     return kind == EfficiencyKind::marked
-               ? "Efficiency is by marked speeds: E = W/(T·Σs), where s is a device's best measured rate."
-               : "Efficiency is by solo speeds: E = 1/(T·Σ1/t), where t is a device's time alone at the same size.";
+               ? "Efficiency is by marked speeds: E = W/(T·∑s), where s is a device's best measured rate."
+               : "Efficiency is by solo speeds: E = 1/(T·∑1/t), where t is a device's time alone at the same size.";
 }
 
 HybridModel::HybridModel(const SoloModels& models, std::vector<const SoloModel*> members, SpeedFactors factors)

@@ -99,6 +99,9 @@ const SoloModel& SoloModels::at(const Setup& solo) const {
         throw InputError(fmt::format("{} has not run alone on {}: measure that, or two other counts of {}", label(solo),
                                      family.title(), solo.threads > 0 ? "threads" : "multiprocessors"));
     }
+    if (solo.sms > others.back()->count())
+        throw InputError(fmt::format("{} has run with at most {} multiprocessors, and may have no more", solo.device,
+                                     others.back()->count()));
     const int count = solo.threads + solo.sms;
     const auto above = std::find_if(others.begin() + 1, others.end() - 1,
                                     [&](const SoloModel* model) { return model->count() > count; });

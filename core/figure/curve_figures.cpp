@@ -96,6 +96,10 @@ void finish_over_p(Figure& figure, const Scene& scene, Quantity quantity, bool w
     figure.y = quantity_axis(about, quantity);
     figure.cursor_x = about.machines[scene.machine].p;
     if (quantity == Quantity::isoefficiency) figure.caption += unreached(figure);
+    if (quantity != Quantity::isoefficiency && !std::ranges::all_of(about.machines, &Machine::on_ladder))
+        figure.caption +=
+            " Lines follow one system as it grows; points away from them may be other configurations, such as a GPU "
+            "alone.";
     if (quantity == Quantity::speedup) {
         figure.x.log = figure.y.log;
         figure.series.push_back(ideal_speedup(about));

@@ -30,10 +30,15 @@ std::vector<Candidate> design_candidates(const Scene& scene) {
     const auto given = [&](const char* option) {
         return view.has(option) ? std::optional(view.number(option)) : std::nullopt;
     };
-    return design(catalogue, {scene.target, parse_efficiency_kind(view.text("efficiency-kind")), given("design-size"),
-                              given("deadline"), static_cast<int>(view.number("most-gpus")),
+    return design(catalogue, {scene.target,
+                              parse_efficiency_kind(view.text("efficiency-kind")),
+                              given("design-size"),
+                              given("deadline"),
+                              static_cast<int>(view.number("most-gpus")),
                               parse_device_costs(view.list("price"), "price"),
-                              parse_device_costs(view.list("power"), "power"), view.text("from")});
+                              parse_device_costs(view.list("power"), "power"),
+                              view.text("from"),
+                              {view.number("cpu-speed"), view.number("gpu-speed")}});
 }
 
 Figure design_front_figure(const Scene& scene) {
@@ -57,6 +62,7 @@ Figure design_front_figure(const Scene& scene) {
                         : quantity_axis(scene.about(), by_time ? Quantity::time : Quantity::isoefficiency);
     if (by_time)
         figure.title += fmt::format(" at {} = {}", scene.about().size_name, format_size(view.number("design-size")));
+    if (view.has("deadline")) figure.title += " within " + format_seconds(view.number("deadline"));
     if (!by_time && view.has("deadline"))
         figure.y.label =
             fmt::format("Largest {} within {}", scene.about().size_name, format_seconds(view.number("deadline")));
@@ -64,7 +70,10 @@ Figure design_front_figure(const Scene& scene) {
         "All are predicted from the devices' times alone; each further GPU is taken to have a link of its own. " +
         definition(parse_efficiency_kind(view.text("efficiency-kind")));
 
-    figure.series = {{"does not hold", Style::points, 6},
+    if (view.number("cpu-speed") != 1 || view.number("gpu-speed") != 1)
+        figure.caption += fmt::format(" What if: CPU speed ×{:.3g}, GPU speed ×{:.3g}.", view.number("cpu-speed"),
+                                      view.number("gpu-speed"));
+    figure.series = {{"falls short", Style::points, 6},
                      {"holds", Style::points, 0},
                      {"Pareto front", view.has("price") && view.has("power") ? Style::points : Style::joined, 1}};
     std::ranges::stable_sort(candidates, {}, cost);
@@ -120,7 +129,7 @@ Figure equal_speed_figure(const Scene& scene) {
         runs.data.push_back({run.size, run.efficiency});
     figure.series = {predicted, runs, modelled};
     figure.caption = fmt::format(
-        "Both have {:.4g} GFLOP/s in all. The hypercube runs one transform of equal work, with t_c = {}, t_s = {}, t_w "
+        "Both have {:.5g} GFLOP/s in all. The hypercube runs one transform of equal work, with t_c = {}, t_s = {}, t_w "
         "= {}. {} {}",
         system.marked_speed() / 1e9, format_seconds(costs.tc), format_seconds(costs.ts), format_seconds(costs.tw),
         subject->about().source, definition(parse_efficiency_kind(scene.view.text("efficiency-kind"))));

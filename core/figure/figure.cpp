@@ -31,6 +31,14 @@ Glyph glyph_of(Style style) {
     return Glyph::box;
 }
 
+bool is_bound(const Estimate& value) {
+    return value.note.starts_with("at most");
+}
+
+std::string beyond_name(bool has_bound) {
+    return has_bound ? "upper bound, or extrapolated" : "extrapolated";
+}
+
 void add_once(std::vector<LegendEntry>& entries, const LegendEntry& entry) {
     const auto same = std::ranges::find(entries, entry.name, &LegendEntry::name);
     if (same == entries.end()) {
@@ -43,19 +51,26 @@ void add_once(std::vector<LegendEntry>& entries, const LegendEntry& entry) {
 
 void add_series_keys(std::vector<LegendEntry>& entries, const Figure& figure) {
     for (const Series& series : figure.series) {
-        if (series.data.empty()) continue;
+        if (!origin_of(series)) continue;
         add_once(entries, {series.name, glyph_of(series.style), series.style == Style::guide ? -1 : series.colour, true,
                            origin_of(series).value_or(Origin::measured)});
     }
     bool extrapolated = false;
+    bool has_bound = false;
+    bool has_band = false;
     for (const Series& series : figure.series) {
         const auto origin = origin_of(series);
         if (!origin || series.style == Style::guide || series.style == Style::bars) continue;
         add_once(entries,
                  {to_string(*origin), series.style == Style::line ? Glyph::line : Glyph::points, -1, true, *origin});
-        extrapolated |= std::ranges::any_of(series.data, [](const Datum& datum) { return datum.y.extrapolated; });
+        for (const Datum& datum : series.data) {
+            extrapolated |= datum.y.extrapolated;
+            has_bound |= is_bound(datum.y);
+            has_band |= series.style == Style::line && datum.y.low < datum.y.high;
+        }
     }
-    if (extrapolated) entries.push_back({"extrapolated", Glyph::dashes, -1, false});
+    if (has_band) entries.push_back({"95% interval", Glyph::band, -1, false});
+    if (extrapolated) entries.push_back({beyond_name(has_bound), Glyph::dashes, -1, false});
 }
 
 void add_grid_keys(std::vector<LegendEntry>& entries, const Figure& figure) {
@@ -67,7 +82,7 @@ void add_grid_keys(std::vector<LegendEntry>& entries, const Figure& figure) {
     if (!figure.contours.empty()) entries.push_back({"contours", Glyph::line});
     if (!figure.markers.empty()) entries.push_back({to_string(figure.markers.front().z.origin), Glyph::points});
     if (std::ranges::any_of(cells, &Estimate::extrapolated))
-        entries.push_back({"extrapolated", Glyph::hatch, -1, false});
+        entries.push_back({beyond_name(std::ranges::any_of(cells, is_bound)), Glyph::hatch, -1, false});
     if (!std::ranges::all_of(cells, &Estimate::exists)) entries.push_back({"no value", Glyph::blank, -1, false});
 }
 

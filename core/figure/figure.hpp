@@ -75,7 +75,7 @@ struct Figure {
 };
 
 struct LegendEntry {
-    enum class Glyph { line, dashes, dots, points, joined, box, hatch, blank };
+    enum class Glyph { line, dashes, dots, points, joined, box, band, hatch, blank };
 
     std::string name;
     Glyph glyph = Glyph::line;

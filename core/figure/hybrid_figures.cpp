@@ -17,6 +17,7 @@ constexpr const char* no_hybrid =
 }  // namespace
 
 Figure stages_figure(const Scene& scene) {
+    constexpr std::size_t most_rows = 12;
     const Family& family = scene.catalogue.families()[scene.entry.family];
     const auto distance = [&](const Point* point) {
         return std::abs(std::log(family.size_of(point->problem) / scene.size));
@@ -42,9 +43,11 @@ Figure stages_figure(const Scene& scene) {
         {"kernel", &Point::kernel_seconds},
         {"download", &Point::download_seconds},
         {"whole run", nullptr}};
+    if (points.size() > most_rows)
+        figure.caption += fmt::format(" Of {} configurations, {} are shown.", points.size(), most_rows);
     for (int colour = 0; const auto& [name, stage] : stages) {
         Series series{name, Style::bars, colour++};
-        for (double row = 0; const Point* point : thinned(points, 8)) {
+        for (double row = 0; const Point* point : thinned(points, most_rows)) {
             const double seconds = stage != nullptr ? (point->*stage).value_or(0) : point->time.median;
             const std::string& split = point->setup.split;
             series.data.push_back({row++,
@@ -86,7 +89,10 @@ Figure shares_figure(const Scene& scene) {
                             text});
         }
     };
-    for (const double size : thinned(scene.sizes, 6)) {
+    std::vector<double> sizes;
+    for (const Point* run : runs) sizes.push_back(family.size_of(run->problem));
+    if (sizes.size() > 8) figure.caption += fmt::format(" Of {} measured sizes, 8 are shown.", sizes.size());
+    for (const double size : sizes.empty() ? thinned(scene.sizes, 6) : thinned(sizes, 8)) {
         const HybridPrediction prediction = system.predict(size);
         add_row(size, prediction.shares, prediction.seconds);
         const auto run =
@@ -171,11 +177,12 @@ Figure timeline_figure(const Scene& scene) {
                           std::abs(std::log(family.size_of(point->problem) / scene.size)),
                           point->setup.split != "stealing");
     });
-    figure.title += fmt::format(" at {} = {}", family.size_name(), format_size(family.size_of(run.problem)));
+    figure.title += fmt::format(" of {} at {} = {}", label(run.setup), family.size_name(),
+                                format_size(family.size_of(run.problem)));
     figure.caption = fmt::format(
-        "One {} run of about the median time, on {}, split by {}. A GPU's thread works until its results are in host "
+        "One {} run of about the median time, split by {}. A GPU's thread works until its results are in host "
         "memory.",
-        to_string(run.origin), label(run.setup), run.setup.split);
+        to_string(run.origin), run.setup.split);
     figure.series = {
         {"own share", Style::bars, 0}, {"stolen from another device", Style::bars, 1}, {"waiting", Style::bars, 6}};
     double end = 0;
@@ -216,9 +223,12 @@ Figure hybrid_gain_figure(const Scene& scene) {
     for (const double size : subject.about().sizes) {
         const HybridPrediction prediction = system.predict(size);
         Estimate gain = relative_to(prediction.best_solo_seconds, size, prediction.seconds, 1).speedup;
+        // The two times share their errors, so the ratio has no interval of its own.
+        gain.low = gain.high = NAN;
         predicted.data.push_back({size, gain});
     }
     Series measured{system.label(), Style::points};
+    Series reduced{"a device was left out", Style::points, 6};
     for (const Point* run : thinned(subject.points(*machine), 200)) {
         std::vector<const Point*> alone;
         for (const SoloModel* member : system.members()) {
@@ -226,15 +236,23 @@ Figure hybrid_gain_figure(const Scene& scene) {
                 same != member->points.end())
                 alone.push_back(*same);
         }
-        if (alone.size() < system.members().size()) continue;
+        if (alone.empty()) continue;
         const Point* best = std::ranges::min(alone, {}, [](const Point* point) { return point->time.median; });
         const double size = subject.models().family.size_of(run->problem);
-        measured.data.push_back({size, relative_to(measured_seconds(*best), size, measured_seconds(*run), 1).speedup});
+        // A device that was not timed at this size matters only if it might be the better one.
+        const auto might_be_better = [&](const SoloModel* member) {
+            return std::ranges::count(alone, member->setup, &Point::setup) == 0 &&
+                   !(subject.models().seconds(*member, size).value > 2 * best->time.median);
+        };
+        if (std::ranges::any_of(system.members(), might_be_better)) continue;
+        (run->left_out().empty() ? measured : reduced)
+            .data.push_back({size, relative_to(measured_seconds(*best), size, measured_seconds(*run), 1).speedup});
     }
     const Estimate one{.value = 1, .origin = Origin::analytic};
     figure.series = {
         predicted,
         measured,
+        reduced,
         {"no gain", Style::guide, 0, {{subject.about().sizes.front(), one}, {subject.about().sizes.back(), one}}}};
     return figure;
 }

@@ -17,6 +17,19 @@ std::string size_text(const Scene& scene) {
     return fmt::format("{} = {}", scene.about().size_name, format_size(scene.size));
 }
 
+/// The laws compare times at one size, so a marked speed cannot be their baseline.
+Scene against_smallest_machine(Scene scene) {
+    if (scene.entry.kind == Subject::Kind::heterogeneous && !scene.view.has("baseline"))
+        scene.subject = rebase(scene.subject, scene.about().machines[scene.subject->ladder().front()].p);
+    return scene;
+}
+
+std::string weak_caption(const Scene& scene) {
+    const auto& about = scene.about();
+    return fmt::format("The work grows in proportion to p. {} Baseline: {} on its own size.", about.source,
+                       about.machines[scene.subject->nearest_machine(about.baseline_p)].label);
+}
+
 Figure over_p(const Scene& scene, std::string title, Axis y, const std::string& explanation) {
     return {.title = std::move(title),
             .caption = explanation + " " + provenance(scene.about(), Quantity::speedup),
@@ -76,7 +89,7 @@ void add_law(Figure& figure, const Scene& scene, const Law& law) {
     }
     double worst = 0;
     for (const SpeedupAt& point : points) {
-        if (point.q > 1) worst = std::max(worst, std::abs(law.speedup(*fraction, point.q) / point.speedup - 1));
+        if (point.q >= 1) worst = std::max(worst, std::abs(law.speedup(*fraction, point.q) / point.speedup - 1));
     }
     figure.caption =
         fmt::format("{}, q = p/p₀, fitted to the {} values; it misses them by up to {:.1f}%.{} {}", law.formula,
@@ -89,15 +102,17 @@ void add_law(Figure& figure, const Scene& scene, const Law& law) {
 
 }  // namespace
 
-Figure weak_scaling_figure(const Scene& scene) {
+Figure weak_scaling_figure(const Scene& given) {
+    const Scene scene = against_smallest_machine(given);
     Figure figure = over_p(scene, "Weak scaling",
-                           {"Weak efficiency T(p₀)/T(p)", "weak_efficiency", Axis::Unit::number, false, {0, 1}},
-                           "The work grows in proportion to p.");
+                           {"Weak efficiency T(p₀)/T(p)", "weak_efficiency", Axis::Unit::number, false, {0, 1}}, "");
+    figure.caption = weak_caption(scene);
     figure.series = {weak_series(scene, false)};
     return figure;
 }
 
-Figure karp_flatt_figure(const Scene& scene) {
+Figure karp_flatt_figure(const Scene& given) {
+    const Scene scene = against_smallest_machine(given);
     Figure figure = over_p(scene, "Karp–Flatt serial fraction at " + size_text(scene),
                            {"Serial fraction e", "karp_flatt", Axis::Unit::number, false, {0, 0}},
                            "e = (1/S − 1/q)/(1 − 1/q), q = p/p₀. A level e points to serial work, a rising one to "
@@ -109,7 +124,8 @@ Figure karp_flatt_figure(const Scene& scene) {
     return figure;
 }
 
-Figure amdahl_figure(const Scene& scene) {
+Figure amdahl_figure(const Scene& given) {
+    const Scene scene = against_smallest_machine(given);
     Figure figure =
         over_p(scene, "Amdahl's law at " + size_text(scene), quantity_axis(scene.about(), Quantity::speedup), "");
     figure.series = series_over_p(*scene.subject, Quantity::speedup, scene.size, size_text(scene), 0);
@@ -117,9 +133,10 @@ Figure amdahl_figure(const Scene& scene) {
     return figure;
 }
 
-Figure gustafson_figure(const Scene& scene) {
-    Figure figure = over_p(scene, "Gustafson's law", quantity_axis(scene.about(), Quantity::speedup),
-                           "The work grows in proportion to p.");
+Figure gustafson_figure(const Scene& given) {
+    const Scene scene = against_smallest_machine(given);
+    Figure figure = over_p(scene, "Gustafson's law", quantity_axis(scene.about(), Quantity::speedup), "");
+    figure.caption = weak_caption(scene);
     figure.y.label = "Scaled speedup q·T(p₀)/T(p)";
     figure.series = {weak_series(scene, true)};
     add_law(figure, scene, {"Gustafson", "α", "S = q − α·(q − 1)", fit_gustafson, gustafson_speedup});

@@ -40,7 +40,7 @@ Section hybrid_errors_section(const Heterogeneous& subject) {
     Section section{
         "Predicted against measured hybrids",
         {"None of these runs goes into the model. The error is predicted time over measured time, less 1."}};
-    section.table.columns = {"configuration", subject.about().size_name, "predicted", "measured", "error"};
+    section.table.columns = {"configuration", subject.about().size_name, "predicted", "measured", "error", "note"};
     for (std::size_t m = 0; m < subject.about().machines.size(); ++m) {
         if (subject.system(m).members().size() < 2 || section.table.rows.size() > 60) continue;
         for (const Performance& run : thinned(subject.observations(m), 12)) {
@@ -49,20 +49,25 @@ Section hybrid_errors_section(const Heterogeneous& subject) {
             section.table.rows.push_back(
                 {subject.about().machines[m].label, format_size(run.size),
                  format_seconds(predicted.value) + (predicted.extrapolated ? " (extrapolated)" : ""),
-                 format_seconds(run.seconds.value), percent_cell(predicted.value / run.seconds.value - 1)});
+                 format_seconds(run.seconds.value), percent_cell(predicted.value / run.seconds.value - 1),
+                 text_cell(run.seconds.note)});
         }
     }
     return section;
 }
 
-Section verification_section(const std::vector<Prediction>& predictions) {
+Section verification_section(const Snapshot& snapshot, const Family& family) {
+    const auto predictions = predictions_in(snapshot, family);
     Section section{"Verified predictions",
                     {"Each was stored before its run. The errors are of the time, without their sign."}};
-    section.table.columns = {"model", "points", "median error", "90th percentile"};
+    section.table.columns = {"model", "points", "median error", "90th percentile", "runs with a device left out"};
     for (const ModelKind kind : {ModelKind::calibrated, ModelKind::polynomial}) {
+        const auto reduced = std::ranges::count_if(predictions, [&](const Prediction& one) {
+            return one.model == to_string(kind) && one.measured_seconds && !left_out_of(family, one).empty();
+        });
         if (const auto [points, middle, high] = accuracy_of(predictions, kind); points > 0)
-            section.table.rows.push_back(
-                {to_string(kind), static_cast<std::int64_t>(points), percent_cell(middle), percent_cell(high)});
+            section.table.rows.push_back({to_string(kind), static_cast<std::int64_t>(points), percent_cell(middle),
+                                          percent_cell(high), reduced});
     }
     return section;
 }
@@ -137,7 +142,7 @@ std::vector<Section> describe_subject(const Scene& scene) {
     if (scene.entry.kind == Subject::Kind::heterogeneous) {
         const auto system = scene.catalogue.heterogeneous(scene.entry.family, scene.view);
         sections.push_back(fits_section(system->models()));
-        sections.push_back(verification_section(predictions_in(scene.catalogue.snapshot(), system->models().family)));
+        sections.push_back(verification_section(scene.catalogue.snapshot(), system->models().family));
         sections.push_back(hybrid_errors_section(*system));
         std::erase_if(sections,
                       [](const Section& one) { return !one.table.columns.empty() && one.table.rows.empty(); });

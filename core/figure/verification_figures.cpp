@@ -13,7 +13,9 @@ using Style = Series::Style;
 constexpr double band = 0.05;
 
 Figure against_measured(const Scene& scene, bool as_error) {
-    const auto predictions = predictions_in(scene.catalogue.snapshot(), scene.catalogue.families()[scene.entry.family]);
+    const Family& family = scene.catalogue.families()[scene.entry.family];
+    const auto predictions = predictions_in(scene.catalogue.snapshot(), family);
+    std::size_t reduced = 0;
     Figure figure{.title = as_error ? "Error of predictions" : "Predicted against measured",
                   .caption = "Each prediction was stored before its run, and no model saw the point that it predicts.",
                   .x = {"Measured time", "measured_seconds", Axis::Unit::seconds, true},
@@ -26,10 +28,12 @@ Figure against_measured(const Scene& scene, bool as_error) {
         for (const Prediction& one : predictions) {
             if (one.model != to_string(kind) || !one.measured_seconds) continue;
             times.include(*one.measured_seconds);
+            const std::string left_out = left_out_of(family, one);
+            reduced += kind == ModelKind::calibrated && !left_out.empty() ? 1 : 0;
             series.data.push_back(
                 {*one.measured_seconds,
                  {.value = as_error ? 100 * one.error() : one.seconds, .note = one.extrapolated ? "extrapolated" : ""},
-                 describe(one.problem, one.setup)});
+                 describe(one.problem, one.setup) + (left_out.empty() ? "" : ", " + left_out)});
         }
         if (series.data.empty()) continue;
         const Accuracy accuracy = accuracy_of(predictions, kind);
@@ -43,6 +47,7 @@ Figure against_measured(const Scene& scene, bool as_error) {
             "No prediction has been run yet. Use Verify on the Hybrid page, or isoscope-cli hybrid --verify.";
         return figure;
     }
+    if (reduced > 0) figure.caption += fmt::format(" In {} of them the runner left a device out.", reduced);
     Series exact{"within 5%", Style::guide};
     for (const double seconds : {times.low / 1.2, times.high * 1.2}) {
         exact.data.push_back(

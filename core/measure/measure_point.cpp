@@ -76,10 +76,7 @@ void record_shares(Point& point, const Task& task, const Trial& trial, const Run
         Share& share = point.shares[trial.taking_part()[m]];
         share = {share.device, record.units / units, record.finished_seconds, record.lanes};
     }
-    for (std::size_t device = 0; device < point.shares.size(); ++device) {
-        if (std::ranges::count(trial.taking_part(), device) == 0)
-            add_note(point, point.shares[device].device + " was left out");
-    }
+    add_note(point, point.left_out());
 }
 
 Measurement run_point(Host& host, const Task& task, const MeasureOptions& options, const std::stop_token& stop) {

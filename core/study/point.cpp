@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "core/base/text.hpp"
+
 namespace isoscope {
 
 bool same_machine(const System& a, const System& b) {
@@ -14,6 +16,14 @@ bool same_machine(const System& a, const System& b) {
 
 std::string to_string(Status status) {
     return std::array{"ok", "skipped", "failed"}.at(static_cast<std::size_t>(status));
+}
+
+std::string Point::left_out() const {
+    std::vector<std::string> idle;
+    for (const Share& share : shares) {
+        if (share.fraction == 0) idle.push_back(share.device);
+    }
+    return idle.empty() ? "" : join(idle, " and ") + (idle.size() == 1 ? " was" : " were") + " left out";
 }
 
 Summary summarise(const std::vector<Sample>& samples) {

@@ -78,6 +78,8 @@ struct Point {
     /// The user set it aside.
     bool excluded = false;
 
+    /// "cpu was left out", or empty if all of a hybrid's devices worked.
+    std::string left_out() const;
     /// Whether fits and figures may use it.
     bool usable() const { return status == Status::ok && !oversubscribed && !excluded; }
 };

@@ -78,6 +78,12 @@ private slots:
         VERIFY_CLOSE(timed.front().size, 1800, 1e-3);
     }
 
+    void a_faster_gpu_changes_the_design() {
+        const auto candidates = design_in(lab_snapshot(), {.factors = {.gpu = 2}});
+        VERIFY_CLOSE(named(candidates, "cuda:0-132").p, 32, 2e-3);
+        QVERIFY(named(candidates, "cuda:0-132").system.empty());
+    }
+
     void costs_that_name_nothing_are_refused() {
         VERIFY_REFUSED(design_in(lab_snapshot(), {.prices = {{"cpu", 1}}}), "cuda:0 has no price");
         VERIFY_REFUSED(design_in(lab_snapshot(), {.watts = {{"cpu", 1}, {"cuda:0", 1}, {"tpu", 1}}}), "tpu");

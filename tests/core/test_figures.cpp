@@ -82,6 +82,26 @@ private slots:
         QVERIFY(figure.caption.find("Out of reach") != std::string::npos);
     }
 
+    void the_laws_compare_times_at_one_size() {
+        // One quick run doubles the marked speed of a core, which must not halve its speedup over itself.
+        Snapshot snapshot = test::lab_snapshot();
+        snapshot.points.push_back(test::simulated_point(3, test::cpu_setup(1), 0.015));
+        const Figure figure = figure_of(Catalogue(snapshot), {{"size", "1600"}}, "amdahl");
+        VERIFY_CLOSE(figure.series.at(0).data.at(0).y.value, 1, 1e-9);
+    }
+
+    void a_run_that_left_a_device_out_says_so() {
+        Snapshot snapshot = test::lab_snapshot();
+        Point& run = snapshot.points.emplace_back(
+            test::simulated_point(64, {"cpu+cuda:0", 4, 132, "pinned", "measure", "stealing"}, 0.66));
+        run.shares = {{"cpu", 1}, {"cuda:0", 0}};
+        const Catalogue catalogue(snapshot);
+        for (const char* name : {"hybrid-gain", "efficiency-map", "time"})
+            QVERIFY2(
+                to_csv(figure_table(figure_of(catalogue, {}, name))).find("cuda:0 was left out") != std::string::npos,
+                name);
+    }
+
     void views_refuse_bad_values_and_keep_edits_apart() {
         View view;
         VERIFY_REFUSED(view.set("efficiency", "1.5"), "efficiency");

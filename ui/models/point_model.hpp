@@ -21,6 +21,7 @@ public:
     void sort(int column, Qt::SortOrder order) override;
 
     void set_filter(const QString& filter);
+    const std::string& filter() const { return query_.filter; }
     /// Takes up the study's latest contents.
     void refresh();
     const Point& point(int row) const { return points_[rows_[row]]; }

@@ -6,6 +6,7 @@
 #include <QPushButton>
 #include <QTableView>
 
+#include "core/analysis/forecast.hpp"
 #include "core/base/text.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets/labels.hpp"
@@ -16,6 +17,7 @@ DesignPage::DesignPage(Workbench& bench)
     : Page(bench),
       gate_(bench),
       table_(new QTableView),
+      growth_(hint_label()),
       grow_(new QPushButton("Count Growth from This")),
       verify_(new QPushButton("Verify")) {
     auto* bar = new QGridLayout;
@@ -50,7 +52,11 @@ DesignPage::DesignPage(Workbench& bench)
     layout->setContentsMargins(2, 4, 8, 0);
     layout->setSpacing(5);
     layout->addLayout(bar, 0, 0, 1, 2);
-    layout->addWidget(table_, 1, 0, 1, 2);
+    auto* listing = new QVBoxLayout;
+    listing->setSpacing(2);
+    listing->addWidget(table_);
+    listing->addWidget(growth_);
+    layout->addLayout(listing, 1, 0, 1, 2);
     for (const int column : {0, 1})
         layout->addWidget(add_figure_view({.caption = false, .short_title = true}), 2, column);
     layout->addWidget(add_caption(), 3, 0, 1, 2);
@@ -85,7 +91,11 @@ void DesignPage::add_entry(QGridLayout& grid, int column, const char* option, co
         entry->setModified(false);
         auto values = split(entry->text().toStdString(), ';');
         std::erase(values, "");
-        bench_.edit_view([&](View& view) { view.set_list(option, values); });
+        bench_.edit_view([&](View& view) {
+            // The system that growth is counted from may be gone with fewer GPUs.
+            if (entry->objectName() == "most-gpus" && view.list(option) != values) view.set("from", "");
+            view.set_list(option, values);
+        });
     });
     connect(&bench_, &Workbench::view_changed, this, [this, entry, option] {
         if (!entry->isModified()) entry->setText(qt(join(bench_.view().list(option), "; ")));
@@ -101,6 +111,7 @@ void DesignPage::follow_drawing() {
     const Drawing& drawing = bench_.drawing();
     const std::string chosen_id = chosen() != nullptr ? chosen()->id : "";
     model_.set_table({});
+    growth_->clear();
     designs_ = drawing.designs;
     if (designs_.empty()) return follow_choice();
 
@@ -114,7 +125,9 @@ void DesignPage::follow_drawing() {
         for (const Prediction& run : drawing.catalogue->snapshot().predictions) {
             const bool is_it = run.system == one.system && run.setup == one.setup &&
                                family_.size_of(run.problem) == one.size && run.problem == family_.problem_at(one.size);
-            if (is_it && run.measured_seconds) state = "measured " + format_seconds(*run.measured_seconds);
+            if (!is_it || !run.measured_seconds) continue;
+            const std::string left_out = left_out_of(drawing.catalogue->families()[drawing.scene->entry.family], run);
+            state = "measured " + format_seconds(*run.measured_seconds) + (left_out.empty() ? "" : ", " + left_out);
         }
         table.rows[row].insert(table.rows[row].begin() + 1, state);
     }
@@ -123,6 +136,7 @@ void DesignPage::follow_drawing() {
     for (const auto& [option, name] : {std::pair{"price", "price"}, {"power", "watts"}}) {
         if (!drawing.scene->view.has(option)) std::erase(shown, name);
     }
+    growth_->setText(qt("Growth is counted from " + growth_reference(designs_) + "."));
     model_.set_table(select_columns(table, shown));
     table_->resizeColumnsToContents();
     const auto again = std::ranges::find(designs_, chosen_id, &Candidate::id);

@@ -6,6 +6,7 @@
 #include "ui/state/verify_gate.hpp"
 
 class QGridLayout;
+class QLabel;
 class QPushButton;
 class QTableView;
 
@@ -32,6 +33,7 @@ private:
     std::vector<Candidate> designs_;
     Family family_;
     QTableView* table_;
+    QLabel* growth_;
     QPushButton* grow_;
     QPushButton* verify_;
 };

@@ -60,7 +60,9 @@ QWidget* Page::add_caption() {
     caption->setFixedHeight(3 * caption->fontMetrics().lineSpacing());
     caption->setAlignment(Qt::AlignTop);
     connect(this, &Page::changed, caption, [this, caption] {
-        caption->setText(qt(current_figure()->figure().caption));
+        // The tooltip has the rest.
+        caption->setText(caption->fontMetrics().elidedText(qt(current_figure()->figure().caption), Qt::ElideRight,
+                                                           caption->width() * 28 / 10));
         caption->setToolTip(tip(current_figure()->figure().caption));
     });
     return caption;

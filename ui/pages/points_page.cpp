@@ -170,7 +170,10 @@ void PointsPage::follow_choice() {
 
 std::string PointsPage::command_line() const {
     const auto& study = bench_.document.path();
-    return study.empty() ? "" : "isoscope-cli show " + shell_quote(study.string()) + " --format csv";
+    return study.empty()
+               ? ""
+               : "isoscope-cli show " + shell_quote(study.string()) +
+                     (model_.filter().empty() ? "" : " --filter=" + shell_quote(model_.filter())) + " --format csv";
 }
 
 std::string PointsPage::latex() const {

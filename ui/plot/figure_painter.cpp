@@ -18,6 +18,7 @@ void draw_glyph(QPainter& painter, const LegendEntry& entry, bool on_grid, QPoin
     const QColor colour = entry.colour < 0 ? theme.muted : theme.series(entry.colour);
     const QRectF box(at - QPointF(8, 5), QSizeF(16, 10));
     if (entry.glyph == Glyph::box) return painter.fillRect(box, colour);
+    if (entry.glyph == Glyph::band) return painter.fillRect(box, blend(theme.paper, colour, 0.25));
     if (entry.glyph == Glyph::hatch) {
         painter.fillRect(box, ramp(0.4));
         QList<QLineF> lines;

@@ -71,7 +71,7 @@ void add_hatching(QList<QLineF>& lines, const QRectF& area) {
         const double sum = line * spacing;
         const double from = std::max(area.left(), sum - area.bottom());
         const double to = std::min(area.right(), sum - area.top());
-        lines << QLineF(from, sum - from, to, sum - to);
+        if (from < to) lines << QLineF(from, sum - from, to, sum - to);
     }
 }
 

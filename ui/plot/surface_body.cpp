@@ -170,7 +170,7 @@ void draw_markers(QPainter& painter, const Figure& figure, const Terrain& terrai
         const Spot foot = terrain.ground(spot.u, spot.v);
         painter.setOpacity(!std::isnan(foot.w) && terrain.is_hidden(foot) ? 0.25 : 1);
         painter.setPen(QPen(Qt::gray, 1));
-        if (!std::isnan(foot.w)) painter.drawLine(terrain.project(spot), terrain.project(foot));
+        if (std::abs(foot.w - spot.w) > 1e-3) painter.drawLine(terrain.project(spot), terrain.project(foot));
         draw_marker(painter, terrain.project(spot), ramp(spot.w));
     }
     painter.setOpacity(1);

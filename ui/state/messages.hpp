@@ -24,6 +24,8 @@ public:
 
 signals:
     void failed(const QString& cause);
+    /// The last failure has been put right.
+    void mended();
     void noticed(const QString& news);
     void status(const QString& text);
 };

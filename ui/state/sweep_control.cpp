@@ -50,12 +50,14 @@ void SweepControl::work(const std::filesystem::path& path, const std::vector<Tas
                         const std::stop_token& stop) {
     SweepObserver observer;
     observer.starting = [&](const Task& task, const SweepProgress& progress) {
-        std::unique_lock lock(mutex_);
-        if (paused_) on_window_thread([this] { state_ == State::pausing ? set_state(State::paused) : void(); });
-        unpaused_.wait(lock, stop, [this] { return !paused_; });
-        on_window_thread([this, progress, text = qt(describe(task.problem, task.setup))] {
+        const auto report = [this, progress, text = qt(describe(task.problem, task.setup))] {
             emit progressed(text, progress.done, progress.total, progress.seconds_left);
-        });
+        };
+        on_window_thread(report);
+        std::unique_lock lock(mutex_);
+        if (!paused_) return;
+        on_window_thread([this] { state_ == State::pausing ? set_state(State::paused) : void(); });
+        if (unpaused_.wait(lock, stop, [this] { return !paused_; })) on_window_thread(report);
     };
     observer.finished = [this](const Point& point) {
         on_window_thread([this, point] {

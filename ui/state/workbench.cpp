@@ -65,6 +65,7 @@ void Workbench::edit_view(const std::function<void(View&)>& edit) {
     View edited = view_;
     const bool is_valid = messages.attempt([&] { edit(edited); });
     if (is_valid && edited == view_) return;
+    if (std::exchange(last_edit_failed_, !is_valid) && is_valid) emit messages.mended();
     if (is_valid) view_ = edited;
     // After a bad edit too, so that the controls go back to what holds.
     emit view_changed();

@@ -64,6 +64,7 @@ private:
     Drawing drawing_;
     int generation_ = 0;
     bool is_newly_opened_ = false;
+    bool last_edit_failed_ = false;
     std::optional<Activity::Scope> window_is_busy_;
     Jobs builder_{messages, activity};
 };

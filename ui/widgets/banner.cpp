@@ -21,6 +21,7 @@ Banner::Banner(const Messages& messages) : label_(plain_label()) {
     setAutoFillBackground(true);
     hide();
     connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
+    connect(&messages, &Messages::mended, this, &QWidget::hide);
     connect(&messages, &Messages::noticed, this, [this](const QString& news) { show_message(news, false); });
     connect(&messages, &Messages::failed, this,
             [this](const QString& cause) { show_message("Error: " + cause, true); });
