@@ -1,7 +1,6 @@
 #include "ui/pages/design_page.hpp"
 
 #include <QGridLayout>
-#include <QHeaderView>
 #include <QLineEdit>
 #include <QPushButton>
 #include <QTableView>
@@ -10,6 +9,7 @@
 #include "core/base/text.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets/labels.hpp"
+#include "ui/widgets/row_table.hpp"
 
 namespace isoscope {
 
@@ -36,15 +36,8 @@ DesignPage::DesignPage(Workbench& bench)
     bar->addWidget(verify_, 1, 6);
 
     table_->setObjectName("designs");
-    table_->setModel(&model_);
-    table_->setSelectionBehavior(QAbstractItemView::SelectRows);
+    show_as_rows(*table_, model_);
     table_->setSelectionMode(QAbstractItemView::SingleSelection);
-    table_->setAlternatingRowColors(true);
-    table_->setShowGrid(false);
-    table_->setWordWrap(false);
-    table_->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
-    table_->verticalHeader()->hide();
-    table_->verticalHeader()->setDefaultSectionSize(22);
     table_->horizontalHeader()->setHighlightSections(false);
     table_->horizontalHeader()->setResizeContentsPrecision(30);
 

@@ -1,8 +1,7 @@
 #include "ui/pages/page.hpp"
 
 #include "core/figure/export_plan.hpp"
-#include "ui/text.hpp"
-#include "ui/widgets/labels.hpp"
+#include "ui/widgets/caption_strip.hpp"
 
 namespace isoscope {
 
@@ -55,16 +54,8 @@ FigureView* Page::add_figure_view(FigurePainter::Parts parts) {
 }
 
 QWidget* Page::add_caption() {
-    QLabel* caption = hint_label();
-    // A caption that changed height would make every figure jump as a slider moves.
-    caption->setFixedHeight(3 * caption->fontMetrics().lineSpacing());
-    caption->setAlignment(Qt::AlignTop);
-    connect(this, &Page::changed, caption, [this, caption] {
-        // The tooltip has the rest.
-        caption->setText(caption->fontMetrics().elidedText(qt(current_figure()->figure().caption), Qt::ElideRight,
-                                                           caption->width() * 28 / 10));
-        caption->setToolTip(tip(current_figure()->figure().caption));
-    });
+    auto* caption = new CaptionStrip;
+    connect(this, &Page::changed, caption, [this, caption] { caption->set_text(current_figure()->figure().caption); });
     return caption;
 }
 

@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include <QAction>
-#include <QHeaderView>
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QSplitter>
@@ -18,6 +17,7 @@
 #include "ui/text.hpp"
 #include "ui/widgets/command_bar.hpp"
 #include "ui/widgets/labels.hpp"
+#include "ui/widgets/row_table.hpp"
 
 namespace isoscope {
 
@@ -45,14 +45,7 @@ PointsPage::PointsPage(Workbench& bench, const QList<QAction*>& commands)
     bar->insertWidget(0, filter);
     bar->insertWidget(1, count_, 1);
 
-    table_->setModel(&model_);
-    table_->setSelectionBehavior(QAbstractItemView::SelectRows);
-    table_->setAlternatingRowColors(true);
-    table_->setShowGrid(false);
-    table_->setWordWrap(false);
-    table_->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
-    table_->verticalHeader()->hide();
-    table_->verticalHeader()->setDefaultSectionSize(22);
+    show_as_rows(*table_, model_);
     // A header that follows the selection looks at every row.
     table_->horizontalHeader()->setSelectionModel(new QItemSelectionModel(&model_, this));
     table_->horizontalHeader()->setResizeContentsPrecision(0);
