@@ -102,44 +102,44 @@ void add_law(Figure& figure, const Scene& scene, const Law& law) {
 
 }  // namespace
 
-Figure weak_scaling_figure(const Scene& given) {
-    const Scene scene = against_smallest_machine(given);
-    Figure figure = over_p(scene, "Weak scaling",
+Figure weak_scaling_figure(const Scene& scene) {
+    const Scene rebased = against_smallest_machine(scene);
+    Figure figure = over_p(rebased, "Weak scaling",
                            {"Weak efficiency T(p₀)/T(p)", "weak_efficiency", Axis::Unit::number, false, {0, 1}}, "");
-    figure.caption = weak_caption(scene);
-    figure.series = {weak_series(scene, false)};
+    figure.caption = weak_caption(rebased);
+    figure.series = {weak_series(rebased, false)};
     return figure;
 }
 
-Figure karp_flatt_figure(const Scene& given) {
-    const Scene scene = against_smallest_machine(given);
-    Figure figure = over_p(scene, "Karp–Flatt serial fraction at " + size_text(scene),
+Figure karp_flatt_figure(const Scene& scene) {
+    const Scene rebased = against_smallest_machine(scene);
+    Figure figure = over_p(rebased, "Karp–Flatt serial fraction at " + size_text(rebased),
                            {"Serial fraction e", "karp_flatt", Axis::Unit::number, false, {0, 0}},
                            "e = (1/S − 1/q)/(1 − 1/q), q = p/p₀. A level e points to serial work, a rising one to "
                            "overhead; below zero is superlinear.");
-    for (Series& series : series_over_p(*scene.subject, Quantity::speedup, scene.size, size_text(scene), 0)) {
-        for (Datum& datum : series.data) datum.y = karp_flatt(datum.y, datum.x / scene.about().baseline_p);
+    for (Series& series : series_over_p(*rebased.subject, Quantity::speedup, rebased.size, size_text(rebased), 0)) {
+        for (Datum& datum : series.data) datum.y = karp_flatt(datum.y, datum.x / rebased.about().baseline_p);
         if (!series.data.empty()) figure.series.push_back(std::move(series));
     }
     return figure;
 }
 
-Figure amdahl_figure(const Scene& given) {
-    const Scene scene = against_smallest_machine(given);
+Figure amdahl_figure(const Scene& scene) {
+    const Scene rebased = against_smallest_machine(scene);
     Figure figure =
-        over_p(scene, "Amdahl's law at " + size_text(scene), quantity_axis(scene.about(), Quantity::speedup), "");
-    figure.series = series_over_p(*scene.subject, Quantity::speedup, scene.size, size_text(scene), 0);
-    add_law(figure, scene, {"Amdahl", "f", "S = 1/(f + (1 − f)/q)", fit_amdahl, amdahl_speedup});
+        over_p(rebased, "Amdahl's law at " + size_text(rebased), quantity_axis(rebased.about(), Quantity::speedup), "");
+    figure.series = series_over_p(*rebased.subject, Quantity::speedup, rebased.size, size_text(rebased), 0);
+    add_law(figure, rebased, {"Amdahl", "f", "S = 1/(f + (1 − f)/q)", fit_amdahl, amdahl_speedup});
     return figure;
 }
 
-Figure gustafson_figure(const Scene& given) {
-    const Scene scene = against_smallest_machine(given);
-    Figure figure = over_p(scene, "Gustafson's law", quantity_axis(scene.about(), Quantity::speedup), "");
-    figure.caption = weak_caption(scene);
+Figure gustafson_figure(const Scene& scene) {
+    const Scene rebased = against_smallest_machine(scene);
+    Figure figure = over_p(rebased, "Gustafson's law", quantity_axis(rebased.about(), Quantity::speedup), "");
+    figure.caption = weak_caption(rebased);
     figure.y.label = "Scaled speedup q·T(p₀)/T(p)";
-    figure.series = {weak_series(scene, true)};
-    add_law(figure, scene, {"Gustafson", "α", "S = q − α·(q − 1)", fit_gustafson, gustafson_speedup});
+    figure.series = {weak_series(rebased, true)};
+    add_law(figure, rebased, {"Gustafson", "α", "S = q − α·(q − 1)", fit_gustafson, gustafson_speedup});
     return figure;
 }
 

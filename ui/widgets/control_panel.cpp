@@ -73,7 +73,7 @@ ControlPanel::ControlPanel(Workbench& bench)
     rivals_->setMinimumHeight(76);
     rivals_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     rivals_->setTextElideMode(Qt::ElideMiddle);
-    rivals_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    rivals_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
     connect(rivals_, &QListWidget::itemChanged, this, [this] {
         std::vector<std::string> ids;
         for (int row = 0; row < rivals_->count(); ++row) {
