@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "core/analysis/forecast.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/base/value_list.hpp"
@@ -103,9 +104,6 @@ private:
     }
 
     void judge(Candidate& candidate, const Family& family, const HybridModel& system) const {
-        const auto efficiency = [&](double size) {
-            return system.efficiency(system.predict(size), size, request_.kind);
-        };
         candidate.required = system.required_size(request_.efficiency, request_.kind);
         const auto& deadline = request_.deadline_seconds;
         candidate.size = request_.size ? *request_.size
@@ -116,8 +114,9 @@ private:
             candidate.size = NAN;
             return;
         }
-        candidate.seconds = system.predict(candidate.size).seconds;
-        candidate.efficiency = efficiency(candidate.size);
+        const HybridPrediction prediction = system.predict(candidate.size);
+        candidate.seconds = prediction.seconds;
+        candidate.efficiency = system.efficiency(prediction, candidate.size, request_.kind);
         if (deadline && candidate.seconds.value > *deadline) candidate.objection = "it misses the deadline";
         if (candidate.efficiency.value < request_.efficiency * (1 - 1e-6))
             candidate.objection = fmt::format("its efficiency is {:.3g} at {} = {}", candidate.efficiency.value,
@@ -183,9 +182,7 @@ DeviceCosts parse_device_costs(const std::vector<std::string>& entries, std::str
 }
 
 bool solve_the_same(const Family& a, const Family& b) {
-    const auto agree = [](const std::string& x, const std::string& y) { return x.empty() || y.empty() || x == y; };
-    return a.axis == b.axis && a.problem_at(1) == b.problem_at(1) && agree(a.planner, b.planner) &&
-           agree(a.memory, b.memory);
+    return a.axis == b.axis && would_hold(a, b.problem, {.memory = b.memory, .planner = b.planner});
 }
 
 std::vector<Candidate> design(std::span<const SoloModels* const> catalogue, const DesignRequest& request) {

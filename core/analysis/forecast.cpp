@@ -8,15 +8,12 @@
 #include "core/base/error.hpp"
 
 namespace isoscope {
-namespace {
 
 bool would_hold(const Family& family, const Problem& problem, const Setup& setup) {
     const auto agree = [](const std::string& a, const std::string& b) { return a.empty() || b.empty() || a == b; };
     return family.problem_at(family.size_of(problem)) == problem && agree(family.planner, setup.planner) &&
            agree(family.memory, setup.memory);
 }
-
-}  // namespace
 
 Forecaster::Forecaster(const Snapshot& snapshot, const std::string& system, ModelKind kind)
     : snapshot_(snapshot), kind_(kind), families_(find_families(snapshot)) {

@@ -5,13 +5,16 @@
 
 namespace isoscope {
 
+/// Whether a point would differ from a family's only in its size and device. An empty `planner` or `memory` matches
+/// any.
+bool would_hold(const Family& family, const Problem& problem, const Setup& setup);
+
 class Forecaster {
 public:
     /// The snapshot must outlive this.
     Forecaster(const Snapshot& snapshot, const std::string& system, ModelKind kind);
 
-    /// The family in which only the size differs. An empty `planner` or `memory` matches any. Throws InputError, saying
-    /// what to measure, if there is none.
+    /// The family that would hold the point. Throws InputError, saying what to measure, if there is none.
     const SoloModels& models_for(const Problem& problem, const Setup& setup);
 
     /// At the split that the setup names. Throws InputError if there is no prediction.

@@ -95,7 +95,8 @@ Figure design_front_figure(const Scene& scene) {
 
 Figure equal_speed_figure(const Scene& scene) {
     const auto subject = scene.catalogue.heterogeneous(scene.entry.family, scene.view);
-    const HybridModel& system = subject->system(subject->nearest_machine(scene.about().machines[scene.machine].p));
+    const std::size_t machine = subject->nearest_machine(scene.about().machines[scene.machine].p);
+    const HybridModel& system = subject->system(machine);
     const Family& family = subject->models().family;
     Figure figure{.title = "Beside a hypercube of equal speed",
                   .x = argument_axis(subject->about(), Quantity::time),
@@ -113,7 +114,6 @@ Figure equal_speed_figure(const Scene& scene) {
     const MppModel cube(is_direct ? MppKind::direct : MppKind::cube, costs);
     const Family single{.problem = {family.problem.workload}};
 
-    const std::size_t machine = subject->nearest_machine(system.p());
     Series predicted{system.label()};
     Series runs{system.label(), Style::points};
     Series modelled{fmt::format("hypercube of {} processors, analytic", format_size(p)), Style::line, 1};

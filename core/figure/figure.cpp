@@ -51,9 +51,10 @@ void add_once(std::vector<LegendEntry>& entries, const LegendEntry& entry) {
 
 void add_series_keys(std::vector<LegendEntry>& entries, const Figure& figure) {
     for (const Series& series : figure.series) {
-        if (!origin_of(series)) continue;
+        const auto origin = origin_of(series);
+        if (!origin) continue;
         add_once(entries, {series.name, glyph_of(series.style), series.style == Style::guide ? -1 : series.colour, true,
-                           origin_of(series).value_or(Origin::measured)});
+                           *origin});
     }
     bool extrapolated = false;
     bool has_bound = false;

@@ -24,8 +24,9 @@ std::pair<Span, Span> data_spans(const Figure& figure) {
     Span x;
     Span y;
     for (const Series& series : figure.series) {
+        if (!figure.shows(series)) continue;
         for (const Datum& datum : series.data) {
-            if (!figure.shows(series) || std::isnan(position(figure.y, datum.y.value))) continue;
+            if (std::isnan(position(figure.y, datum.y.value))) continue;
             x.include(datum.x);
             y.include(datum.y.value);
             for (const double end : {datum.y.low, datum.y.high}) {
