@@ -99,9 +99,10 @@ std::vector<Cell> answer(Forecaster& forecaster, Question& question, EfficiencyK
     const HybridPrediction prediction = forecaster.predict(question.problem, question.setup);
     const Estimate efficiency = system.efficiency(prediction, models.family.size_of(question.problem), kind);
     std::vector<Cell> cells(prediction.shares.begin(), prediction.shares.end());
-    cells.insert(cells.end(), {prediction.seconds.value, prediction.best_solo_seconds.value / prediction.seconds.value,
-                               efficiency.value, system.p(), efficiency.extrapolated, system.label(),
-                               static_cast<std::int64_t>(system.contention().runs())});
+    cells.insert(cells.end(),
+                 {prediction.seconds.value, prediction.best_solo_seconds.value / prediction.seconds.value,
+                  efficiency.value, system.p(), efficiency.extrapolated || prediction.best_solo_seconds.extrapolated,
+                  system.label(), static_cast<std::int64_t>(system.contention().runs())});
     for (const SoloModel* member : system.members()) cells.emplace_back(member->marked_speed);
     cells.emplace_back(models.unit_speed);
     return cells;
