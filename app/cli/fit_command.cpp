@@ -12,8 +12,6 @@
 namespace isoscope {
 namespace {
 
-using Names = std::vector<std::string>;
-
 struct Options {
     InputFile file;
     std::string inputs;

@@ -92,8 +92,8 @@ std::vector<Cell> answer(Forecaster& forecaster, Question& question, EfficiencyK
     question.setup = system.setup();
     question.setup.split = split;
     if (!std::isnan(question.target)) {
-        const auto [size, at_most] = system.required_size(question.target, kind);
-        if (!size.exists() || at_most) throw Unrunnable(size.note);
+        const Estimate size = system.required_size(question.target, kind);
+        if (!size.exists() || size.is_bound) throw Unrunnable(size.note);
         question.problem = models.family.problem_at(size.value);
     }
     const HybridPrediction prediction = forecaster.predict(question.problem, question.setup);

@@ -5,10 +5,10 @@
 namespace isoscope {
 namespace {
 
-double shared_work(double work, std::span<const double> shares) {
+double mixing(std::span<const double> shares) {
     double squares = 0;
     for (const double share : shares) squares += share * share;
-    return work * (1 - squares);
+    return 1 - squares;
 }
 
 }  // namespace
@@ -22,12 +22,12 @@ Contention::Contention(std::span<const CalibrationRun> runs, bool streams) : run
             if (run.work <= 4 * runs.front().work) join_seconds_ = std::clamp(excess(run), 0.0, join_seconds_);
         }
     }
-    std::map<double, std::vector<double>> by_work;
-    for (const CalibrationRun& run : runs) {
-        if (const double shared = shared_work(run.work, run.shares); streams && shared > 0)
-            by_work[run.work].push_back(std::max(0.0, excess(run) - join_seconds_) / shared);
+    // A disturbance only adds time, and a larger problem contends no less.
+    double least = INFINITY;
+    for (auto run = runs.rbegin(); streams && run != runs.rend(); ++run) {
+        if (const double shared = run->ideal_seconds * mixing(run->shares); shared > 0)
+            slowdowns_[run->work] = least = std::clamp((excess(*run) - join_seconds_) / shared, 0.0, least);
     }
-    for (const auto& [work, values] : by_work) slowdowns_[work] = median(values);
 }
 
 double Contention::slowdown(double work) const {
@@ -40,8 +40,8 @@ double Contention::slowdown(double work) const {
                      std::log(work / before->first) / std::log(after->first / before->first));
 }
 
-double Contention::seconds(double work, std::span<const double> shares) const {
-    return join_seconds_ + slowdown(work) * shared_work(work, shares);
+double Contention::seconds(double work, double best_seconds, std::span<const double> shares) const {
+    return join_seconds_ + slowdown(work) * best_seconds * mixing(shares);
 }
 
 }  // namespace isoscope

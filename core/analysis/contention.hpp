@@ -1,10 +1,10 @@
 // What running together costs, beyond what the devices' times alone add up to. With shares f_i of the work W,
 //
-//     T = T_ideal + δ + κ(W)·W·(1 − Σ f_i²)
+//     T = T_ideal + δ + κ(W)·T_best·(1 − Σ f_i²)
 //
-// δ is the cost of starting and joining several devices. The last term is what follows if each device slows down in
-// proportion to the others' rates, as it does when they stream through the same host memory. κ depends on the work,
-// because a problem that stays in the caches hardly contends at all.
+// T_best is T_ideal at the best split, and δ the cost of starting and joining several devices. The last term is what
+// follows if each device slows down in proportion to the others' rates, as it does when they stream through the same
+// host memory. κ depends on the work, because a problem that stays in the caches hardly contends at all.
 #pragma once
 
 #include <span>
@@ -24,10 +24,11 @@ struct CalibrationRun {
 class Contention {
 public:
     /// The runs are by rising work. δ is the least excess among the shortest. If the workload `streams` through memory,
-    /// each of the others gives κ at its own work; between them κ is linear in log W, and beyond them it is level.
+    /// κ at a run's work is the least that it or any larger run shows; between runs κ is linear in log W, and beyond
+    /// them it is level.
     Contention(std::span<const CalibrationRun> runs, bool streams);
 
-    double seconds(double work, std::span<const double> shares) const;
+    double seconds(double work, double best_seconds, std::span<const double> shares) const;
     double join_seconds() const { return join_seconds_; }
     /// κ
     double slowdown(double work) const;

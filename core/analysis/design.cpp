@@ -115,6 +115,7 @@ private:
                                        copies > 1 ? fmt::format("{} × ", copies) : "", label(setup),
                                        system.empty() ? "" : " of " + system);
         if (part.bound != nullptr) candidate.label += from_peaks;
+        candidate.is_from_peaks |= part.bound != nullptr;
     }
 
     void judge(Candidate& candidate, const Family& family, const HybridModel& system) const {
@@ -122,9 +123,9 @@ private:
         const auto& deadline = request_.deadline_seconds;
         candidate.size = request_.size ? *request_.size
                          : deadline    ? size_within(system, *deadline)
-                                       : candidate.required.size.value;
+                                       : candidate.required.value;
         if (!(candidate.size >= 1)) {
-            candidate.objection = deadline ? "no problem is finished by the deadline" : candidate.required.size.note;
+            candidate.objection = deadline ? "no problem is finished by the deadline" : candidate.required.note;
             candidate.size = NAN;
             return;
         }
@@ -165,7 +166,7 @@ void rank(std::vector<Candidate>& candidates, const DesignRequest& request) {
 }
 
 void count_growth(std::vector<Candidate>& candidates, const Family& family, const std::string& from) {
-    const auto is_known = [](const Candidate& one) { return one.required.size.exists() && !one.required.at_most; };
+    const auto is_known = [](const Candidate& one) { return one.required.exists() && !one.required.is_bound; };
     const auto first = !from.empty() ? std::ranges::find(candidates, from, &Candidate::id)
                                      : std::ranges::min_element(candidates, {}, [&](const Candidate& one) {
                                            return std::pair(!is_known(one), one.p);
@@ -176,8 +177,8 @@ void count_growth(std::vector<Candidate>& candidates, const Family& family, cons
     first->is_growth_reference = true;
     for (Candidate& candidate : candidates) {
         if (!is_known(*first) || !is_known(candidate)) continue;
-        candidate.size_growth = candidate.required.size.value / first->required.size.value;
-        candidate.work_growth = family.work(candidate.required.size.value) / family.work(first->required.size.value);
+        candidate.size_growth = candidate.required.value / first->required.value;
+        candidate.work_growth = family.work(candidate.required.value) / family.work(first->required.value);
     }
 }
 
@@ -222,10 +223,9 @@ std::vector<Candidate> design(std::span<const SoloModels* const> catalogue, cons
     std::vector<Candidate> candidates;
     for (const Part& cpu : cpus) candidates.push_back(designer.assemble({{cpu, 1}}));
     for (const Part& gpu : gpus) {
-        for (int count = 1; count <= std::min(request.most_gpus, gpu.solo->is_cpu_again ? 1 : request.most_gpus);
-             ++count) {
+        for (int count = 1; count <= request.most_gpus; ++count) {
             candidates.push_back(designer.assemble({{gpu, count}}));
-            if (gpu.solo->is_cpu_again) continue;
+            if (gpu.solo->is_cpu_again) break;
             for (const Part& cpu : cpus) candidates.push_back(designer.assemble({{cpu, 1}, {gpu, count}}));
         }
     }
@@ -248,7 +248,7 @@ std::vector<Candidate> design(std::span<const SoloModels* const> catalogue, cons
 std::string growth_reference(std::span<const Candidate> candidates) {
     const Candidate& first = *std::ranges::find_if(candidates, &Candidate::is_growth_reference);
     return std::isnan(first.size_growth)
-               ? fmt::format("{}, whose required size is not known ({})", first.label, first.required.size.note)
+               ? fmt::format("{}, whose required size is not known ({})", first.label, first.required.note)
                : first.label;
 }
 
@@ -258,15 +258,15 @@ Table design_table(const Family& family, std::span<const Candidate> candidates) 
                             "work_growth", "price", "watts", "extrapolated", "runs_on", "id", "reason"}};
     for (const Candidate& one : candidates) {
         const auto count = [](int value) { return Cell{std::int64_t{value}}; };
-        const bool is_bound = one.required.at_most;
-        table.rows.push_back(
-            {one.label, count(one.setup.threads), count(one.setup.sms), count(one.gpus), one.p, one.objection.empty(),
-             one.on_pareto_front, number_cell(one.size), number_cell(one.seconds.value),
-             number_cell(one.efficiency.value), is_bound ? Cell{} : number_cell(one.required.size.value),
-             number_cell(one.size_growth), number_cell(one.work_growth), number_cell(one.price), number_cell(one.watts),
-             one.efficiency.extrapolated, text_cell(one.system), one.id,
-             text_cell(std::string(trim((one.objection.empty() ? one.required.size.note : one.objection) +
-                                        (one.label.find(from_peaks) == std::string::npos ? "" : from_peaks))))});
+        const bool is_bound = one.required.is_bound;
+        table.rows.push_back({one.label, count(one.setup.threads), count(one.setup.sms), count(one.gpus), one.p,
+                              one.objection.empty(), one.on_pareto_front, number_cell(one.size),
+                              number_cell(one.seconds.value), number_cell(one.efficiency.value),
+                              is_bound ? Cell{} : number_cell(one.required.value), number_cell(one.size_growth),
+                              number_cell(one.work_growth), number_cell(one.price), number_cell(one.watts),
+                              one.efficiency.extrapolated, text_cell(one.system), one.id,
+                              text_cell(std::string(trim((one.objection.empty() ? one.required.note : one.objection) +
+                                                         (one.is_from_peaks ? from_peaks : ""))))});
     }
     return table;
 }

@@ -45,8 +45,10 @@ struct Candidate {
     int gpus = 0;
     double p = 0;
 
+    /// A device of it has only a profile, so its times are the best that could be.
+    bool is_from_peaks = false;
     /// The smallest size from which it holds the efficiency.
-    RequiredSize required;
+    Estimate required;
     /// How many times the reference's required size, and work, that is.
     bool is_growth_reference = false;
     double size_growth = NAN;

@@ -124,8 +124,9 @@ void Heterogeneous::describe() {
         const std::string join_cost = fmt::format("{:.3g}", contention.join_seconds());
         const std::string rate = fmt::format("{:.3g}", contention.slowdown(INFINITY));
         about_.formulas.push_back(
-            {fmt::format("T = max t(f·W) + {} + {}·W·(1 − ∑f²), for shares f of a large problem", join_cost, rate),
-             fmt::format(R"(T = \max_i t_i(f_i W) + {} + {}\,W (1 - \sum_i f_i^2))", latex_number(join_cost),
+            {fmt::format("T = {} + max t(f·W)·(1 + {}·(1 − ∑f²)), for the best shares f of a large problem", join_cost,
+                         rate),
+             fmt::format(R"(T = {} + \max_i t_i(f_i W)\,(1 + {}\,(1 - \sum_i f_i^2)))", latex_number(join_cost),
                          latex_number(rate))});
     }
     for (const SoloModel& solo : models_->solos) {

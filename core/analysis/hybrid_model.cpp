@@ -47,12 +47,6 @@ HybridModel::HybridModel(const SoloModels& models, std::vector<const SoloModel*>
     std::ranges::copy_if(models.calibration, std::back_inserter(calibration_), [&](const CalibrationRun& run) {
         return std::ranges::all_of(parse_device(run.point->setup.device), is_member);
     });
-    // A CPU that must give up a core to a feeder contends more than one with cores to spare.
-    const auto is_unlike = [&](const CalibrationRun& run) {
-        const auto is_full = [&](int threads) { return threads + gpus > models.cores; };
-        return is_full(run.point->setup.threads) != is_full(setup().threads);
-    };
-    if (!std::ranges::all_of(calibration_, is_unlike)) std::erase_if(calibration_, is_unlike);
 }
 
 std::string HybridModel::label() const {
@@ -128,9 +122,10 @@ Contention HybridModel::contention(double size) const {
     return {runs, models_.family.workload().streams_memory};
 }
 
-void HybridModel::add_contention(HybridPrediction& prediction, double size) const {
+void HybridModel::add_contention(HybridPrediction& prediction, double size, double best_seconds) const {
     if (std::ranges::max(prediction.shares) < 1)
-        prediction.seconds.value += contention(size).seconds(models_.family.work(size), prediction.shares);
+        prediction.seconds.value +=
+            contention(size).seconds(models_.family.work(size), best_seconds, prediction.shares);
 }
 
 HybridPrediction HybridModel::predict_ideal(double size) const {
@@ -147,7 +142,7 @@ HybridPrediction HybridModel::predict_ideal(double size) const {
 HybridPrediction HybridModel::predict(double size) const {
     HybridPrediction together = predict_ideal(size);
     if (members_.size() == 1 || !objection_.empty()) return together;
-    add_contention(together, size);
+    add_contention(together, size, together.seconds.value);
     // Each device's own uncertainty counts by its share.
     double spread = 1;
     for (std::size_t m = 0; m < members_.size(); ++m) {
@@ -173,11 +168,11 @@ HybridPrediction HybridModel::predict(double size, std::span<const double> share
         result.seconds.value = std::max(result.seconds.value, worker.seconds(shares[m] * models_.family.work(size)));
     }
     flag_extrapolation(result, size);
-    add_contention(result, size);
+    add_contention(result, size, predict_ideal(size).seconds.value);
     return result;
 }
 
-RequiredSize HybridModel::required_size(double target, EfficiencyKind kind) const {
+Estimate HybridModel::required_size(double target, EfficiencyKind kind) const {
     double least = INFINITY;
     double most_work = 0;
     for (const SoloModel* solo : members_) {
@@ -187,8 +182,8 @@ RequiredSize HybridModel::required_size(double target, EfficiencyKind kind) cons
     const double most =
         std::max(least, members_.size() == 1 ? members_[0]->most_size : models_.family.size_with_work(most_work));
     const auto at = [&](double size) { return efficiency(predict(std::floor(size)), std::floor(size), kind); };
-    RequiredSize required = solve_isoefficiency(at, geometric_grid(least, most, 96), {&target, 1}).front();
-    required.size.value = std::floor(required.size.value);
+    Estimate required = solve_isoefficiency(at, geometric_grid(least, most, 96), {&target, 1}).front();
+    required.value = std::floor(required.value);
     return required;
 }
 

@@ -61,7 +61,7 @@ public:
     HybridPrediction predict_ideal(double size) const;
     Estimate efficiency(const HybridPrediction& prediction, double size, EfficiencyKind kind) const;
     /// The smallest whole size from which the efficiency holds, among the sizes that its devices know.
-    RequiredSize required_size(double target, EfficiencyKind kind) const;
+    Estimate required_size(double target, EfficiencyKind kind) const;
 
     /// From the calibration runs of these kinds of device, except one of this very system at that size.
     Contention contention(double size = 0) const;
@@ -69,7 +69,7 @@ public:
 private:
     /// With everything but the hybrid's own time and shares.
     HybridPrediction alone(double size) const;
-    void add_contention(HybridPrediction& prediction, double size) const;
+    void add_contention(HybridPrediction& prediction, double size, double best_seconds) const;
     void flag_extrapolation(HybridPrediction& prediction, double size) const;
 
     const SoloModels& models_;

@@ -52,15 +52,15 @@ public:
         return {size, analytic(run.seconds), analytic(run.speedup), analytic(run.efficiency)};
     }
 
-    std::vector<RequiredSize> required_sizes(std::span<const double> efficiencies, std::size_t machine) const override {
+    std::vector<Estimate> required_sizes(std::span<const double> efficiencies, std::size_t machine) const override {
         const double p = about_.machines[machine].p;
-        std::vector<RequiredSize> results;
+        std::vector<Estimate> results;
         for (const double target : efficiencies) {
             const double log2_n = model_.isoefficiency_log2_n(target, p);
             Estimate size = log2_n <= most_drawn_log2_n ? analytic(std::exp2(log2_n))
                                                         : Estimate::none(fmt::format("it needs n = 2^{:.4g}", log2_n));
             if (log2_n == model_.least_log2_n(p)) size.note = "limited by concurrency";
-            results.push_back({size});
+            results.push_back(size);
         }
         return results;
     }

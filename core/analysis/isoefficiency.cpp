@@ -23,22 +23,22 @@ std::size_t holds_from(std::span<const double> efficiencies, double target) {
     return index;
 }
 
-RequiredSize already_held(double smallest) {
-    return {{.value = smallest,
-             .extrapolated = true,
-             .note = fmt::format("at most {}: it holds at every size that is known", format_size(smallest))},
-            true};
+Estimate already_held(double smallest) {
+    return {.value = smallest,
+            .extrapolated = true,
+            .note = fmt::format("at most {}: it holds at every size that is known", format_size(smallest)),
+            .is_bound = true};
 }
 
-RequiredSize out_of_reach(std::span<const double> sizes, std::span<const double> efficiencies, double target) {
+Estimate out_of_reach(std::span<const double> sizes, std::span<const double> efficiencies, double target) {
     const auto best = std::ranges::max_element(efficiencies);
     if (*best < target) {
-        return {Estimate::none(
-            fmt::format("not reached up to size {}: the best is {:.3g}", format_size(sizes.back()), *best))};
+        return Estimate::none(
+            fmt::format("not reached up to size {}: the best is {:.3g}", format_size(sizes.back()), *best));
     }
-    return {Estimate::none(fmt::format("not held: it is {:.3g} at size {}, and falls to {:.3g} at {}", *best,
-                                       format_size(sizes[best - efficiencies.begin()]), efficiencies.back(),
-                                       format_size(sizes.back())))};
+    return Estimate::none(fmt::format("not held: it is {:.3g} at size {}, and falls to {:.3g} at {}", *best,
+                                      format_size(sizes[best - efficiencies.begin()]), efficiencies.back(),
+                                      format_size(sizes.back())));
 }
 
 /// Follows the line through the two outermost of three points, which are given from the data's edge inwards.
@@ -56,8 +56,8 @@ std::optional<double> extend(std::span<const double> sizes, std::span<const doub
 
 }  // namespace
 
-std::vector<RequiredSize> solve_isoefficiency(const std::function<Estimate(double)>& efficiency,
-                                              std::span<const double> sizes, std::span<const double> targets) {
+std::vector<Estimate> solve_isoefficiency(const std::function<Estimate(double)>& efficiency,
+                                          std::span<const double> sizes, std::span<const double> targets) {
     std::vector<double> known;
     std::vector<double> values;
     std::string objection = "there are no sizes";
@@ -69,11 +69,11 @@ std::vector<RequiredSize> solve_isoefficiency(const std::function<Estimate(doubl
             objection = std::move(estimate.note);
         }
     }
-    std::vector<RequiredSize> results;
+    std::vector<Estimate> results;
     for (const double target : targets) {
         const std::size_t index = holds_from(values, target);
         if (known.empty()) {
-            results.push_back({Estimate::none(objection)});
+            results.push_back(Estimate::none(objection));
         } else if (index == known.size()) {
             results.push_back(out_of_reach(known, values, target));
         } else if (index == 0) {
@@ -86,22 +86,21 @@ std::vector<RequiredSize> solve_isoefficiency(const std::function<Estimate(doubl
                 (efficiency(middle).value >= target ? high : low) = middle;
             }
             const Estimate there = efficiency(high);
-            results.push_back({{.value = high, .origin = there.origin, .extrapolated = there.extrapolated}});
+            results.push_back({.value = high, .origin = there.origin, .extrapolated = there.extrapolated});
         }
     }
     return results;
 }
 
-RequiredSize interpolate_isoefficiency(std::span<const double> sizes, std::span<const double> efficiencies,
-                                       double target) {
+Estimate interpolate_isoefficiency(std::span<const double> sizes, std::span<const double> efficiencies, double target) {
     const std::size_t count = sizes.size();
-    if (count == 0) return {Estimate::none("no size was timed both here and on the baseline")};
+    if (count == 0) return Estimate::none("no size was timed both here and on the baseline");
     const std::size_t index = holds_from(efficiencies, target);
     if (index == 0 || index == count) {
         const auto edge =
             index == 0 ? std::array<std::size_t, 3>{0, 1, 2} : std::array{count - 1, count - 2, count - 3};
         if (const auto size = count >= 3 ? extend(sizes, efficiencies, edge, target) : std::nullopt)
-            return {{.value = *size, .extrapolated = true}};
+            return {.value = *size, .extrapolated = true};
         return index == 0 ? already_held(sizes.front()) : out_of_reach(sizes, efficiencies, target);
     }
     const double below = efficiencies[index - 1];
@@ -109,7 +108,7 @@ RequiredSize interpolate_isoefficiency(std::span<const double> sizes, std::span<
     // A superlinear point has no overhead whose logarithm could be taken.
     const double part = above < 0.999 ? (logit(target) - logit(below)) / (logit(above) - logit(below))
                                       : (target - below) / (above - below);
-    return {{.value = sizes[index - 1] * std::pow(sizes[index] / sizes[index - 1], part)}};
+    return {.value = sizes[index - 1] * std::pow(sizes[index] / sizes[index - 1], part)};
 }
 
 }  // namespace isoscope

@@ -83,8 +83,7 @@ std::vector<Performance> MeasuredScaling::observations(std::size_t machine) cons
     return runs;
 }
 
-std::vector<RequiredSize> MeasuredScaling::required_sizes(std::span<const double> efficiencies,
-                                                          std::size_t machine) const {
+std::vector<Estimate> MeasuredScaling::required_sizes(std::span<const double> efficiencies, std::size_t machine) const {
     std::vector<double> sizes;
     std::vector<double> values;
     for (const Performance& run : observations(machine)) {
@@ -92,11 +91,10 @@ std::vector<RequiredSize> MeasuredScaling::required_sizes(std::span<const double
         sizes.push_back(run.size);
         values.push_back(run.efficiency.value);
     }
-    std::vector<RequiredSize> results;
+    std::vector<Estimate> results;
     for (const double target : efficiencies) {
-        results.push_back(machine == baseline_
-                              ? RequiredSize{Estimate::none("the baseline's efficiency is 1 at every size")}
-                              : interpolate_isoefficiency(sizes, values, target));
+        results.push_back(machine == baseline_ ? Estimate::none("the baseline's efficiency is 1 at every size")
+                                               : interpolate_isoefficiency(sizes, values, target));
     }
     return results;
 }

@@ -25,7 +25,7 @@ public:
     /// Between timed sizes it interpolates log time in log size; beyond them there is no value.
     Performance at(double size, std::size_t machine) const override;
     std::vector<Performance> observations(std::size_t machine) const override;
-    std::vector<RequiredSize> required_sizes(std::span<const double> efficiencies, std::size_t machine) const override;
+    std::vector<Estimate> required_sizes(std::span<const double> efficiencies, std::size_t machine) const override;
 
 private:
     Estimate seconds(double size, std::size_t machine) const;

@@ -46,7 +46,7 @@ std::vector<DevicePeaks> profiled_devices(const Snapshot& snapshot) {
         auto known = std::ranges::find(devices, peak.system + "/" + peak.device, &DevicePeaks::id);
         if (known == devices.end())
             known = devices.insert(
-                known, {peak.system, peak.device, {}, kind_of(snapshot, peak.system, peak.device) != "discrete"});
+                known, {peak.system, peak.device, {}, snapshot.system(peak.system).kind_of(peak.device) != "discrete"});
         known->peaks.push_back(&peak);
     }
     return devices;
@@ -77,13 +77,13 @@ std::vector<BoundModel> bound_models(const Snapshot& snapshot, std::span<const S
         };
         if (std::ranges::any_of(catalogue, has_run) || std::isnan(device.least_seconds(family, least))) continue;
         const DeviceName name = parse_device(device.device).front();
-        const int cores =
-            name.cores > 0 ? name.cores : std::ranges::find(snapshot.systems, device.system, &System::name)->cores;
-        SoloModel solo{.setup = {device.device, name.is_cpu() ? cores : 0},
-                       .least_size = least,
-                       .most_size = most,
-                       .is_extrapolated = true,
-                       .is_cpu_again = !name.is_cpu() && kind_of(snapshot, device.system, device.device) == "cpu"};
+        const int cores = name.cores > 0 ? name.cores : snapshot.system(device.system).cores;
+        SoloModel solo{
+            .setup = {device.device, name.is_cpu() ? cores : 0},
+            .least_size = least,
+            .most_size = most,
+            .is_extrapolated = true,
+            .is_cpu_again = !name.is_cpu() && snapshot.system(device.system).kind_of(device.device) == "cpu"};
         std::vector<TimeCurve::Node> nodes{{0, name.is_cpu() ? 0 : device.best("launch")}};
         for (const double between : geometric_grid(least, most, 64)) {
             const double size = std::round(between);

@@ -52,7 +52,7 @@ RankModel::RankModel(const Snapshot& snapshot, const Family& family, RankCosts c
         objection_ = "there is no model of " + family.problem.workload;
         return;
     }
-    if (const auto network = SimulatedNetwork::of(*std::ranges::find(snapshot.systems, family.system, &System::name))) {
+    if (const auto network = SimulatedNetwork::of(snapshot.system(family.system))) {
         is_simulated_ = true;
         costs_ = RankCosts::textbook;
         const bool is_mesh = network->topology == "mesh";

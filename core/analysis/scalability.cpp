@@ -43,7 +43,7 @@ private:
 
 }  // namespace
 
-std::vector<RequiredSize> Scalability::required_sizes(std::span<const double> efficiencies, std::size_t machine) const {
+std::vector<Estimate> Scalability::required_sizes(std::span<const double> efficiencies, std::size_t machine) const {
     return solve_isoefficiency([&](double size) { return at(size, machine).efficiency; }, about_.sizes, efficiencies);
 }
 

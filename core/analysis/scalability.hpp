@@ -59,7 +59,7 @@ public:
     virtual Performance at(double size, std::size_t machine) const = 0;
     /// What was really timed, by rising size.
     virtual std::vector<Performance> observations(std::size_t /*machine*/) const { return {}; }
-    virtual std::vector<RequiredSize> required_sizes(std::span<const double> efficiencies, std::size_t machine) const;
+    virtual std::vector<Estimate> required_sizes(std::span<const double> efficiencies, std::size_t machine) const;
 
     std::vector<std::size_t> ladder() const;
     /// The machine whose p is nearest in ratio. One on the ladder wins a tie.

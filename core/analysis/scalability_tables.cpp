@@ -40,8 +40,8 @@ Table isoefficiency_table(const Scalability& scaling, const std::vector<double>&
     check_row_count(targets.size(), about.machines.size());
     for (const double target : targets) {
         for (std::size_t m = 0; m < about.machines.size(); ++m) {
-            const auto [size, at_most] = scaling.required_sizes({&target, 1}, m).front();
-            const bool known = size.exists() && !at_most;
+            const Estimate size = scaling.required_sizes({&target, 1}, m).front();
+            const bool known = size.exists() && !size.is_bound;
             table.rows.push_back({target, number_cell(about.machines[m].p), known ? number_cell(size.value) : Cell{},
                                   known ? Cell{size.extrapolated} : Cell{}, number_cell(about.baseline_p),
                                   known ? Cell{to_string(size.origin)} : Cell{}, text_cell(size.note)});

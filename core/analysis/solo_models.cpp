@@ -56,18 +56,12 @@ std::string to_string(ModelKind kind) {
     return model_names.at(static_cast<std::size_t>(kind));
 }
 
-std::string kind_of(const Snapshot& snapshot, const std::string& system, const std::string& device) {
-    const Facts& facts = std::ranges::find(snapshot.systems, system, &System::name)->facts;
-    const auto kind = facts.find(device + " kind");
-    return kind != facts.end() ? kind->second : device.starts_with("cpu") ? "cpu" : "discrete";
-}
-
 SoloModels::SoloModels(const Snapshot& snapshot, Family of, ModelKind model) : family(std::move(of)), kind(model) {
     if (family.workload().distribution)
         throw InputError(family.problem.workload + " runs on ranks, which join no hybrid: see isoscope-cli ranks");
     if (family.is_foreign || family.is_space)
         throw InputError(family.title() + " is no sweep of our devices over sizes: use fit or scale");
-    cores = std::ranges::find(snapshot.systems, family.system, &System::name)->cores;
+    cores = snapshot.system(family.system).cores;
     std::map<Setup, std::vector<const Point*>> by_setup;
     for (const Point* point : family.points) {
         if (!point->setup.is_hybrid()) by_setup[point->setup].push_back(point);
@@ -76,7 +70,8 @@ SoloModels::SoloModels(const Snapshot& snapshot, Family of, ModelKind model) : f
     mark_speeds(snapshot, family, solos);
     for (SoloModel& solo : solos) {
         fit_curve(family, kind, solo);
-        solo.is_cpu_again = solo.setup.threads == 0 && kind_of(snapshot, family.system, solo.setup.device) == "cpu";
+        solo.is_cpu_again =
+            solo.setup.threads == 0 && snapshot.system(family.system).kind_of(solo.setup.device) == "cpu";
     }
     if (solos.empty()) return;
 

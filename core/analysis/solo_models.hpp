@@ -51,9 +51,6 @@ struct SoloModel {
     }
 };
 
-/// `cpu`, `integrated` or `discrete`.
-std::string kind_of(const Snapshot& snapshot, const std::string& system, const std::string& device);
-
 class SoloModels {
 public:
     /// The snapshot must outlive this. Throws InputError for a workload that runs on ranks.

@@ -10,8 +10,6 @@
 namespace isoscope {
 namespace {
 
-using Names = std::vector<std::string>;
-
 /// Finds a group as it is spelt, or else the only one that differs just in letter case or in a number's spelling.
 class GroupIndex {
 public:

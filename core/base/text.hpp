@@ -8,6 +8,8 @@
 
 namespace isoscope {
 
+using Names = std::vector<std::string>;
+
 std::string_view trim(std::string_view text);
 /// With a space for each control character.
 std::string without_controls(std::string text);

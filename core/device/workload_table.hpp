@@ -18,8 +18,9 @@ struct WorkloadTable {
     Function& at(const std::string& workload, const char* if_missing) const {
         std::string file = workload;
         std::ranges::replace(file, '-', '_');
-        if (!by_file.contains(file)) throw Unrunnable(workload + if_missing);
-        return *by_file.at(file);
+        const auto found = by_file.find(file);
+        if (found == by_file.end()) throw Unrunnable(workload + if_missing);
+        return *found->second;
     }
 };
 

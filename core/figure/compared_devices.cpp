@@ -33,7 +33,7 @@ std::vector<ComparedDevice> comparable_devices(const Scene& scene) {
     const bool are_apart = !devices.empty() && std::ranges::count(devices, devices.front().system,
                                                                   &DevicePeaks::system) < std::ssize(devices);
     for (ComparedDevice& device : devices) {
-        const Facts& facts = std::ranges::find(catalogue.snapshot().systems, device.system, &System::name)->facts;
+        const Facts& facts = catalogue.snapshot().system(device.system).facts;
         const auto name = facts.find(device.device.starts_with("cpu") ? "cpu" : device.device);
         device.label = (are_apart ? device.id() : device.device) + (name == facts.end() ? "" : ", " + name->second);
     }

@@ -74,7 +74,7 @@ std::string unreached(const Figure& figure) {
 
 bool has_bound(const Figure& figure) {
     return std::ranges::any_of(figure.series, [](const Series& series) {
-        return std::ranges::any_of(series.data, [](const Datum& datum) { return datum.y.is_bound(); });
+        return std::ranges::any_of(series.data, [](const Datum& datum) { return datum.y.is_bound; });
     });
 }
 

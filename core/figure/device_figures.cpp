@@ -12,7 +12,6 @@ namespace isoscope {
 namespace {
 
 using Style = Series::Style;
-using Names = std::vector<std::string>;
 
 constexpr const char* peak_caption = "Measured: each is the best of five samples.";
 

@@ -62,7 +62,7 @@ void add_series_keys(std::vector<LegendEntry>& entries, const Figure& figure) {
                            -1, true, *origin});
         for (const Datum& datum : series.data) {
             extrapolated |= datum.y.extrapolated;
-            has_bound |= datum.y.is_bound();
+            has_bound |= datum.y.is_bound;
             has_band |= series.style == Style::line && datum.y.low < datum.y.high;
         }
     }

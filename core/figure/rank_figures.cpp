@@ -34,8 +34,7 @@ Pattern pattern_of(const Scene& scene) {
         pattern.is_mesh = kind == MppKind::mesh;
     } else if (scene.entry.kind == Subject::Kind::ranks) {
         const Family& family = scene.catalogue.families()[scene.entry.family];
-        const auto network =
-            SimulatedNetwork::of(*std::ranges::find(scene.catalogue.snapshot().systems, family.system, &System::name));
+        const auto network = SimulatedNetwork::of(scene.catalogue.snapshot().system(family.system));
         pattern.algorithm = family.workload().distribution.value().algorithm;
         pattern.is_mesh = network && network->topology == "mesh";
     }

@@ -96,14 +96,11 @@ Estimate pick(const Performance& run, Quantity quantity, double p) {
 
 std::vector<Estimate> evaluate(const Scalability& subject, Quantity quantity, std::span<const double> arguments,
                                std::size_t machine) {
+    if (quantity == Quantity::isoefficiency) return subject.required_sizes(arguments, machine);
     std::vector<Estimate> values;
-    if (quantity == Quantity::isoefficiency) {
-        for (RequiredSize& required : subject.required_sizes(arguments, machine))
-            values.push_back(std::move(required.size));
-    } else {
-        for (const double size : arguments)
-            values.push_back(pick(subject.at(size, machine), quantity, subject.about().machines[machine].p));
-    }
+    values.reserve(arguments.size());
+    for (const double size : arguments)
+        values.push_back(pick(subject.at(size, machine), quantity, subject.about().machines[machine].p));
     return values;
 }
 

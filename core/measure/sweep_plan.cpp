@@ -262,7 +262,7 @@ std::vector<Task> plan_quick_study(Host& host) {
     const auto devices = host.list();
     const auto gpu = std::ranges::find_if(devices, [&](const DeviceListing& device) {
         if (!device.reason.empty() || device.id == "cpu" || device.id == "mpi") return false;
-        return host.system(parse_device(device.id)).facts[device.id + " kind"] != "cpu";
+        return host.system(parse_device(device.id)).kind_of(device.id) != "cpu";
     });
     return plan_quick_study(core_count(), gpu == devices.end() ? std::nullopt : std::optional(gpu->id));
 }

@@ -21,10 +21,10 @@ struct Estimate {
     /// It lies beyond the data.
     bool extrapolated = false;
     std::string note;
+    /// The true value is this or less.
+    bool is_bound = false;
 
     bool exists() const { return !std::isnan(value); }
-    /// The true value is this or less.
-    bool is_bound() const { return note.starts_with("at most"); }
     static Estimate none(std::string why) { return {.note = std::move(why)}; }
 };
 

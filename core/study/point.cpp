@@ -7,6 +7,15 @@
 
 namespace isoscope {
 
+std::string System::kind_of(const std::string& device) const {
+    const auto kind = facts.find(device + " kind");
+    return kind != facts.end() ? kind->second : device.starts_with("cpu") ? "cpu" : "discrete";
+}
+
+const System& Snapshot::system(const std::string& name) const {
+    return systems.at(std::ranges::find(systems, name, &System::name) - systems.begin());
+}
+
 bool same_machine(const System& a, const System& b) {
     // An imported system has no facts to differ in, yet is no machine of ours.
     return a.cores == b.cores && a.facts.contains("source") == b.facts.contains("source") &&

@@ -22,6 +22,9 @@ struct System {
     Facts facts;
     /// Recorded for the reader alone.
     Facts details;
+
+    /// `cpu`, `integrated` or `discrete`.
+    std::string kind_of(const std::string& device) const;
 };
 
 /// No fact that both have differs. A sweep records only the devices that it uses.
@@ -152,6 +155,9 @@ struct Snapshot {
     std::vector<Point> points;
     std::vector<Prediction> predictions;
     std::vector<Peak> peaks = {};
+
+    /// One that a point or a peak names.
+    const System& system(const std::string& name) const;
 };
 
 }  // namespace isoscope

@@ -50,19 +50,20 @@ Accelerator::Accelerator(const cl::Device& of)
       compute_units(of.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()),
       usual_group(std::bit_floor(std::min<std::size_t>(256, of.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>()))) {}
 
-cl::Kernel Accelerator::kernel(const std::string& source, const char* name) {
+cl::Kernel Accelerator::kernel(const std::string& source, const char* name, const std::string& options) {
     const std::scoped_lock lock(mutex_);
-    if (!programs_.contains(source)) {
+    cl::Program& built = programs_[options + source];
+    if (built() == nullptr) {
         const cl::Program program(context, source);
         try {
-            program.build("-w");
+            program.build(("-w " + options).c_str());
         } catch (const cl::Error&) {
             throw RunError(fmt::format("the kernel {} did not build: {}", name,
                                        trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device))));
         }
-        programs_[source] = program;
+        built = program;
     }
-    return {programs_.at(source), name};
+    return {built, name};
 }
 
 void Accelerator::check_size(std::size_t bytes) const {

@@ -100,11 +100,12 @@ public:
         // A CPU needs eight chains to hide its latency. A GPU has other threads for that, and few registers for each.
         const int chains = on_.is_cpu ? 8 : std::max(1, 8 / width);
         const int steps = on_.is_cpu ? 32 : 512 / width;
-        if (kind == Arithmetic::f32) return chained<cl_float>("float", width, chains, steps, "x * a + b", 2);
+        // With a constant to add, for three registers can clash in a GPU's banks and cost a third of the peak.
+        if (kind == Arithmetic::f32) return chained<cl_float>("float", width, chains, steps, "x * a + 0.25f", 2);
         if (kind == Arithmetic::int24) return chained<cl_int>("int", width, chains, steps, "mad24(x, x, b)", 2);
         if (kind == Arithmetic::int32) return chained<cl_uint>("uint", width, chains, steps, "x * x + b", 2);
         on_.require_f64();
-        return chained<cl_double>("double", width, chains, steps, "x * a + b", 2);
+        return chained<cl_double>("double", width, chains, steps, "x * a + 0.25", 2);
     }
 
     PeakRun function(MathFunction which) override {

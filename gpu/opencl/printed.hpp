@@ -2,25 +2,24 @@
 #pragma once
 
 #include <cstdio>
-#include <cstdlib>
+#include <functional>
 #include <string>
 #include <utility>
 
 namespace isoscope::opencl {
 
 /// What the C library was asked to print during a call that does not throw. Nothing of ours prints meanwhile.
-template <class Call>
-std::string printed_by(const Call& call) {
-    char* text = nullptr;
-    std::size_t size = 0;
-    FILE* const kept = open_memstream(&text, &size);
+inline std::string printed_by(const std::function<void()>& call) {
+    static char* text = nullptr;
+    static std::size_t size = 0;
+    // Never closed: a compiler that the driver loads during the call keeps the stream, and flushes it at exit.
+    static FILE* const kept = open_memstream(&text, &size);
     if (kept == nullptr) throw std::bad_alloc();
+    std::rewind(kept);
     FILE* const usual = std::exchange(stdout, kept);
     call();
-    std::fclose(std::exchange(stdout, usual));
-    std::string printed(text, size);
-    std::free(text);
-    return printed;
+    std::fflush(std::exchange(stdout, usual));
+    return {text, size};
 }
 
 }  // namespace isoscope::opencl

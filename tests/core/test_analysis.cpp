@@ -105,9 +105,9 @@ private slots:
         const auto dipping = [](double size) { return Estimate{size < 10 ? 0.9 : size / (size + 100)}; };
         const std::array sizes{1.0, 5.0, 20.0, 80.0, 320.0, 1280.0};
         const auto required = solve_isoefficiency(dipping, sizes, std::array{0.5, 0.99, 0.01});
-        VERIFY_CLOSE(required[0].size.value, 100, 1e-4);
-        QVERIFY(!required[1].size.exists() && !required[1].size.note.empty());
-        QVERIFY(required[2].at_most);
+        VERIFY_CLOSE(required[0].value, 100, 1e-4);
+        QVERIFY(!required[1].exists() && !required[1].note.empty());
+        QVERIFY(required[2].is_bound);
     }
 
     void superlinear_speedup_and_larger_baselines() {

@@ -46,6 +46,14 @@ private slots:
         VERIFY_CLOSE(predicted(snapshot, 1'000'000, hybrid_setup(4, "stealing")), ideal(1e6), 1e-3);
     }
 
+    void a_disturbed_calibration_run_is_passed_over() {
+        Snapshot snapshot = lab_snapshot();
+        const auto ideal = [](double batch) { return (batch + 16200) / 2000; };
+        for (const auto& [batch, slowdown] : {std::pair{30'000, 1.0}, {500'000, 1.9}, {2'000'000, 1.2}})
+            snapshot.points.push_back(simulated_point(batch, hybrid_setup(4, "calibration"), slowdown * ideal(batch)));
+        VERIFY_CLOSE(predicted(snapshot, 1'000'000, hybrid_setup(4, "stealing")), 1.2 * ideal(1e6), 0.01);
+    }
+
     void a_solo_point_does_not_predict_itself() {
         Snapshot snapshot = lab_snapshot();
         std::ranges::find(snapshot.points, lab_seconds(4096, cpu_setup(1)), [](const Point& point) {
@@ -57,7 +65,7 @@ private slots:
     void required_sizes_and_their_growth() {
         const auto candidates = design_in(lab_snapshot(), {.efficiency = 0.8, .most_gpus = 2, .from = "cpu-4"});
         QCOMPARE(candidates.front().id, "cpu-4+cuda:0-132x2");
-        VERIFY_CLOSE(candidates.front().required.size.value, 4 * 32200, 0.01);
+        VERIFY_CLOSE(candidates.front().required.value, 4 * 32200, 0.01);
         VERIFY_CLOSE(candidates.front().size_growth, 32200.0 / 200, 0.01);
         QVERIFY(candidates.front().system.empty());
         QCOMPARE(named(candidates, "cpu-4+cuda:0-132").setup, hybrid_setup(4, "stealing"));

@@ -43,9 +43,9 @@ public:
         return run;
     }
 
-    std::vector<RequiredSize> required_sizes(std::span<const double> efficiencies, std::size_t machine) const override {
+    std::vector<Estimate> required_sizes(std::span<const double> efficiencies, std::size_t machine) const override {
         auto sizes = Scalability::required_sizes(efficiencies, machine);
-        for (RequiredSize& required : sizes) required.size.origin = about_.origin;
+        for (Estimate& required : sizes) required.origin = about_.origin;
         return sizes;
     }
 

@@ -1,12 +1,9 @@
 // What people call their columns, in lower case.
 #pragma once
 
-#include <string>
-#include <vector>
+#include "core/base/text.hpp"
 
 namespace isoscope {
-
-using Names = std::vector<std::string>;
 
 inline const Names size_names{"n", "size", "problem size", "problem_size"};
 inline const Names procs_names{"p",      "procs",     "processors", "processes",   "ranks",   "threads",

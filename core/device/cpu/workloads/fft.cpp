@@ -23,6 +23,7 @@ public:
         }
         traits_.lanes = threads;
         // Short transforms run in blocks, which spreads the cost of a call and lets FFTW vectorise across them.
+        // Larger blocks are no faster, and divide a small batch unevenly among the threads.
         const std::int64_t block =
             std::clamp<std::int64_t>(block_points / job.problem.n, 1, std::max<std::int64_t>(1, batch / threads));
         traits_.grain = block;
@@ -65,7 +66,7 @@ public:
 
 private:
     static constexpr std::int64_t large_points = 1 << 16;
-    static constexpr std::int64_t block_points = 16384;
+    static constexpr std::int64_t block_points = 2048;
     static constexpr std::int64_t piece_bytes = 128 << 10;
     static constexpr std::int64_t alignment_bytes = 16;
 
