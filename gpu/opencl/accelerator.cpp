@@ -50,20 +50,19 @@ Accelerator::Accelerator(const cl::Device& of)
       compute_units(of.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()),
       usual_group(std::bit_floor(std::min<std::size_t>(256, of.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>()))) {}
 
-cl::Kernel Accelerator::kernel(const std::string& source, const char* name, const std::string& options) {
+cl::Kernel Accelerator::kernel(const std::string& source, const char* name) {
     const std::scoped_lock lock(mutex_);
-    cl::Program& built = programs_[options + source];
-    if (built() == nullptr) {
+    if (!programs_.contains(source)) {
         const cl::Program program(context, source);
         try {
-            program.build(("-w " + options).c_str());
+            program.build("-w");
         } catch (const cl::Error&) {
             throw RunError(fmt::format("the kernel {} did not build: {}", name,
                                        trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device))));
         }
-        built = program;
+        programs_[source] = program;
     }
-    return {built, name};
+    return {programs_.at(source), name};
 }
 
 void Accelerator::check_size(std::size_t bytes) const {

@@ -33,7 +33,7 @@ public:
     explicit Accelerator(const cl::Device& of);
 
     /// Throws RunError, with the build log, if it does not compile.
-    cl::Kernel kernel(const std::string& source, const char* name, const std::string& options = "");
+    cl::Kernel kernel(const std::string& source, const char* name);
     /// Throws Unrunnable if it is larger than the device allows.
     cl::Buffer buffer(std::size_t bytes, cl_mem_flags flags = 0, void* host = nullptr) const;
     /// Host memory that the driver has pinned.

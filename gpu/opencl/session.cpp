@@ -141,8 +141,7 @@ cl::Kernel Session::kernel(const std::string& source, const char* name) const {
                     "GROUP {2}\n{3}",
                     is_single ? "#define SINGLE\n" : "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n",
                     is_single ? "float" : "double", group, source),
-        // No workload has subnormal values, and guarding against them triples the cost of a GPU's reciprocal root.
-        name, "-cl-denorms-are-zero");
+        name);
 }
 
 bool Session::is_tiled(bool otherwise) const {

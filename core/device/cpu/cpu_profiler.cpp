@@ -1,4 +1,5 @@
 // The peaks of a group of cores, with a thread bound to each.
+#include <atomic>
 #include <barrier>
 #include <cstring>
 #include <future>
@@ -54,8 +55,15 @@ public:
     }
 
 private:
+    /// The cores share the rounds out as they go, as in a workload, or the slowest would hold the peak down.
     PeakRun in_rounds(const std::function<double(std::int64_t)>& loop) const {
-        return {loop(0) * cores_, [this, loop](std::int64_t rounds) { return on_all([&](int) { loop(rounds); }); }};
+        return {loop(0) * cores_, [this, loop](std::int64_t rounds) {
+                    const std::int64_t piece = 1 + rounds / 128;
+                    std::atomic<std::int64_t> left = rounds * cores_;
+                    return on_all([&](int) {
+                        for (std::int64_t had = 0; (had = left.fetch_sub(piece)) > 0;) loop(std::min(had, piece));
+                    });
+                }};
     }
 
     /// From when all are ready until the last is done.
