@@ -1,23 +1,31 @@
 // The OpenCL C that both n-body kernels start with.
 #pragma once
 
-#include <fmt/format.h>
-
 #include "core/workload/nbody.hpp"
+#include "gpu/opencl/session.hpp"
 
 namespace isoscope::opencl {
 
-inline std::string gravity_source(bool is_tiled) {
-    return fmt::format("#define SOFTENING ((real){})\n#define TILED {}\n", nbody::softening_squared, is_tiled ? 1 : 0) +
+inline std::string gravity_source(const Session& session, bool is_tiled) {
+    const bool takes_ptx =
+        session.accelerator.device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_compiler_options") != std::string::npos;
+    return fmt::format("#define SOFTENING ((real){})\n#define TILED {:d}\n#define PTX {:d}\n", nbody::softening_squared,
+                       is_tiled, takes_ptx) +
            R"(
-#ifdef SINGLE
-#define RSQRT native_rsqrt
+#ifndef SINGLE
+#define rsqrt1 rsqrt
+#define rsqrt4 rsqrt
+#elif PTX
+// NVIDIA's native_rsqrt guards against subnormal values under every compiler option. Softening rules them out.
+float rsqrt1(float x) { float y; asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(x)); return y; }
+float4 rsqrt4(float4 v) { return (float4)(rsqrt1(v.x), rsqrt1(v.y), rsqrt1(v.z), rsqrt1(v.w)); }
 #else
-#define RSQRT rsqrt
+#define rsqrt1 native_rsqrt
+#define rsqrt4 native_rsqrt
 #endif
 
-// Adds the pull of `other` on a body at x, y, z. They may be vectors of several bodies.
-#define ATTRACT(T, other, x_, y_, z_, ax, ay, az) { \
+// Adds the pull of `other` on a body at x, y, z. They may be vectors of four bodies.
+#define ATTRACT(T, RSQRT, other, x_, y_, z_, ax, ay, az) { \
     const T dx = other.x - x_, dy = other.y - y_, dz = other.z - z_; \
     const T inverse = RSQRT(dx * dx + (dy * dy + (dz * dz + SOFTENING))); \
     const T pull = other.w * inverse * (inverse * inverse); \

@@ -9,10 +9,12 @@ namespace {
 constexpr const char* source = R"(
 #if OWNED == 4
 typedef real4 reals;
+#define rsqrts rsqrt4
 #define LOAD(values) vload4(0, values)
 #define STORE(from, values) vstore4(from, 0, values)
 #else
 typedef real reals;
+#define rsqrts rsqrt1
 #define LOAD(values) values[0]
 #define STORE(from, values) values[0] = from
 #endif
@@ -45,7 +47,7 @@ void all_pairs(global const real4* in, global real* out, int n, int first, int e
 #pragma unroll 8
         for (int i = 0; i < count; ++i) {
             const real4 other = tile[i];
-            ATTRACT(reals, other, x, y, z, ax, ay, az)
+            ATTRACT(reals, rsqrts, other, x, y, z, ax, ay, az)
         }
         sum_x += ax, sum_y += ay, sum_z += az;
     }
@@ -66,9 +68,9 @@ Kernels prepare_nbody_all_pairs(Session& session) {
     const auto bodies = [passes, n = session.n](Range part) { return items_in(part, passes, n); };
     return {.enqueue =
                 [=, &session,
-                 kernel = session.kernel(
-                     gravity_source(session.is_tiled(true)) + fmt::format("#define OWNED {}\n{}", owned, source),
-                     "all_pairs")](Range part) {
+                 kernel = session.kernel(gravity_source(session, session.is_tiled(true)) +
+                                             fmt::format("#define OWNED {}\n{}", owned, source),
+                                         "all_pairs")](Range part) {
                     const auto [first, count] = bodies(part);
                     session.launch(kernel, (count + owned - 1) / owned, static_cast<cl_int>(session.n),
                                    static_cast<cl_int>(first), static_cast<cl_int>(first + count));

@@ -45,7 +45,7 @@ void walk(global const real4* in, global real* out, global const Node* nodes, ui
             const real4 gap = (real4)(node.x, node.y, node.z, 0) - own;
 #endif
             if (gap.x * gap.x + gap.y * gap.y + gap.z * gap.z > node.reach_squared) {
-                ATTRACT(real, node, own.x, own.y, own.z, ax, ay, az)
+                ATTRACT(real, rsqrt1, node, own.x, own.y, own.z, ax, ay, az)
                 at = node.next;
             }
         }
@@ -60,7 +60,7 @@ public:
 
     explicit Walk(Session& session)
         : session_(session),
-          kernel_(session.kernel(gravity_source(session.is_tiled(false)) + source, "walk")),
+          kernel_(session.kernel(gravity_source(session, session.is_tiled(false)) + source, "walk")),
           host_(session.n * (2 * sizeof(typename Tree::Node) + sizeof(std::uint32_t))),
           lent_(session.accelerator, session.queue, host_.bytes(),
                 session.sharing == Sharing::no_copies ? session.sharing : Sharing::copies) {
