@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/cli/input_file.hpp"
 #include "app/cli/verify.hpp"
 #include "core/analysis/design.hpp"
 #include "core/base/error.hpp"
@@ -73,6 +74,7 @@ Outcome design_systems(const Options& options) {
     std::vector<const SoloModels*> catalogue;
     for (Family& family : families_for(options, snapshot))
         catalogue.push_back(&models.emplace_back(snapshot, std::move(family), model));
+    for (const SoloModels& each : models) warn_of(each.family);
     const Family& family = models.front().family;
 
     DesignRequest request = options.request;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/cli/command.hpp"
+#include "app/cli/input_file.hpp"
 #include "app/cli/verify.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
@@ -127,10 +128,12 @@ Outcome hybrid(const Options& options) {
     const ModelKind model = parse_model_kind(options.model);
     const Snapshot snapshot = read_study(options.study, options.selection);
     require_one_kind(snapshot);
-    const Family first = find_families(snapshot).front();
+    const auto families = find_families(snapshot);
+    const Family& first = families.front();
     const std::string devices =
         options.devices.empty() ? whole_system(SoloModels(snapshot, first)) : canonical_device(options.devices);
     if (devices.empty()) throw InputError("no device has run alone: measure each one first");
+    for (const Family& family : families) warn_of(family);
     Host host;
     Forecaster forecaster(snapshot, first.system, model);
     auto questions = questions_of(options, first, devices, host);

@@ -142,6 +142,10 @@ LinkCosts read_link_costs(const std::vector<std::string>& paths, const std::stri
     return link_costs(all, join(paths, " and "), precision);
 }
 
+void warn_of(const Family& family) {
+    if (!family.warning.empty()) warn({family.warning});
+}
+
 void warn(const Warnings& warnings) {
     for (const std::string& warning : warnings) fmt::print(stderr, "warning: {}\n", warning);
 }

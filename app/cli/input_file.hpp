@@ -51,5 +51,6 @@ Snapshot read_study(const std::string& path, const Selection& selection);
 LinkCosts read_link_costs(const std::vector<std::string>& paths, const std::string& system, Precision precision);
 
 void warn(const Warnings& warnings);
+void warn_of(const Family& family);
 
 }  // namespace isoscope

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "core/analysis/foreign_families.hpp"
+#include "core/analysis/steadiness.hpp"
 #include "core/base/curves.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
@@ -169,6 +170,7 @@ std::vector<Family> find_families(const Snapshot& snapshot) {
             }
         }
     }
+    for (Family& family : families) family.warning = unsteadiness(family);
     std::ranges::stable_sort(families, std::greater{}, [](const Family& family) { return family.points.size(); });
     return families;
 }

@@ -26,6 +26,8 @@ struct Family {
     /// Those that tell it from its sisters, and the names of those that follow from n and p.
     Facts parameters = {};
     std::vector<std::string> following = {};
+    /// Why its times should not be trusted; mostly empty.
+    std::string warning = {};
 
     const Workload& workload() const;
     /// A foreign point that has no size has the size 1.

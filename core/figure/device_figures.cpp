@@ -165,7 +165,7 @@ Figure roofline_figure(const Scene& scene) {
             "A roof is the lesser of the measured peak, and the measured bandwidth times the intensity. A point is a "
             "workload's kernel alone, at its largest size, and counts each byte of its input and output once. A run "
             "that fits "
-            "the caches can lie above its roof.",
+            "the caches, or had a quieter moment than the profile, can lie above its roof.",
         .x = {"Intensity (FLOP/B)", "flop_per_byte", Axis::Unit::number, true},
         .y = {"GFLOP/s", "gigaflops", Axis::Unit::number, true}};
     const auto devices = profiled(scene, figure);

@@ -17,7 +17,8 @@ std::vector<const Subject*> exported_subjects(const Catalogue& catalogue, const 
 }
 
 std::string left_out_of_export(const Catalogue& catalogue, const View& view) {
-    if (view.has("subject") || catalogue.families().size() <= most_exported_families) return {};
+    const bool is_general = view.has("figure") && find_figure_type(view.text("figure")).is_general;
+    if (view.has("subject") || is_general || catalogue.families().size() <= most_exported_families) return {};
     return fmt::format(
         "Only the {} largest of the study's {} families of points are drawn; name a subject for another.",
         most_exported_families, catalogue.families().size());

@@ -277,6 +277,10 @@ Figure build_figure(const Scene& scene, const std::string& name) {
         figure.title += " — " + subject.substr(0, omits_gather ? subject.find(gather_suffix) : subject.size());
     if (scene.view.text("gather") != "off" && !type.is_general && (omits_gather || !subject.ends_with(gather_suffix)))
         figure.caption = "The gather is not included here. " + figure.caption;
+    if (scene.entry.kind != Kind::analytic && !type.is_general) {
+        if (const std::string& warning = scene.catalogue.families()[scene.entry.family].warning; !warning.empty())
+            figure.caption = warning + ". " + figure.caption;
+    }
     explain_emptiness(figure);
     apply_edits(figure, scene.view.of_figure(type.name));
     return figure;

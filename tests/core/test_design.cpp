@@ -54,6 +54,19 @@ private slots:
         VERIFY_CLOSE(predicted(snapshot, 1'000'000, hybrid_setup(4, "stealing")), 1.2 * ideal(1e6), 0.01);
     }
 
+    void an_unsteady_machine_is_noticed() {
+        Snapshot snapshot{{{"lab", 64}}};
+        // A start-up cost, and a cache that holds 4096 transforms.
+        for (std::int64_t batch = 16; batch <= 1 << 16; batch *= 2) {
+            const double seconds = 1e-4 + static_cast<double>(batch) * (batch > 4096 ? 3e-6 : 1e-6);
+            snapshot.points.emplace_back(simulated_point(batch, cpu_setup(2), seconds)).origin = Origin::measured;
+        }
+        QCOMPARE(find_families(snapshot).at(0).warning, "");
+        snapshot.points.at(10).time.median *= 2;
+        QVERIFY(find_families(snapshot).at(0).warning.find(
+                    "2.0 times as long in a batch of 16384 as in one of 65536") != std::string::npos);
+    }
+
     void a_solo_point_does_not_predict_itself() {
         Snapshot snapshot = lab_snapshot();
         std::ranges::find(snapshot.points, lab_seconds(4096, cpu_setup(1)), [](const Point& point) {

@@ -48,9 +48,9 @@ StartPage::StartPage(Workbench& bench) : Page(bench), recent_(new QVBoxLayout) {
 
     card = add_card(
         *cards, 0, 1, "Explore real results",
-        "Transforms timed on an NVIDIA H100, on 16 Xeon cores, on both at once, and on MPI ranks. You need no GPU to "
+        "Workloads timed on an NVIDIA H100, on 16 Xeon cores, on both at once, and on MPI ranks. You need no GPU to "
         "explore them.");
-    for (const QFileInfo& file : QDir(qt(examples_folder())).entryInfoList({"*.isoscope"})) {
+    for (const QFileInfo& file : QDir(qt(examples_folder())).entryInfoList({"*.isoscope"}, QDir::Files, QDir::Size)) {
         connect(add_button(*card, "Open the example " + file.completeBaseName(), "example"), &QPushButton::clicked,
                 this, [this, file] { emit open_wanted(file.filePath()); });
     }
