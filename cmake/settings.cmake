@@ -57,4 +57,8 @@ string(APPEND CMAKE_EXE_LINKER_FLAGS " -Wl,--disable-new-dtags -Wl,--as-needed")
 
 # What moc writes, which clang-tidy needs before anything is compiled.
 add_custom_target(generated)
-file(COPY ${PROJECT_SOURCE_DIR}/resources/examples DESTINATION ${PROJECT_BINARY_DIR}/share/isoscope)
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/examples/*.isoscope)
+foreach(example IN LISTS examples)
+    cmake_path(GET example FILENAME name)
+    configure_file(${example} ${PROJECT_BINARY_DIR}/share/isoscope/examples/${name} COPYONLY)
+endforeach()

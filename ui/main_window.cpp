@@ -197,6 +197,9 @@ QWidget* MainWindow::command_strip() {
 
 void MainWindow::show_subject() {
     if (tabs_->currentIndex() != 0) return;
+    const Snapshot& snapshot = bench_.document.catalogue()->snapshot();
+    const auto is_parallel = [](const Point& point) { return point.setup.is_hybrid() || point.setup.ranks > 0; };
+    if (!snapshot.peaks.empty() && std::ranges::none_of(snapshot.points, is_parallel)) return show_tab(Tab::devices);
     const Subject& subject = bench_.subject();
     const bool has_one_p = subject.kind == Subject::Kind::device &&
                            scalable_devices(bench_.document.catalogue()->families()[subject.family]).empty();

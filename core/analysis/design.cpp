@@ -225,7 +225,7 @@ std::vector<Candidate> design(std::span<const SoloModels* const> catalogue, cons
     for (const Part& gpu : gpus) {
         for (int count = 1; count <= request.most_gpus; ++count) {
             candidates.push_back(designer.assemble({{gpu, count}}));
-            if (gpu.solo->is_cpu_again) break;
+            if (gpu.solo->twin == "cpu") break;
             for (const Part& cpu : cpus) candidates.push_back(designer.assemble({{cpu, 1}, {gpu, count}}));
         }
     }

@@ -25,9 +25,15 @@ HybridModel::HybridModel(const SoloModels& models, std::vector<const SoloModel*>
     : models_(models), members_(std::move(members)), factors_(factors) {
     const auto gpus =
         static_cast<int>(std::ranges::count(members_, 0, [](const SoloModel* solo) { return solo->setup.threads; }));
+    const auto is_cuda = [](const SoloModel* solo) { return solo->setup.device.starts_with("cuda"); };
     for (const SoloModel* solo : members_) {
         if (!solo->curve) {
             objection_ = solo->reason;
+            return;
+        }
+        if (solo->twin == "cuda" && std::ranges::any_of(members_, is_cuda)) {
+            objection_ =
+                solo->setup.device + " has the name of a CUDA device, and may be the same GPU: use CUDA for both";
             return;
         }
         Worker& worker = workers_.emplace_back(Worker{&*solo->curve, factors.of(solo->setup)});
@@ -222,7 +228,8 @@ std::string whole_system(const SoloModels& models) {
     std::string devices;
     for (const SoloModel& solo : models.solos) {
         const DeviceName name = parse_device(solo.setup.device).front();
-        if ((name.cores > 0 && name.cores != solo.setup.threads) || (solo.is_cpu_again && devices.starts_with("cpu")))
+        if ((name.cores > 0 && name.cores != solo.setup.threads) ||
+            (!solo.twin.empty() && devices.find(solo.twin) != std::string::npos))
             continue;
         try {
             devices = canonical_device(devices.empty() ? name.id() : devices + "+" + name.id());

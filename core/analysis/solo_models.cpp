@@ -70,8 +70,7 @@ SoloModels::SoloModels(const Snapshot& snapshot, Family of, ModelKind model) : f
     mark_speeds(snapshot, family, solos);
     for (SoloModel& solo : solos) {
         fit_curve(family, kind, solo);
-        solo.is_cpu_again =
-            solo.setup.threads == 0 && snapshot.system(family.system).kind_of(solo.setup.device) == "cpu";
+        solo.twin = snapshot.system(family.system).twin_of(solo.setup.device);
     }
     if (solos.empty()) return;
 

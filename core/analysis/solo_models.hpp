@@ -41,8 +41,8 @@ struct SoloModel {
     double spread = NAN;
     /// Its threads or multiprocessors lie beyond those that were measured.
     bool is_extrapolated = false;
-    /// It is the CPU again, through OpenCL, so it adds nothing to that.
-    bool is_cpu_again = false;
+    /// The kind of device that it is again, through OpenCL, and so adds nothing to; mostly empty.
+    std::string twin = {};
 
     /// Threads or multiprocessors.
     int count() const { return setup.count(); }

@@ -219,7 +219,8 @@ Figure overtaking_figure(const Scene& scene) {
     const std::string& size = scene.about().size_name;
     figure.caption = name(found->second_is_faster);
     if (const auto at = found->size) {
-        const std::string where = fmt::format("{} ≈ {:.3g}", size, *at);
+        const std::string where =
+            fmt::format("{} ≈ {}", size, format_size(to_number(fmt::format("{:.3g}", *at)).value_or(*at)));
         figure.caption += fmt::format(
             " overtakes {} at {}, on straight lines between their runs{}", name(!found->second_is_faster), where,
             found->changes > 1 ? fmt::format(" (the last of {} changes of lead)", found->changes) : "");

@@ -35,7 +35,8 @@ std::string place_text(const Observations& data, const std::vector<double>& valu
 std::string summary_of(const SubjectFit& fitted) {
     const Fit& fit = fitted.fit;
     const std::string start =
-        fmt::format("The method is {}, on {} {} points.", fit.method, fit.data.size(), to_string(fitted.origin));
+        fmt::format("The method is {}, on {} {} points{}.", fit.method, fit.data.size(), to_string(fitted.origin),
+                    fitted.device.empty() ? "" : " of " + fitted.device);
     if (std::isnan(fit.cv_error)) return start + " They are too few to cross-validate.";
     return fmt::format("{} Its mean error is {:.3g}% at points that were held out{}.", start, 100 * fit.cv_error,
                        fitted.request.hold_out.empty() ? "" : ", all of one " + fitted.request.hold_out + " together");

@@ -62,8 +62,10 @@ SubjectFit fit_subject(const Snapshot& snapshot, const Family& family, const std
     std::erase_if(fixed, [&](const auto& entry) {
         return std::ranges::count(asked.inputs, entry.first) > 0 || entry.first == asked.hold_out;
     });
-    const DataTable table = study_table(points_of(snapshot, family, device, fixed), family.title());
+    const Points points = points_of(snapshot, family, device, fixed);
+    const DataTable table = study_table(points, family.title());
     SubjectFit result{.request = asked, .selection = selection_of(table, family, fixed), .origin = table.origin};
+    if (!family.is_foreign && !points.empty()) result.device = points.front()->setup.device;
     for (std::size_t c = 0; c < table.columns.size(); ++c) {
         const std::string& name = table.columns[c].heading;
         const bool is_result =

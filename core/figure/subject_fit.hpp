@@ -16,6 +16,8 @@ struct SubjectFit {
     /// The flags of `isoscope-cli fit` that choose the same points, each after a space; empty for an overlaid study's.
     std::string selection;
     Origin origin = Origin::measured;
+    /// Whose points they are; empty for another program's.
+    std::string device = {};
     Fit fit;
     /// Why there is no model.
     std::string reason;

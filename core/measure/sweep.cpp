@@ -130,7 +130,7 @@ SweepResult run_sweep(Study& study, Host& host, std::span<const Task> asked, con
     Device& cpu = host.device({"cpu"});
     Facts stored_plans = study.plans(system);
     cpu.use_plans(stored_plans);
-    // Room for every row is taken now, so that a long sweep does not grow.
+    // Room for every row is taken now, so that a long sweep grows by little more than its notes.
     result.points.resize(tasks.size());
     std::size_t reached = 0;
     std::vector<bool> is_over(tasks.size());

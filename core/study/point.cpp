@@ -12,6 +12,16 @@ std::string System::kind_of(const std::string& device) const {
     return kind != facts.end() ? kind->second : device.starts_with("cpu") ? "cpu" : "discrete";
 }
 
+std::string System::twin_of(const std::string& device) const {
+    if (!device.starts_with("opencl")) return {};
+    if (kind_of(device) == "cpu") return "cpu";
+    const auto name = facts.find(device);
+    const auto is_twin = [&](const auto& fact) {
+        return fact.first.starts_with("cuda:") && fact.second == name->second;
+    };
+    return name != facts.end() && std::ranges::any_of(facts, is_twin) ? "cuda" : "";
+}
+
 const System& Snapshot::system(const std::string& name) const {
     return systems.at(std::ranges::find(systems, name, &System::name) - systems.begin());
 }

@@ -25,6 +25,8 @@ struct System {
 
     /// `cpu`, `integrated` or `discrete`.
     std::string kind_of(const std::string& device) const;
+    /// `cpu` or `cuda` for an OpenCL device that may be one of those under another name; otherwise empty.
+    std::string twin_of(const std::string& device) const;
 };
 
 /// No fact that both have differs. A sweep records only the devices that it uses.

@@ -51,7 +51,7 @@ Point store_point(PointRows& rows, Point point, const std::optional<Point>& earl
     if (ran_before) {
         point.excluded = earlier->excluded;
         point.error = std::max(point.error, earlier->error);
-        if (point.note.empty()) point.note = earlier->note;
+        if (point.note.empty() && point.left_out() == earlier->left_out()) point.note = earlier->note;
     }
     // With nothing to transfer, the kernel is the whole run, or all of it but the latest run's part in communication.
     if (point.kernel_seconds && !point.upload_seconds && point.origin != Origin::imported) {
@@ -151,6 +151,8 @@ std::optional<Point> Study::find(const std::string& system, const Problem& probl
 
 Point Study::record(Point point, const std::vector<Sample>& samples) {
     return write([&] {
+        // The pages of earlier points would otherwise pile up through a long sweep.
+        db_->exec("PRAGMA shrink_memory");
         PointRows rows(*db_);
         const auto earlier = rows.find(point.system, point.problem, point.setup);
         return store_point(rows, std::move(point), earlier, samples);

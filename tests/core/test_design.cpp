@@ -67,6 +67,20 @@ private slots:
                     "2.0 times as long in a batch of 16384 as in one of 65536") != std::string::npos);
     }
 
+    void one_gpu_under_two_names_counts_once() {
+        Snapshot snapshot = lab_snapshot();
+        for (const std::int64_t batch : {16, 4096})
+            snapshot.points.push_back(
+                simulated_point(batch, {"opencl:0", 0, 0, "pinned"}, lab_seconds(batch, gpu_setup())));
+        const auto whole = [&] { return whole_system(SoloModels(snapshot, find_families(snapshot).at(0))); };
+        snapshot.systems[0].facts.insert({{"cuda:0", "Large"}, {"opencl:0", "Small"}});
+        QCOMPARE(whole(), "cpu+cuda:0+opencl:0");
+        snapshot.systems[0].facts["opencl:0"] = "Large";
+        QCOMPARE(whole(), "cpu+cuda:0");
+        VERIFY_REFUSED(predicted(snapshot, 1024, {"cuda:0+opencl:0", 0, 132, "pinned", "", "stealing"}),
+                       "the same GPU");
+    }
+
     void a_solo_point_does_not_predict_itself() {
         Snapshot snapshot = lab_snapshot();
         std::ranges::find(snapshot.points, lab_seconds(4096, cpu_setup(1)), [](const Point& point) {

@@ -43,6 +43,19 @@ private slots:
         QCOMPARE(study.snapshot().points.size(), 1U);
     }
 
+    void a_device_that_comes_back_is_not_said_to_be_left_out() {
+        const Folder folder;
+        Study study = Study::open_or_create(folder / "s");
+        study.add_system({"lab", 4});
+        Point point = simulated_point(8, {"cpu+cuda:0", 4, 16, "pinned", "measure", "stealing"}, 2);
+        point.shares = {{"cpu", 1}, {"cuda:0", 0}};
+        point.note = "cuda:0 was left out";
+        study.record(point, {{2}});
+        point.shares = {{"cpu", 0.5}, {"cuda:0", 0.5}};
+        point.note.clear();
+        QCOMPARE(study.record(point, {{1}}).note, "");
+    }
+
     void another_machine_of_the_same_name_stays_apart() {
         const Folder folder;
         Snapshot other = lab_snapshot();

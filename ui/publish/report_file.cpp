@@ -31,13 +31,16 @@ QString table_html(const Table& table, const Theme& theme) {
                        "border-color:%1'><thead><tr bgcolor=%2>")
                        .arg(theme.grid.name(), theme.window.name());
     for (std::size_t c = 0; c < table.columns.size(); ++c) {
-        if (is_used(c)) html += element("th", table.columns[c], "align=left style='padding-right:14px'");
+        if (is_used(c)) html += element("th", table.columns[c], "align=left style='padding-right:8px'");
     }
     html += "</tr></thead>";
     for (const auto& row : table.rows) {
         html += "<tr>";
         for (std::size_t c = 0; c < row.size(); ++c) {
-            if (is_used(c)) html += element("td", display(row[c]), "style='padding-right:14px'");
+            // A number that broke across lines would read as two.
+            const char* style =
+                number_in(row[c]) ? "style='padding-right:8px; white-space:nowrap'" : "style='padding-right:8px'";
+            if (is_used(c)) html += element("td", display(row[c]), style);
         }
         html += "</tr>";
     }
