@@ -73,6 +73,9 @@ void write_figures(const Catalogue& catalogue, const View& view, const std::stri
                    const std::vector<std::string>& formats) {
     auto items = plan_export(catalogue, view);
     const std::size_t figures = items.size();
+    // No error, because a saved view may hide a curve that other settings have since renamed.
+    if (const std::string words = hidden_in_vain(items, view); !words.empty())
+        fmt::print(stderr, "warning: {}\n", words);
     run(export_steps(std::move(items), view, folder, formats));
     fmt::print(stderr, "Wrote {} figure{} to {}. {}\n", figures, figures == 1 ? "" : "s", folder,
                left_out_of_export(catalogue, view));

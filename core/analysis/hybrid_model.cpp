@@ -174,7 +174,7 @@ HybridPrediction HybridModel::predict(double size, std::span<const double> share
         result.seconds.value = std::max(result.seconds.value, worker.seconds(shares[m] * models_.family.work(size)));
     }
     flag_extrapolation(result, size);
-    add_contention(result, size, predict_ideal(size).seconds.value);
+    if (!calibration_.empty()) add_contention(result, size, predict_ideal(size).seconds.value);
     return result;
 }
 

@@ -33,9 +33,8 @@ std::string unsteadiness(const Family& family) {
         if (ratio <= worst) continue;
         worst = ratio;
         words = fmt::format(
-            "{} seems not to have been steady: on {}, a transform took {:.1f} times as long in a batch of {} as in one "
-            "of "
-            "{}. Measure again, in several rounds",
+            "{} seems not to have been steady: on {}, a transform took {:.1f} times as long in a batch of {} "
+            "as in one of {}. Measure again, in several rounds",
             family.system, label(point.setup), ratio, point.problem.batch, larger->problem.batch);
     }
     return words;

@@ -65,8 +65,10 @@ std::vector<Tick> Axis::ticks(Span range, int wanted) const {
     if (!result.empty()) return result;
 
     wanted = std::max(wanted, 2);
-    std::vector<double> values =
-        log ? power_values(range, wanted, unit == Unit::count ? 2 : 10) : std::vector<double>{};
+    std::vector<double> values;
+    // A long stride can leave a single power in the range.
+    for (int asked = wanted; log && values.size() < 2 && asked <= 2 * wanted; ++asked)
+        values = power_values(range, asked, unit == Unit::count ? 2 : 10);
     const bool powers = values.size() >= 2;
     if (!powers) values = even_values(range, wanted);
     for (const double value : values) {

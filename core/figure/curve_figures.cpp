@@ -72,6 +72,34 @@ std::string unreached(const Figure& figure) {
     return parts.empty() ? "" : fmt::format(" Out of reach in this range of sizes: {}.", join(parts, "; "));
 }
 
+/// The reason for each curve's first gap.
+std::string gaps(const Figure& figure) {
+    std::map<std::string, std::set<std::string>> curves;
+    for (const Series& series : figure.series) {
+        const auto gap = std::ranges::find_if_not(series.data, &Estimate::exists, &Datum::y);
+        if (gap != series.data.end() && !gap->y.note.empty()) curves[gap->y.note].insert(series.name);
+    }
+    std::string words;
+    for (const auto& [reason, names] : curves)
+        words += fmt::format(" Missing values{}: {}.",
+                             names.size() > 2 ? "" : " of " + join({names.begin(), names.end()}, " and "), reason);
+    return words;
+}
+
+/// Those of the first subject that has any: two systems' names would not be told apart.
+void name_configurations(Figure& figure, const std::vector<const Scalability*>& subjects) {
+    for (const Scalability* subject : subjects) {
+        for (const std::size_t m : subject->ladder()) {
+            const Machine& machine = subject->about().machines[m];
+            if (!machine.tick.empty()) figure.configurations.push_back({machine.p, machine.tick});
+        }
+        if (figure.configurations.empty()) continue;
+        if (subjects.size() > 1)
+            figure.caption += fmt::format(" Named configurations are those of {}.", subject->about().title);
+        return;
+    }
+}
+
 bool has_bound(const Figure& figure) {
     return std::ranges::any_of(figure.series, [](const Series& series) {
         return std::ranges::any_of(series.data, [](const Datum& datum) { return datum.y.is_bound; });
@@ -85,6 +113,7 @@ void finish(Figure& figure, const Scene& scene, Quantity quantity, bool with_ove
         const std::string text = provenance(overlay->about(), quantity);
         if (said.insert(text).second) figure.caption += fmt::format(" {}: {}", overlay->about().title, text);
     }
+    if (quantity != Quantity::isoefficiency) figure.caption += gaps(figure);
     if (has_bound(figure))
         figure.caption +=
             " Where the target holds at every known size, the smallest is drawn, dashed, as an upper bound.";
@@ -106,6 +135,7 @@ void finish_over_p(Figure& figure, const Scene& scene, Quantity quantity, bool w
     if (with_overlays) figure.x.label = fmt::format("p ({})", join({units.begin(), units.end()}, ", or "));
     figure.y = quantity_axis(about, quantity);
     figure.cursor_x = about.machines[scene.machine].p;
+    name_configurations(figure, with_overlays ? scene.compared() : std::vector{scene.subject.get()});
     if (quantity == Quantity::isoefficiency) figure.caption += unreached(figure);
     if (quantity != Quantity::isoefficiency && !std::ranges::all_of(about.machines, &Machine::on_ladder))
         figure.caption +=

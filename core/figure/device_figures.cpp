@@ -164,8 +164,7 @@ Figure roofline_figure(const Scene& scene) {
         .caption =
             "A roof is the lesser of the measured peak, and the measured bandwidth times the intensity. A point is a "
             "workload's kernel alone, at its largest size, and counts each byte of its input and output once. A run "
-            "that fits "
-            "the caches, or had a quieter moment than the profile, can lie above its roof.",
+            "that fits the caches, or had a quieter moment than the profile, can lie above its roof.",
         .x = {"Intensity (FLOP/B)", "flop_per_byte", Axis::Unit::number, true},
         .y = {"GFLOP/s", "gigaflops", Axis::Unit::number, true}};
     const auto devices = profiled(scene, figure);
@@ -219,8 +218,9 @@ Figure overtaking_figure(const Scene& scene) {
     const std::string& size = scene.about().size_name;
     figure.caption = name(found->second_is_faster);
     if (const auto at = found->size) {
+        const double third_digit = std::pow(10, std::floor(std::log10(*at)) - 2);
         const std::string where =
-            fmt::format("{} ≈ {}", size, format_size(to_number(fmt::format("{:.3g}", *at)).value_or(*at)));
+            fmt::format("{} ≈ {}", size, format_size(std::round(*at / third_digit) * third_digit));
         figure.caption += fmt::format(
             " overtakes {} at {}, on straight lines between their runs{}", name(!found->second_is_faster), where,
             found->changes > 1 ? fmt::format(" (the last of {} changes of lead)", found->changes) : "");

@@ -54,6 +54,20 @@ std::vector<ExportItem> plan_export(const Catalogue& catalogue, const View& view
     return items;
 }
 
+std::string hidden_in_vain(std::span<const ExportItem> items, const View& view) {
+    std::set<std::string> entries;
+    for (const ExportItem& item : items) {
+        for (const LegendEntry& entry : legend(item.figure)) {
+            if (entry.can_hide) entries.insert(entry.name);
+        }
+    }
+    auto unknown = view.list("hide");
+    std::erase_if(unknown, [&](const std::string& name) { return entries.contains(name); });
+    if (unknown.empty()) return {};
+    return fmt::format("there is no '{}' to hide: the entries that can be hidden are {}", join(unknown, "' or '"),
+                       entries.empty() ? "none" : join(thinned(std::vector(entries.begin(), entries.end()), 20), "; "));
+}
+
 std::string export_command(const std::filesystem::path& study, const Scene& scene, const std::string& figure) {
     View view = scene.view.of_figure(figure);
     view.set("subject", scene.entry.id);

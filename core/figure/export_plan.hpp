@@ -25,6 +25,9 @@ std::string left_out_of_export(const Catalogue& catalogue, const View& view);
 /// The view's figure, or else all that have something to show. Throws InputError, with the reason, if none has.
 std::vector<ExportItem> plan_export(const Catalogue& catalogue, const View& view, const std::stop_token& stop = {});
 
+/// Those of the view's hidden entries that no item's legend has, in a sentence; empty if there are none.
+std::string hidden_in_vain(std::span<const ExportItem> items, const View& view);
+
 /// The `isoscope export` command that writes one figure as the view has it.
 std::string export_command(const std::filesystem::path& study, const Scene& scene, const std::string& figure);
 

@@ -60,6 +60,8 @@ struct Figure {
 
     Axis x, y, z;
     std::vector<Series> series;
+    /// Along the p of curves, the heterogeneous system that stands at each.
+    std::vector<Tick> configurations;
     Grid grid;
     std::vector<Contour> contours;
     std::vector<Marker> markers;

@@ -16,7 +16,7 @@ inline std::string gravity_source(const Session& session, bool is_tiled) {
 #define rsqrt1 rsqrt
 #define rsqrt4 rsqrt
 #elif PTX
-// NVIDIA's native_rsqrt guards against subnormal values under every compiler option. Softening rules them out.
+// NVIDIA's native_rsqrt guards against subnormal values, which softening rules out.
 float rsqrt1(float x) { float y; asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(x)); return y; }
 float4 rsqrt4(float4 v) { return (float4)(rsqrt1(v.x), rsqrt1(v.y), rsqrt1(v.z), rsqrt1(v.w)); }
 #else

@@ -82,6 +82,42 @@ private slots:
         QVERIFY(figure.caption.find("Out of reach") != std::string::npos);
     }
 
+    void a_gap_is_explained() {
+        Snapshot snapshot = test::lab_snapshot();
+        snapshot.points.push_back(test::simulated_point(8, test::cpu_setup(4), 0.02));
+        const Catalogue catalogue(snapshot);
+        const Facts by_threads{{"subject", catalogue.subjects().at(1).id}};
+        QVERIFY(figure_of(catalogue, by_threads, "efficiency").caption.find("Missing values of p = 4: ") !=
+                std::string::npos);
+        QVERIFY(figure_of(Catalogue(test::lab_snapshot()), by_threads, "efficiency").caption.find("Missing") ==
+                std::string::npos);
+    }
+
+    void curves_name_their_configurations() {
+        const Catalogue catalogue(test::lab_snapshot());
+        const Figure figure = figure_of(catalogue, {}, "isoefficiency");
+        QCOMPARE(figure.configurations.size(), figure.series.at(0).data.size());
+        QCOMPARE(figure.configurations.front().value, 1.0);
+        QCOMPARE(figure.configurations.front().text, std::string("cpu ×1"));
+        QCOMPARE(figure.configurations.back().text, std::string("+ 132 SMs"));
+        QVERIFY(figure_of(Catalogue(), {}, "isoefficiency").configurations.empty());
+    }
+
+    void a_narrow_logarithmic_axis_has_two_ticks() {
+        const auto ticks = Axis{.log = true}.ticks({3, 3300}, 2);
+        QCOMPARE(ticks.size(), 3U);
+        VERIFY_CLOSE(ticks.front().value, 10, 1e-12);
+        VERIFY_CLOSE(ticks.back().value, 1000, 1e-12);
+    }
+
+    void a_misspelt_entry_of_the_legend_is_named() {
+        const View view(
+            Facts{{"subject", "binary-exchange-hypercube"}, {"figure", "speedup"}, {"hide", "ideal\nidael"}});
+        const std::string words = hidden_in_vain(plan_export(Catalogue(), view), view);
+        QVERIFY2(words.starts_with("there is no 'idael' to hide") && words.find("ideal") != std::string::npos,
+                 words.c_str());
+    }
+
     void the_laws_compare_times_at_one_size() {
         // One quick run doubles the marked speed of a core, which must not halve its speedup over itself.
         Snapshot snapshot = test::lab_snapshot();

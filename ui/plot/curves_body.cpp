@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "core/figure/read_out.hpp"
+#include "ui/plot/curve_labels.hpp"
 #include "ui/plot/flat_plot.hpp"
 #include "ui/plot/marks.hpp"
-#include "ui/text.hpp"
 
 namespace isoscope {
 namespace {
@@ -42,21 +42,23 @@ class CurvesBody : public Body {
 public:
     void draw(Canvas& canvas, const QRect& area, const Figure& figure, const Theme& theme) override {
         const auto [x, y] = data_spans(figure);
-        plot_.begin(area.size(), figure, figure.x.range(x, 0.025), figure.y.range(y, 0.04), theme);
+        const QRect chart = area.adjusted(0, height_of_configurations(figure, area), 0, 0);
+        plot_.begin(chart.size(), figure, figure.x.range(x, 0.025), figure.y.range(y, 0.04), theme);
         for (const Series& series : figure.series) {
             if (figure.shows(series) && series.style != Style::points) add_lines(figure, series, theme);
         }
-        plot_.finish(canvas, area, [&](QPainter& painter) {
+        plot_.finish(canvas, chart, [&](QPainter& painter) {
             for (const Series& series : figure.series) {
                 if (figure.shows(series) && series.style != Style::guide) draw_points(painter, figure, series, theme);
             }
-            draw_tags(painter, figure, theme);
+            draw_tags(painter, figure, plot_.frame(), theme);
             if (canvas.medium() != Canvas::Medium::screen || !figure.cursor_x) return;
             const QRectF& box = plot_.frame().area;
             const double at = place(figure, *figure.cursor_x, 1).x();
             painter.setPen(QPen(QColor(0xD5, 0x2E, 0, 150), 1));
             if (at >= box.left() && at <= box.right()) painter.drawLine(QLineF(at, box.top(), at, box.bottom()));
         });
+        draw_configurations(canvas.painter(), figure, plot_.frame(), area, theme);
     }
 
     std::optional<Probe> probe(const Figure& figure, QPointF at) const override {
@@ -148,27 +150,6 @@ private:
                                    QLineF(at.x() - 3, bottom, at.x() + 3, bottom)});
             }
             draw_point(painter, at, series.colour, colour, datum.y.origin, theme);
-        }
-    }
-
-    void draw_tags(QPainter& painter, const Figure& figure, const Theme& theme) const {
-        painter.setFont(product_font(10));
-        std::vector<QRectF> taken;
-        for (const Series& series : figure.series) {
-            for (const Datum& datum : series.data) {
-                if (datum.tag.empty() || !figure.shows(series)) continue;
-                for (const QPointF anchor : {QPointF(0, 0), QPointF(1, 0), QPointF(0, 1), QPointF(1, 1)}) {
-                    const QPointF at = place(figure, datum.x, datum.y.value) + QPointF(4 - 8 * anchor.x(), 0);
-                    const QRectF box = text_box(painter.font(), qt(datum.tag), at, anchor);
-                    if (!plot_.frame().area.contains(box) ||
-                        std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(box); }))
-                        continue;
-                    taken.push_back(box);
-                    painter.setPen(theme.series(series.colour));
-                    draw_text(painter, qt(datum.tag), at, anchor);
-                    break;
-                }
-            }
         }
     }
 
