@@ -56,7 +56,8 @@ QFont product_font(int pixels, bool bold) {
     font.setBold(bold);
     // Unhinted text keeps its proportions at any scale.
     font.setHintingPreference(QFont::PreferNoHinting);
-    font.setStyleStrategy(QFont::NoSubpixelAntialias);
+    // Shaping swaps signs beside digits for glyphs that a PDF has no text for, so a copied number would lose its minus.
+    font.setStyleStrategy(QFont::StyleStrategy(QFont::NoSubpixelAntialias | QFont::PreferNoShaping));
     return font;
 }
 

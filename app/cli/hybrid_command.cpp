@@ -63,7 +63,8 @@ std::vector<Question> questions_of(const Options& options, const Family& kind, c
         for (const auto sm_count : sms) {
             for (const std::string& shares : splits) {
                 Setup setup{devices, static_cast<int>(thread_count), static_cast<int>(sm_count)};
-                if (members > 1) setup.split = canonical_split(shares, members);
+                if (members > 1)
+                    setup.split = canonical_split(shares, options.devices.empty() ? devices : options.devices);
                 setups.push_back(options.verify.sweep.verify && sm_count > 0 ? as_granted(host, {{}, setup}).setup
                                                                              : setup);
             }
@@ -93,7 +94,7 @@ std::vector<Cell> answer(Forecaster& forecaster, Question& question, EfficiencyK
     question.setup = system.setup();
     question.setup.split = split;
     if (!std::isnan(question.target)) {
-        const Estimate size = system.required_size(question.target, kind);
+        const Estimate size = system.required_size(question.target, kind, split_weights(split));
         if (!size.exists() || size.is_bound) throw Unrunnable(size.note);
         question.problem = models.family.problem_at(size.value);
     }

@@ -54,6 +54,7 @@ void verify_rows(Outcome& outcome, const std::vector<std::optional<Task>>& tasks
     };
     const auto predicted = column("predicted_seconds");
     const auto efficiency = column("efficiency");
+    const auto extrapolated = column("extrapolated");
     const auto reason = column("reason");
     for (std::size_t r = 0; r < table.rows.size(); ++r) {
         auto& row = table.rows[r];
@@ -67,6 +68,7 @@ void verify_rows(Outcome& outcome, const std::vector<std::optional<Task>>& tasks
             const double ideal_seconds = number_in(row[efficiency]).value() * number_in(row[predicted]).value();
             row[predicted] = prediction.seconds;
             row[efficiency] = ideal_seconds / prediction.seconds;
+            if (prediction.extrapolated) row[extrapolated] = true;
             cells[0] = *prediction.measured_seconds;
             cells[1] = prediction.error();
             cells[2] = ideal_seconds / *prediction.measured_seconds;

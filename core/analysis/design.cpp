@@ -25,14 +25,8 @@ struct Part {
     const std::string& system() const { return bound != nullptr ? bound->system : models->family.system; }
 };
 
-/// How much of its device it is.
 double fraction_of(const Part& part) {
-    if (part.bound != nullptr || part.solo->count() == 0) return 1;
-    const std::string& device = part.solo->setup.device;
-    int whole = device == "cpu" ? part.models->cores : 0;
-    for (const SoloModel& solo : part.models->solos)
-        whole = std::max(whole, solo.setup.device == device ? solo.count() : 0);
-    return 1.0 * part.solo->count() / whole;
+    return part.bound != nullptr ? 1 : part.models->fraction_of(*part.solo);
 }
 
 double cost_of(const Part& part, const DeviceCosts& costs) {
@@ -91,6 +85,7 @@ public:
                 device.index += copy;
                 next.device = device.id();
                 const SoloModel* real = part.bound != nullptr ? nullptr : part.models->find(next);
+                if (real != nullptr && real->hardware.name != part.solo->hardware.name) real = nullptr;
                 if (real == nullptr || part.models != &host) candidate.system.clear();
                 members.push_back(real != nullptr && real->curve ? real : part.solo);
             }
@@ -130,6 +125,10 @@ private:
             return;
         }
         const HybridPrediction prediction = system.predict(candidate.size);
+        const auto size_of = [&](const Point* point) { return family.size_of(point->problem); };
+        for (const Point* point : std::ranges::equal_range(family.points, candidate.size, {}, size_of)) {
+            if (point->system == candidate.system && point->setup == candidate.setup) candidate.run = *point;
+        }
         candidate.seconds = prediction.seconds;
         candidate.efficiency = system.efficiency(prediction, candidate.size, request_.kind);
         if (deadline && candidate.seconds.value > *deadline) candidate.objection = "it misses the deadline";
@@ -225,15 +224,15 @@ std::vector<Candidate> design(std::span<const SoloModels* const> catalogue, cons
     for (const Part& gpu : gpus) {
         for (int count = 1; count <= request.most_gpus; ++count) {
             candidates.push_back(designer.assemble({{gpu, count}}));
-            if (gpu.solo->twin == "cpu") break;
+            if (gpu.solo->hardware.twin == "cpu") break;
             for (const Part& cpu : cpus) candidates.push_back(designer.assemble({{cpu, 1}, {gpu, count}}));
         }
     }
     // Groups of cores that can run at once are added one by one.
     for (const SoloModels* models : catalogue) {
         std::vector<std::pair<Part, int>> groups;
-        for (const std::string& device : split(whole_system(*models), '+')) {
-            const SoloModel* group = device.starts_with("cpu@") ? find_members(*models, device, 0, 0).front() : nullptr;
+        for (const std::string& device : split(whole_system(*models, "cpu@"), '+')) {
+            const SoloModel* group = device.empty() ? nullptr : find_members(*models, device, 0, 0).front();
             if (group == nullptr || !group->curve) continue;
             groups.push_back({{models, group}, 1});
             if (groups.size() > 1) candidates.push_back(designer.assemble(groups));

@@ -58,6 +58,8 @@ struct Candidate {
     double size = NAN;
     Estimate seconds;
     Estimate efficiency;
+    /// The study's own run of that, if it has one.
+    std::optional<Point> run = {};
     double price = NAN;
     double watts = NAN;
     /// Why it does not meet the request; empty if it does.

@@ -187,10 +187,12 @@ void narrow(Snapshot& snapshot, const Selection& selection) {
                 fmt::format("no point has the {} '{}': choose from {}", field.option, wanted, join(present, ", ")));
         if (field.wanted == &Selection::system)
             std::erase_if(snapshot.peaks, [&](const Peak& peak) { return peak.system != *match; });
-        std::erase_if(snapshot.points, [&](const Point& point) {
+        const auto others = std::ranges::stable_partition(snapshot.points, [&](const Point& point) {
             const std::string value = field.of(point);
-            return !value.empty() && value != *match;
+            return value.empty() || value == *match;
         });
+        std::ranges::move(others, std::back_inserter(snapshot.unselected));
+        snapshot.points.erase(others.begin(), others.end());
     }
 }
 

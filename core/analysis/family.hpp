@@ -66,7 +66,7 @@ struct Selection {
     std::string planner;
 };
 
-/// Drops the points that a selection rules out. Throws InputError if none is left of a study that had some.
+/// Sets aside the points that a selection rules out. Throws InputError if none is left of a study that had some.
 void narrow(Snapshot& snapshot, const Selection& selection);
 enum class Systems { one, any };
 /// Throws InputError, naming the option to give, unless the usable points agree in all of a selection's fields.

@@ -47,8 +47,7 @@ HybridPrediction Forecaster::predict(const Problem& problem, const Setup& setup)
     const SoloModels& models = models_for(problem, setup);
     const HybridModel system(models, members_of(models, setup));
     const double size = models.family.size_of(problem);
-    const auto shares = split_weights(setup.split);
-    HybridPrediction prediction = shares.empty() ? system.predict(size) : system.predict(size, shares);
+    HybridPrediction prediction = system.predict(size, split_weights(setup.split));
     if (!prediction.seconds.exists()) throw InputError(prediction.seconds.note);
     return prediction;
 }

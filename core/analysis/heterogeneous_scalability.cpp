@@ -85,6 +85,21 @@ void Heterogeneous::choose_machines() {
     }
 }
 
+std::string Heterogeneous::source(std::size_t machine) const {
+    std::string words =
+        fmt::format("Predicted {} each device's times alone, transfers included",
+                    models_->kind == ModelKind::polynomial ? "from polynomials fitted to" : "by interpolating");
+    if (systems_[machine].members().size() > 1) {
+        const std::size_t runs = systems_[machine].contention().runs();
+        words += fmt::format(", at the best split, with {}. A hybrid leaves out a device that would not pay",
+                             runs > 0 ? fmt::format("contention from {} calibration run{}", runs, runs > 1 ? "s" : "")
+                                      : "no allowance for contention");
+    }
+    if (!factors_.unchanged())
+        words += fmt::format(". What if: CPU speed ×{:.3g}, GPU speed ×{:.3g}", factors_.cpu, factors_.gpu);
+    return words + ".";
+}
+
 void Heterogeneous::describe() {
     const Family& family = models_->family;
     about_.title = fmt::format("{} on {}", family.title(), family.system);
@@ -95,21 +110,9 @@ void Heterogeneous::describe() {
         size_grid(family.size_of(family.points.front()->problem), family.size_of(family.points.back()->problem));
     about_.work = [models = models_](double size) { return models->family.work(size); };
 
-    const Contention contention = systems_[ladder().back()].contention();
-    about_.source =
-        models_->kind == ModelKind::polynomial ? "Predicted from polynomials fitted to" : "Predicted by interpolating";
-    about_.source += " each device's times alone, transfers included";
-    if (systems_[ladder().back()].members().size() > 1) {
-        about_.source +=
-            contention.runs() > 0
-                ? fmt::format(", at the best split, with contention from {} calibration runs", contention.runs())
-                : ", at the best split, with no allowance for contention";
-    }
-    about_.source += ".";
-    if (systems_[ladder().back()].members().size() > 1)
-        about_.source += " A hybrid leaves out a device that would not pay.";
-    if (!factors_.unchanged())
-        about_.source += fmt::format(" What if: CPU speed ×{:.3g}, GPU speed ×{:.3g}.", factors_.cpu, factors_.gpu);
+    const std::size_t largest = hybrid_machine(ladder().back()).value_or(ladder().back());
+    const Contention contention = systems_[largest].contention();
+    about_.source = source(largest);
     std::vector<std::string> speeds;
     for (const SoloModel* solo : systems_[ladder().back()].members()) {
         speeds.push_back(
@@ -146,6 +149,12 @@ Performance Heterogeneous::at(double size, std::size_t machine) const {
     const HybridPrediction prediction = systems_[machine].predict(size);
     return {size, prediction.seconds, speedup(prediction.seconds, size),
             systems_[machine].efficiency(prediction, size, kind_)};
+}
+
+std::vector<Estimate> Heterogeneous::required_sizes(std::span<const double> efficiencies, std::size_t machine) const {
+    auto sizes = Scalability::required_sizes(efficiencies, machine);
+    for (Estimate& size : sizes) size.value = std::ceil(size.value);
+    return sizes;
 }
 
 std::optional<std::size_t> Heterogeneous::hybrid_machine(std::size_t chosen) const {

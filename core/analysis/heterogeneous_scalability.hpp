@@ -15,7 +15,11 @@ public:
     Performance at(double size, std::size_t machine) const override;
     /// There are none when the speeds are changed.
     std::vector<Performance> observations(std::size_t machine) const override;
+    /// They are whole.
+    std::vector<Estimate> required_sizes(std::span<const double> efficiencies, std::size_t machine) const override;
 
+    /// How a machine's times are predicted, for a caption.
+    std::string source(std::size_t machine) const;
     bool shows_runs() const { return factors_.unchanged(); }
     const SoloModels& models() const { return *models_; }
     const HybridModel& system(std::size_t machine) const { return systems_[machine]; }

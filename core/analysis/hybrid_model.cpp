@@ -31,7 +31,7 @@ HybridModel::HybridModel(const SoloModels& models, std::vector<const SoloModel*>
             objection_ = solo->reason;
             return;
         }
-        if (solo->twin == "cuda" && std::ranges::any_of(members_, is_cuda)) {
+        if (solo->hardware.twin == "cuda" && std::ranges::any_of(members_, is_cuda)) {
             objection_ =
                 solo->setup.device + " has the name of a CUDA device, and may be the same GPU: use CUDA for both";
             return;
@@ -39,8 +39,9 @@ HybridModel::HybridModel(const SoloModels& models, std::vector<const SoloModel*>
         Worker& worker = workers_.emplace_back(Worker{&*solo->curve, factors.of(solo->setup)});
         if (solo->setup.device != "cpu") continue;
         // On a full CPU, a core stops computing to feed each GPU.
-        const int computing = computing_threads(solo->setup.threads, gpus, models.cores);
-        if (const SoloModel* fewer = models.find({"cpu", computing}); fewer != nullptr && fewer->curve) {
+        const int computing = computing_threads(solo->setup.threads, gpus, solo->hardware.whole_count);
+        const SoloModel* fewer = solo->is_from_peaks ? nullptr : models.find({"cpu", computing});
+        if (fewer != nullptr && fewer->curve && fewer->covers(solo->least_size) && fewer->covers(solo->most_size)) {
             worker.curve = &*fewer->curve;
         } else {
             worker.strength = static_cast<double>(computing) / solo->setup.threads;
@@ -76,9 +77,8 @@ Setup HybridModel::setup() const {
 }
 
 bool HybridModel::matches(const Setup& setup) const {
-    return std::ranges::equal(solo_setups(setup), members_, [&](const Setup& solo, const SoloModel* member) {
-        return solo.device == member->setup.device && solo.threads + solo.sms == member->count();
-    });
+    return std::ranges::equal(solo_setups(setup), members_,
+                              [&](const Setup& solo, const SoloModel* member) { return member->is(solo); });
 }
 
 double HybridModel::marked_speed() const {
@@ -163,10 +163,14 @@ HybridPrediction HybridModel::predict(double size) const {
     return together.seconds.value < together.best_solo_seconds.value * (1 - 1e-9) ? together : alone(size);
 }
 
-HybridPrediction HybridModel::predict(double size, std::span<const double> shares) const {
+HybridPrediction HybridModel::predict(double size, std::span<const double> weights) const {
+    if (weights.empty()) return predict(size);
     HybridPrediction result = alone(size);
     if (!objection_.empty()) return result;
-    result.shares.assign(shares.begin(), shares.end());
+    auto& shares = result.shares;
+    const double units = std::clamp(models_.family.units(size), 1.0, 0x1p62);
+    std::ranges::transform(apportion(std::llround(units), weights, 0), shares.begin(),
+                           [&](std::int64_t own) { return static_cast<double>(own) / units; });
     result.seconds = {0};
     for (std::size_t m = 0; m < members_.size(); ++m) {
         // With all the work a device runs alone, and a CPU gives up no core.
@@ -178,7 +182,7 @@ HybridPrediction HybridModel::predict(double size, std::span<const double> share
     return result;
 }
 
-Estimate HybridModel::required_size(double target, EfficiencyKind kind) const {
+Estimate HybridModel::required_size(double target, EfficiencyKind kind, std::span<const double> weights) const {
     double least = INFINITY;
     double most_work = 0;
     for (const SoloModel* solo : members_) {
@@ -187,7 +191,7 @@ Estimate HybridModel::required_size(double target, EfficiencyKind kind) const {
     }
     const double most =
         std::max(least, members_.size() == 1 ? members_[0]->most_size : models_.family.size_with_work(most_work));
-    const auto at = [&](double size) { return efficiency(predict(std::floor(size)), std::floor(size), kind); };
+    const auto at = [&](double size) { return efficiency(predict(std::floor(size), weights), std::floor(size), kind); };
     Estimate required = solve_isoefficiency(at, geometric_grid(least, most, 96), {&target, 1}).front();
     required.value = std::floor(required.value);
     return required;
@@ -224,12 +228,12 @@ std::vector<const SoloModel*> members_of(const SoloModels& models, const Setup& 
     return find_members(models, setup.device, setup.threads, setup.sms);
 }
 
-std::string whole_system(const SoloModels& models) {
+std::string whole_system(const SoloModels& models, std::string_view prefix) {
     std::string devices;
     for (const SoloModel& solo : models.solos) {
         const DeviceName name = parse_device(solo.setup.device).front();
-        if ((name.cores > 0 && name.cores != solo.setup.threads) ||
-            (!solo.twin.empty() && devices.find(solo.twin) != std::string::npos))
+        if (!solo.setup.device.starts_with(prefix) || (name.cores > 0 && name.cores != solo.setup.threads) ||
+            (!solo.hardware.twin.empty() && devices.find(solo.hardware.twin) != std::string::npos))
             continue;
         try {
             devices = canonical_device(devices.empty() ? name.id() : devices + "+" + name.id());

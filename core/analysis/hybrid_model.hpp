@@ -55,13 +55,13 @@ public:
     /// At the best split, or on the best device alone if that is quicker. A share of a problem costs what a whole
     /// problem of equal work does: a share f of a direct transform's outputs is f·n² terms, not (f·n)².
     HybridPrediction predict(double size) const;
-    /// At fixed shares, which add up to 1.
-    HybridPrediction predict(double size, std::span<const double> shares) const;
+    /// At fixed shares, in whole units as they would run. No weights mean the best split.
+    HybridPrediction predict(double size, std::span<const double> weights) const;
     /// At the best split, with no contention, even if one device alone would be quicker.
     HybridPrediction predict_ideal(double size) const;
     Estimate efficiency(const HybridPrediction& prediction, double size, EfficiencyKind kind) const;
     /// The smallest whole size from which the efficiency holds, among the sizes that its devices know.
-    Estimate required_size(double target, EfficiencyKind kind) const;
+    Estimate required_size(double target, EfficiencyKind kind, std::span<const double> weights = {}) const;
 
     /// From the calibration runs of these kinds of device, except one of this very system at that size.
     Contention contention(double size = 0) const;
@@ -84,7 +84,7 @@ private:
 /// measured. Throws InputError, saying what to measure, if one has no model.
 std::vector<const SoloModel*> find_members(const SoloModels& models, const std::string& devices, int threads, int sms);
 std::vector<const SoloModel*> members_of(const SoloModels& models, const Setup& setup);
-/// All the family's devices that can run at once, joined by +.
-std::string whole_system(const SoloModels& models);
+/// As many of the family's devices whose names start with `prefix` as can run at once, joined by +.
+std::string whole_system(const SoloModels& models, std::string_view prefix = {});
 
 }  // namespace isoscope

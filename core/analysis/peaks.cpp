@@ -77,12 +77,13 @@ std::vector<BoundModel> bound_models(const Snapshot& snapshot, std::span<const S
         };
         if (std::ranges::any_of(catalogue, has_run) || std::isnan(device.least_seconds(family, least))) continue;
         const DeviceName name = parse_device(device.device).front();
-        const int cores = name.cores > 0 ? name.cores : snapshot.system(device.system).cores;
-        SoloModel solo{.setup = {device.device, name.is_cpu() ? cores : 0},
+        const Hardware hardware(snapshot.system(device.system), device.device);
+        SoloModel solo{.setup = {device.device, name.is_cpu() ? hardware.whole_count : 0},
                        .least_size = least,
                        .most_size = most,
                        .is_extrapolated = true,
-                       .twin = snapshot.system(device.system).twin_of(device.device)};
+                       .is_from_peaks = true,
+                       .hardware = hardware};
         std::vector<TimeCurve::Node> nodes{{0, name.is_cpu() ? 0 : device.best("launch")}};
         for (const double between : geometric_grid(least, most, 64)) {
             const double size = std::round(between);

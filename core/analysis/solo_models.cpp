@@ -12,9 +12,9 @@
 namespace isoscope {
 namespace {
 
-void mark_speeds(const Snapshot& snapshot, const Family& family, std::vector<SoloModel>& solos) {
+void mark_speeds(std::span<const Point> points, const Family& family, std::vector<SoloModel>& solos) {
     const Workload& workload = find_workload(family.problem.workload);
-    for (const Point& point : snapshot.points) {
+    for (const Point& point : points) {
         const Problem& problem = point.problem;
         const bool same_shape =
             !workload.divides_by_batch || (family.axis == Family::Axis::batch ? problem.n == family.problem.n
@@ -56,21 +56,33 @@ std::string to_string(ModelKind kind) {
     return model_names.at(static_cast<std::size_t>(kind));
 }
 
+Hardware::Hardware(const System& system, const std::string& device)
+    : twin(system.twin_of(device)), whole_count(system.whole_count(device)) {
+    if (const auto fact = system.facts.find(device); fact != system.facts.end()) name = fact->second;
+}
+
+bool SoloModel::is(const Setup& solo) const {
+    const int sms = hardware.whole_count > 0 ? std::min(solo.sms, hardware.whole_count) : solo.sms;
+    return setup.device == solo.device && setup.threads == solo.threads && setup.sms == sms;
+}
+
 SoloModels::SoloModels(const Snapshot& snapshot, Family of, ModelKind model) : family(std::move(of)), kind(model) {
     if (family.workload().distribution)
         throw InputError(family.problem.workload + " runs on ranks, which join no hybrid: see isoscope-cli ranks");
     if (family.is_foreign || family.is_space)
         throw InputError(family.title() + " is no sweep of our devices over sizes: use fit or scale");
-    cores = snapshot.system(family.system).cores;
+    const System& system = snapshot.system(family.system);
+    cores = system.cores;
     std::map<Setup, std::vector<const Point*>> by_setup;
     for (const Point* point : family.points) {
         if (!point->setup.is_hybrid()) by_setup[point->setup].push_back(point);
     }
     for (auto& [setup, points] : by_setup) solos.push_back({setup, std::move(points)});
-    mark_speeds(snapshot, family, solos);
+    mark_speeds(snapshot.points, family, solos);
+    mark_speeds(snapshot.unselected, family, solos);
     for (SoloModel& solo : solos) {
         fit_curve(family, kind, solo);
-        solo.twin = snapshot.system(family.system).twin_of(solo.setup.device);
+        solo.hardware = {system, solo.setup.device};
     }
     if (solos.empty()) return;
 
@@ -88,19 +100,20 @@ SoloModels::SoloModels(const Snapshot& snapshot, Family of, ModelKind model) : f
 }
 
 const SoloModel* SoloModels::find(const Setup& solo) const {
-    const auto found = std::ranges::find_if(solos, [&](const SoloModel& model) {
-        return model.setup.device == solo.device && model.setup.threads == solo.threads && model.setup.sms == solo.sms;
-    });
+    const auto found = std::ranges::find_if(solos, [&](const SoloModel& model) { return model.is(solo); });
     return found == solos.end() ? nullptr : &*found;
 }
 
 const SoloModel& SoloModels::at(const Setup& solo) const {
-    if (const SoloModel* measured = find(solo)) return *measured;
+    const SoloModel* measured = find(solo);
+    if (measured != nullptr && measured->curve) return *measured;
     if (solo.threads > cores) throw InputError(fmt::format("{} has only {} cores", family.system, cores));
     std::vector<const SoloModel*> others;
     for (const SoloModel& model : solos) {
         if (model.setup.device == solo.device && model.curve) others.push_back(&model);
     }
+    // One timed size, such as a verification leaves, makes no curve.
+    if (measured != nullptr && (others.size() < 2 || measured->count() > others.back()->count())) return *measured;
     if (others.size() < 2) {
         throw InputError(fmt::format("{} has not run alone on {}: measure that, or two other counts of {}", label(solo),
                                      family.title(), solo.threads > 0 ? "threads" : "multiprocessors"));
@@ -116,10 +129,20 @@ const SoloModel& SoloModels::at(const Setup& solo) const {
     setup.threads = solo.threads;
     setup.sms = solo.sms;
     const std::scoped_lock lock(mutex_);
-    if (!from_neighbours_.contains(setup))
-        from_neighbours_[setup] =
-            between_neighbours(family, setup, *above[above_is_nearer ? 0 : -1], *above[above_is_nearer ? -1 : 0]);
-    return from_neighbours_.at(setup);
+    const auto [entry, is_new] = from_neighbours_.try_emplace(setup);
+    SoloModel& model = entry->second;
+    if (!is_new) return model;
+    model = between_neighbours(family, setup, *above[above_is_nearer ? 0 : -1], *above[above_is_nearer ? -1 : 0]);
+    model.hardware = above[0]->hardware;
+    if (measured != nullptr) model.marked_speed = std::max(model.marked_speed, measured->marked_speed);
+    return model;
+}
+
+double SoloModels::fraction_of(const SoloModel& solo) const {
+    int whole = std::max(solo.hardware.whole_count, solo.count());
+    for (const SoloModel& other : solos)
+        whole = std::max(whole, other.setup.device == solo.setup.device ? other.count() : 0);
+    return whole == 0 ? 1 : 1.0 * solo.count() / whole;
 }
 
 Estimate SoloModels::seconds(const SoloModel& solo, double size) const {

@@ -20,6 +20,18 @@ inline const std::vector<std::string> model_names{"calibrated", "polynomial"};
 ModelKind parse_model_kind(std::string_view text);
 std::string to_string(ModelKind kind);
 
+/// What a system says of one of its devices.
+struct Hardware {
+    Hardware() = default;
+    Hardware(const System& system, const std::string& device);
+
+    std::string name;
+    /// The kind of device that it is again, through OpenCL, and so adds nothing to; mostly empty.
+    std::string twin;
+    /// All its cores or multiprocessors; 0 if that is not known.
+    int whole_count = 0;
+};
+
 struct SoloModel {
     Setup setup;
     /// By rising size. There are none if the model comes from its neighbours.
@@ -41,9 +53,12 @@ struct SoloModel {
     double spread = NAN;
     /// Its threads or multiprocessors lie beyond those that were measured.
     bool is_extrapolated = false;
-    /// The kind of device that it is again, through OpenCL, and so adds nothing to; mostly empty.
-    std::string twin = {};
+    /// It has not run: its curve is the best that its profile allows.
+    bool is_from_peaks = false;
+    Hardware hardware = {};
 
+    /// Whether that is how a setup runs. A GPU that is asked for more multiprocessors than it has gives all.
+    bool is(const Setup& solo) const;
     /// Threads or multiprocessors.
     int count() const { return setup.count(); }
     bool covers(double size) const {
@@ -62,6 +77,8 @@ public:
     /// what to measure, if there are not two.
     const SoloModel& at(const Setup& solo) const;
     Estimate seconds(const SoloModel& solo, double size) const;
+    /// How much of its device it is.
+    double fraction_of(const SoloModel& solo) const;
 
     Family family;
     ModelKind kind;

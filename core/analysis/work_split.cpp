@@ -2,8 +2,26 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace isoscope {
+
+std::vector<std::int64_t> apportion(std::int64_t units, std::span<const double> weights, std::int64_t least) {
+    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+    std::vector<std::int64_t> shares;
+    double weight_so_far = 0;
+    std::int64_t given = 0;
+    for (const double weight : weights) {
+        weight_so_far += weight;
+        const std::int64_t still_to_come = std::ssize(weights) - std::ssize(shares) - 1;
+        const std::int64_t edge =
+            std::clamp<std::int64_t>(std::llround(weight_so_far / total * static_cast<double>(units)), given + least,
+                                     units - least * still_to_come);
+        shares.push_back(edge - given);
+        given = edge;
+    }
+    return shares;
+}
 
 WorkSplit optimal_split(std::span<const Worker> workers, double work, double units) {
     const double total = units > 0 ? units : work;

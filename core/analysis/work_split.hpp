@@ -2,6 +2,7 @@
 // at which the devices' capacities add up to X. A device whose start-up cost exceeds T gets nothing.
 #pragma once
 
+#include <cstdint>
 #include <span>
 
 #include "core/analysis/time_curve.hpp"
@@ -26,5 +27,8 @@ struct WorkSplit {
 
 /// With `units` above 0 the work comes in that many equal, whole parts, and the result is still exactly optimal.
 WorkSplit optimal_split(std::span<const Worker> workers, double work, double units = 0);
+
+/// Whole units in the given proportions, with at least `least` each.
+std::vector<std::int64_t> apportion(std::int64_t units, std::span<const double> weights, std::int64_t least);
 
 }  // namespace isoscope

@@ -101,6 +101,8 @@ System Host::system(const std::vector<DeviceName>& devices) {
     for (const DeviceName& name : devices) {
         if (name.is_cpu() || name.is_mpi() || name.index >= std::ssize(kind(name.kind).devices)) continue;
         system.facts[name.id()] = device(name).name();
+        if (const int sms = device(name).granted_sms(0); sms > 0)
+            system.facts[name.id() + " multiprocessors"] = std::to_string(sms);
         system.facts.merge(device(name).facts());
     }
     return system;

@@ -24,6 +24,7 @@ std::vector<ComparedDevice> comparable_devices(const Scene& scene) {
         for (const SoloModel& solo : models->solos) {
             ComparedDevice& device = entry(models->family.system, solo.setup.device);
             device.runs = solo.points;
+            device.fraction = models->fraction_of(solo);
             device.times.clear();
             for (const Point* run : solo.points) device.times[models->family.size_of(run->problem)] = run->time.median;
         }

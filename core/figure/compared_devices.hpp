@@ -12,6 +12,8 @@ struct ComparedDevice : DevicePeaks {
     /// On the subject's problem, with its most threads or multiprocessors.
     std::vector<const Point*> runs = {};
     TimesBySize times = {};
+    /// How much of the device those ran on.
+    double fraction = 1;
 };
 
 /// Those that ran the subject's problem, in any system, and then the others that have a profile.

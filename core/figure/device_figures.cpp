@@ -110,7 +110,11 @@ Figure value_figure(const Scene& scene, const char* option, const char* unit) {
         }
         Series& bars =
             figure.series.emplace_back(Series{device.label, Style::bars, static_cast<int>(figure.series.size())});
-        Estimate rate = giga(1e3 * family.work(scene.size) / seconds_between(device.times, scene.size) / cost->second);
+        Estimate rate = giga(1e3 * family.work(scene.size) / seconds_between(device.times, scene.size) /
+                             (device.fraction * cost->second));
+        if (device.fraction < 1)
+            figure.caption += fmt::format(" The workload ran on {}, and is charged {:.3g} of that device's {}.",
+                                          label(device.runs.front()->setup), device.fraction, option);
         if (!rate.exists()) rate.note = "it has not run at sizes on both sides of that";
         if (rate.exists())
             rate.origin = device.times.contains(scene.size) ? device.runs.front()->origin : Origin::predicted;

@@ -83,7 +83,7 @@ Figure shares_figure(const Scene& scene) {
     const HybridModel& system = subject.system(*machine);
     const Family& family = subject.models().family;
     const auto runs = subject.points(*machine);
-    figure.caption = subject.about().source + (runs.empty() ? "" : " Measured shares are those that the runs used.");
+    figure.caption = subject.source(*machine) + (runs.empty() ? "" : " Measured shares are those that the runs used.");
     for (int colour = 0; const SoloModel* member : system.members())
         figure.series.push_back({label(member->setup), Style::bars, colour++});
     const auto add_row = [&](double size, const std::vector<double>& shares, const Estimate& kind) {
@@ -118,13 +118,13 @@ Figure time_by_share_figure(const Scene& scene) {
     const Family& family = subject->models().family;
     Figure figure{
         .title = fmt::format("Time against the split at {} = {}", family.size_name(), format_size(scene.size)),
-        .caption = subject->about().source,
         .y = quantity_axis(scene.about(), Quantity::time)};
     if (!machine) {
         figure.why_empty = no_hybrid;
         return figure;
     }
     const HybridModel& system = subject->system(*machine);
+    figure.caption = subject->source(*machine);
     const HybridPrediction best = system.predict(scene.size);
     if (!best.seconds.exists()) {
         figure.why_empty = best.seconds.note;
@@ -217,7 +217,6 @@ Figure hybrid_gain_figure(const Scene& scene) {
     const Heterogeneous& subject = *opened;
     const auto machine = subject.hybrid_machine(scene.machine);
     Figure figure{.title = "Gain over the better device",
-                  .caption = subject.about().source + " Baseline: the faster device alone at the same size.",
                   .x = argument_axis(subject.about(), Quantity::time),
                   .y = {"Speedup over the better device", "gain", Axis::Unit::number, false, {0, 1}},
                   .cursor_x = scene.size};
@@ -226,6 +225,7 @@ Figure hybrid_gain_figure(const Scene& scene) {
         return figure;
     }
     const HybridModel& system = subject.system(*machine);
+    figure.caption = subject.source(*machine) + " Baseline: the faster device alone at the same size.";
     Series predicted{system.label()};
     for (const double size : subject.about().sizes) {
         const HybridPrediction prediction = system.predict(size);

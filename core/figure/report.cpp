@@ -39,9 +39,10 @@ Section fits_section(const SoloModels& models) {
 }
 
 Section hybrid_errors_section(const Heterogeneous& subject) {
-    Section section{
-        "Predicted against measured hybrids",
-        {"None of these runs goes into the model. The error is predicted time over measured time, less 1."}};
+    Section section{"Predicted against measured hybrids",
+                    {"A spread of the runs of those hybrids whose members were each timed alone, against the model as "
+                     "it is now; the verified predictions may be of other runs. None goes into the model. The error is "
+                     "predicted time over measured time, less 1."}};
     section.table.columns = {"configuration", subject.about().size_name, "predicted", "measured", "error", "note"};
     for (std::size_t m = 0; m < subject.about().machines.size(); ++m) {
         if (subject.system(m).members().size() < 2 || section.table.rows.size() > 60) continue;
@@ -159,6 +160,14 @@ Section method_section() {
              "Points that the user excluded, or that had more threads or ranks than cores, are set aside."}};
 }
 
+/// Those that have something to show.
+void add_figures(Chapter& chapter, const Scene& scene, const std::vector<std::string>& names) {
+    for (const std::string& name : names) {
+        if (Figure figure = build_figure(scene, name); figure.why_empty.empty())
+            chapter.figures.push_back(std::move(figure));
+    }
+}
+
 }  // namespace
 
 std::vector<Section> describe_subject(const Scene& scene) {
@@ -190,6 +199,8 @@ std::vector<Chapter> build_report(const Catalogue& catalogue, const View& view, 
             sections.push_back(method_section());
         sections.push_back(points_section(snapshot));
     }
+    if (!snapshot.peaks.empty())
+        add_figures(chapters.front(), Scene(catalogue, view), {"peak-rates", "peak-bandwidths", "roofline"});
     for (const Subject* subject : exported_subjects(catalogue, view)) {
         if (!view.has("subject") && subject->kind == Subject::Kind::analytic && subject->model != MppKind::cube)
             continue;
@@ -198,15 +209,13 @@ std::vector<Chapter> build_report(const Catalogue& catalogue, const View& view, 
         of_subject.set("subject", subject->id);
         const Scene scene(catalogue, of_subject);
         Chapter& chapter = chapters.emplace_back(Chapter{subject->title, describe_subject(scene)});
-        for (const char* name : {"time", "speedup", "efficiency-surface", "efficiency-map", "isoefficiency",
-                                 "hybrid-gain", "prediction-error", "model-error"}) {
-            if (Figure figure = build_figure(scene, name); figure.why_empty.empty())
-                chapter.figures.push_back(std::move(figure));
-        }
+        add_figures(chapter, scene,
+                    {"time", "speedup", "efficiency-surface", "efficiency-map", "isoefficiency", "hybrid-gain",
+                     "prediction-error", "model-error"});
+        if (view.has("design-size") || view.has("deadline") || view.has("price") || view.has("power"))
+            add_figures(chapter, scene, {"design-front"});
         for (const FigureType& type : figure_types()) {
-            if (!type.is_fit || subject->kind != Subject::Kind::space) continue;
-            if (Figure figure = build_figure(scene, type.name); figure.why_empty.empty())
-                chapter.figures.push_back(std::move(figure));
+            if (type.is_fit && subject->kind == Subject::Kind::space) add_figures(chapter, scene, {type.name});
         }
     }
     return chapters;

@@ -8,14 +8,17 @@
 namespace isoscope {
 namespace {
 
-/// Verifies a first run under the time limit, and returns how long the run took.
+/// Tunes, and verifies a first run, with the time limit on each run. Returns how long that run took.
 double first_run(Trial& trial, Point& point, double limit_seconds, const std::stop_token& stop) {
     const std::jthread watchdog([&](const std::stop_token& finished) {
         std::mutex mutex;
         std::unique_lock lock(mutex);
-        std::condition_variable_any().wait_for(lock, finished, std::chrono::duration<double>(limit_seconds),
-                                               [] { return false; });
-        if (!finished.stop_requested()) trial.halt();
+        while (!finished.stop_requested()) {
+            const std::chrono::duration<double> left(limit_seconds - trial.running_seconds());
+            if (left.count() <= 0) return trial.halt();
+            std::condition_variable_any().wait_for(lock, finished, left + std::chrono::milliseconds(1),
+                                                   [] { return false; });
+        }
     });
     try {
         trial.choose_split();

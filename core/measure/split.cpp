@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "core/analysis/work_split.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 
@@ -71,36 +72,22 @@ Tried balance(Runner& runner, const TrialRun& run, std::int64_t units, std::vect
 
 }  // namespace
 
-std::string canonical_split(std::string_view text, std::size_t members) {
+std::string canonical_split(std::string_view text, std::string_view devices) {
+    const auto members = parse_device(devices);
     std::string name = lower(trim(text));
     const auto weights = split_weights(name);
     if (std::ranges::count(named_splits, name) > 0) return name;
     const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-    if (weights.size() != members || std::ranges::min(weights) < 0 || total <= 0 || !std::isfinite(total)) {
+    if (weights.size() != members.size() || std::ranges::min(weights) < 0 || total <= 0 || !std::isfinite(total)) {
         throw InputError(fmt::format("split '{}': use stealing, model, or {} shares joined by colons, such as 30:70",
-                                     text, members));
+                                     text, members.size()));
     }
     std::vector<std::string> parts(weights.size());
-    std::ranges::transform(weights, parts.begin(),
-                           [&](double weight) { return fmt::format("{:.6g}", weight / total); });
-    return join(parts, ":");
-}
-
-std::vector<std::int64_t> apportion(std::int64_t units, std::span<const double> weights, std::int64_t least) {
-    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-    std::vector<std::int64_t> shares;
-    double weight_so_far = 0;
-    std::int64_t given = 0;
-    for (const double weight : weights) {
-        weight_so_far += weight;
-        const std::int64_t still_to_come = std::ssize(weights) - std::ssize(shares) - 1;
-        const std::int64_t edge =
-            std::clamp<std::int64_t>(std::llround(weight_so_far / total * static_cast<double>(units)), given + least,
-                                     units - least * still_to_come);
-        shares.push_back(edge - given);
-        given = edge;
+    for (auto weight = weights.begin(); const std::string& member : split(devices, '+')) {
+        const auto place = std::ranges::find(members, canonical_device(member), &DeviceName::id) - members.begin();
+        parts.at(place) = fmt::format("{:.6g}", *weight++ / total);
     }
-    return shares;
+    return join(parts, ":");
 }
 
 Runner::Timing typical_timing(const TrialRun& run) {

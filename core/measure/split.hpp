@@ -5,12 +5,9 @@
 
 namespace isoscope {
 
-/// One of `named_splits`, or shares such as `30:70` in their stored form, `0.3:0.7`. Throws InputError unless there is
-/// a share for each of `members`.
-std::string canonical_split(std::string_view text, std::size_t members);
-
-/// Whole units in the given proportions, with at least `least` each.
-std::vector<std::int64_t> apportion(std::int64_t units, std::span<const double> weights, std::int64_t least);
+/// One of `named_splits`, or shares such as `30:70` in their stored form, `0.3:0.7`. Shares come in the order in which
+/// `devices` names its members, and are stored in the canonical one. Throws InputError unless there is one for each.
+std::string canonical_split(std::string_view text, std::string_view devices);
 
 /// Runs what is assigned to a runner, that many times back to back.
 using TrialRun = std::function<Runner::Timing(std::int64_t repeats)>;

@@ -103,9 +103,11 @@ bool is_this_machine(Host& host, const System& system, const Setup& setup) {
 Task as_granted(Host& host, Task task) {
     if (task.setup.ranks > 0) return task;
     try {
-        const auto names = parse_device(task.setup.device);
-        const auto gpu = std::find_if(names.rbegin(), names.rend(), std::mem_fn(&DeviceName::is_cuda));
-        task.setup.sms = gpu == names.rend() ? 0 : host.device(*gpu).granted_sms(task.setup.sms);
+        int most = 0;
+        for (const DeviceName& name : parse_device(task.setup.device)) {
+            if (name.is_cuda()) most = std::max(most, host.device(name).granted_sms(task.setup.sms));
+        }
+        task.setup.sms = most;
     } catch (const std::runtime_error&) {
         return task;  // measuring it gives the reason
     }
@@ -145,7 +147,7 @@ SweepResult run_sweep(Study& study, Host& host, std::span<const Task> asked, con
             const Task& task = tasks[i];
             const auto stored = study.find(system, task.problem, task.setup);
             // A simulation would only give the same time again.
-            if (step == i && stored && stored->status == Status::ok && (!again || method.launch.is_simulated())) {
+            if (step == i && stored && stored->is_finished() && (!again || method.launch.is_simulated())) {
                 result.points[reached++] = *stored;
                 ++result.reused;
                 is_over[i] = true;
@@ -156,6 +158,7 @@ SweepResult run_sweep(Study& study, Host& host, std::span<const Task> asked, con
             const Stopwatch watch;
             auto [point, samples] = measure_task(host, task, method, study, system, stop);
             point.system = system;
+            if (step + tasks.size() < steps && point.status == Status::ok) point.stopped_by = "round";
             Facts new_plans = cpu.plans();
             std::erase_if(new_plans, [&](const auto& plan) { return !stored_plans.insert(plan).second; });
             if (!new_plans.empty()) study.add_plans(system, new_plans);

@@ -47,7 +47,8 @@ SweepEstimate estimate_sweep(std::span<const Task> tasks, const SweepOptions& sw
     std::map<std::string, int> whole_gpus;
     for (const Point& point : known.points) {
         if (point.system != system || point.status != Status::ok || point.setup.is_foreign()) continue;
-        if (!sweep.again && !sweep.verify && options.launch.is_local()) done.insert({point.problem, point.setup});
+        if (point.is_finished() && !sweep.again && !sweep.verify && options.launch.is_local())
+            done.insert({point.problem, point.setup});
         whole_gpus[point.setup.device] = std::max(whole_gpus[point.setup.device], point.setup.sms);
         if (point.setup.is_hybrid()) continue;
         double& speed = speeds[speed_key(point.problem, point.setup)];

@@ -37,8 +37,9 @@ Counts counts_or(const std::string& list, std::string_view what, std::int64_t ot
     return trim(list).empty() ? Counts{otherwise} : parse_counts(list, what, max_threads);
 }
 
-void add_setups(std::vector<Setup>& setups, const std::string& device, const SweepRequest& request,
+void add_setups(std::vector<Setup>& setups, const std::string& typed, const SweepRequest& request,
                 const Workload& workload, int cores) {
+    const std::string device = canonical_device(typed);
     const auto members = parse_device(device);
     const bool has_cpu = members.front().is_cpu();
     const bool has_ranks = members.front().is_mpi();
@@ -55,7 +56,7 @@ void add_setups(std::vector<Setup>& setups, const std::string& device, const Swe
     auto ranks = counts_or(request.ranks, "ranks", std::bit_floor(static_cast<unsigned>(cores)));
     std::vector<std::string> splits{""};
     if (members.size() > 1)
-        splits = parse_each(request.split, [&](const auto& text) { return canonical_split(text, members.size()); });
+        splits = parse_each(request.split, [&](const auto& text) { return canonical_split(text, typed); });
     if (!has_cpu || (grouped > 0 && members.size() > 1)) threads = {grouped};
     if (!(has_cpu || has_ranks) || !workload.uses_fft_library) planners = {""};
     if (std::ranges::none_of(members, &DeviceName::is_cuda)) sms = {0};
@@ -96,8 +97,7 @@ std::vector<Setup> with_shapes(const std::vector<Setup>& setups, const SweepRequ
     if (std::ranges::any_of(setups, is_unfit) || !trim(tiles ? request.thread_work : request.tiling).empty())
         throw InputError(
             "a block size and a thread's work are for dft and monte-carlo on a CUDA GPU alone, and a block size and "
-            "tiling "
-            "for the n-body workloads on an OpenCL device");
+            "tiling for the n-body workloads on an OpenCL device");
     const auto blocks = counts_or(request.block, "block", tiles ? 256 : 128);
     std::vector<Facts> others;
     if (!tiles) {
@@ -170,9 +170,11 @@ std::vector<Task> plan_sweep(const SweepRequest& request, int cores) {
         if (!workload->takes_batch && batches != Counts{1})
             throw InputError(workload->name + " takes no batch: leave it at 1");
         std::vector<Setup> setups;
-        for (const auto& device : devices) {
-            if (runs_on(*workload, device)) add_setups(setups, device, request, *workload, cores);
+        for (const std::string& typed : split(request.devices, ',')) {
+            if (runs_on(*workload, canonical_device(typed))) add_setups(setups, typed, request, *workload, cores);
         }
+        std::set<Setup> seen;
+        std::erase_if(setups, [&](const Setup& setup) { return !seen.insert(setup).second; });
         setups = with_shapes(setups, request, *workload);
         check_count(static_cast<double>(tasks.size()) +
                     static_cast<double>(sizes.size() * batches.size()) *

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "core/analysis/work_split.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/device/topology.hpp"
@@ -113,8 +114,7 @@ Trial::Crew Trial::hire(const std::vector<std::size_t>& devices) {
 
 TrialRun Trial::trial_run(const Crew& crew) {
     return [this, runner = crew.runner.get()](std::int64_t repeats) {
-        restore_input();
-        return runner->time(std::min(repeats, timeable().most_repeats));
+        return time(*runner, std::min(repeats, timeable().most_repeats));
     };
 }
 
@@ -164,9 +164,12 @@ void Trial::restore_input() {
     if (task_.problem.placement == Placement::in_place) workload_.fill_input(task_.problem, buffers_.input);
 }
 
-Runner::Timing Trial::time(std::int64_t repeats) {
+Runner::Timing Trial::time(Runner& runner, std::int64_t repeats) {
     restore_input();
-    return runner().time(repeats);
+    run_started_seconds_ = age_.seconds();
+    Runner::Timing timing = runner.time(repeats);
+    run_started_seconds_ = INFINITY;
+    return timing;
 }
 
 Timeable Trial::timeable() {

@@ -31,7 +31,9 @@ public:
     void choose_split();
     /// Abandons this run and all later ones. Any thread may call it.
     void halt() { halt_ = true; }
-    Runner::Timing time(std::int64_t repeats);
+    /// How long the run in hand has lasted; 0 between runs. Any thread may ask.
+    double running_seconds() const { return std::max(0.0, age_.seconds() - run_started_seconds_); }
+    Runner::Timing time(std::int64_t repeats) { return time(runner(), repeats); }
     Timeable timeable();
 
     /// Spoils the output, calls `compute`, and returns the error of what it wrote. Throws RunError if that is beyond
@@ -57,6 +59,7 @@ private:
 
     std::span<std::byte> allocate(double bytes);
     Crew hire(const std::vector<std::size_t>& devices);
+    Runner::Timing time(Runner& runner, std::int64_t repeats);
     TrialRun trial_run(const Crew& crew);
     void tune(const Crew& crew);
     /// Leaves out one device if the others are as fast without it, and says whether it did.
@@ -70,6 +73,8 @@ private:
     Buffers buffers_;
     ErrorCheck error_of_;
     std::atomic<bool> halt_ = false;
+    Stopwatch age_;
+    std::atomic<double> run_started_seconds_ = INFINITY;
     Crew crew_;
 };
 

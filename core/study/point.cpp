@@ -22,6 +22,12 @@ std::string System::twin_of(const std::string& device) const {
     return name != facts.end() && std::ranges::any_of(facts, is_twin) ? "cuda" : "";
 }
 
+int System::whole_count(const std::string& device) const {
+    if (const DeviceName name = parse_device(device).front(); name.is_cpu()) return name.cores > 0 ? name.cores : cores;
+    const auto count = facts.find(device + " multiprocessors");
+    return count == facts.end() ? 0 : static_cast<int>(to_number(count->second).value_or(0));
+}
+
 const System& Snapshot::system(const std::string& name) const {
     return systems.at(std::ranges::find(systems, name, &System::name) - systems.begin());
 }

@@ -27,6 +27,8 @@ struct System {
     std::string kind_of(const std::string& device) const;
     /// `cpu` or `cuda` for an OpenCL device that may be one of those under another name; otherwise empty.
     std::string twin_of(const std::string& device) const;
+    /// All of a device's cores or multiprocessors; 0 if that is not known.
+    int whole_count(const std::string& device) const;
 };
 
 /// No fact that both have differs. A sweep records only the devices that it uses.
@@ -77,7 +79,7 @@ struct Point {
     std::vector<Share> shares;
     /// Of a CUDA kernel whose shape was chosen: `occupancy` and `operations_per_sm_cycle`.
     std::map<std::string, double> metrics = {};
-    /// What ended sampling: `confidence`, `budget` or `count`.
+    /// What ended sampling: `confidence`, `budget` or `count`; or `round`, if more rounds were to come.
     std::string stopped_by;
     /// UTC, ISO 8601.
     std::string measured_at;
@@ -92,6 +94,8 @@ struct Point {
     std::string left_out() const;
     /// Whether fits and figures may use it.
     bool usable() const { return status == Status::ok && !oversubscribed && !excluded && time.median > 0; }
+    /// A sweep passes over it.
+    bool is_finished() const { return status == Status::ok && stopped_by != "round"; }
     bool is_time() const { return !setup.parameters.contains(quantity_parameter); }
 };
 
@@ -157,6 +161,8 @@ struct Snapshot {
     std::vector<Point> points;
     std::vector<Prediction> predictions;
     std::vector<Peak> peaks = {};
+    /// Those that a command's options ruled out. They still count towards marked speeds.
+    std::vector<Point> unselected = {};
 
     /// One that a point or a peak names.
     const System& system(const std::string& name) const;

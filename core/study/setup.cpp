@@ -83,9 +83,11 @@ std::string label(const Setup& setup) {
     const std::string more = setup.parameters.empty() ? "" : ", " + to_string(setup.parameters);
     if (setup.is_foreign()) return fmt::format("p = {}", std::max(setup.ranks, 1)) + more;
     std::vector<std::string> parts;
-    for (const Setup& solo : solo_setups(setup)) {
+    const auto solos = solo_setups(setup);
+    const bool has_one_gpu = std::ranges::count(solos, setup.sms, &Setup::sms) == 1;
+    for (const Setup& solo : solos) {
         if (solo.sms > 0) {
-            parts.push_back(fmt::format("{} ({} SMs)", solo.device, solo.sms));
+            parts.push_back(fmt::format("{} ({}{} SMs)", solo.device, has_one_gpu ? "" : "up to ", solo.sms));
         } else {
             parts.push_back(solo.count() > 0 ? fmt::format("{} ×{}", solo.device, solo.count()) : solo.device);
         }

@@ -44,7 +44,7 @@ struct Setup {
     std::string device;
     /// CPU threads. In a hybrid that fills the CPU, one of them feeds each GPU.
     int threads = 0;
-    /// Multiprocessors granted on each CUDA GPU.
+    /// Multiprocessors granted on each CUDA GPU. One that has fewer gives all.
     int sms = 0;
     /// `pinned` or `pageable` host memory, or OpenCL's shared virtual memory, `svm`.
     std::string memory;

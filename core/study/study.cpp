@@ -66,6 +66,8 @@ Point store_point(PointRows& rows, Point point, const std::optional<Point>& earl
 /// Returns whether anything was new.
 bool merge_point(PointRows& rows, const Point& point, const std::vector<Sample>& offered) {
     const auto ours = rows.find(point.system, point.problem, point.setup);
+    // Once pooled, samples that were set aside could not be parted from the good ones.
+    if (ours && ours->usable() && point.excluded) return false;
     const auto added = ours ? missing_from(rows.samples(ours->id), offered) : offered;
     if (ours && added.empty()) return false;
     store_point(rows, point, ours, added);

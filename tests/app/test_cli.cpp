@@ -117,8 +117,21 @@ private slots:
         VERIFY_CLOSE(row["share_cuda:0"].toDouble(), 32.0 / 35, 1e-3);
         // E = X/(X + 16000), so 0.8 needs 64000.
         VERIFY_CLOSE(rows("hybrid lab --threads 1 --n 1024 --efficiency 0.8")[0]["batch"].toDouble(), 64000, 0.01);
+        // Half of X on one core gives E = (X/1700)/(X/200) at best.
+        QVERIFY(rows("hybrid lab --threads 1 --n 1024 --efficiency 0.8 --split 50:50")[0]["batch"].isNull());
+        // With the best shares fixed, T = 10 + X/1700 and E = X/(X + 17000).
+        VERIFY_CLOSE(
+            rows("hybrid lab --devices cuda:0+cpu --threads 1 --n 1024 --efficiency 0.8 --split 16:1")[0]["batch"]
+                .toDouble(),
+            68000, 0.01);
         // The shares are within the data, but the best device's time alone is not.
         QCOMPARE(rows("hybrid lab --threads 4 --n 1024 --batch 18000000")[0]["extrapolated"], true);
+    }
+
+    void a_verified_row_says_that_its_prediction_was_extrapolated() {
+        QCOMPARE(status("measure --workload dft --threads 1 --n 16,32,256 --budget 0.01 --study far"), 0);
+        QCOMPARE(rows("hybrid far --n 256")[0]["extrapolated"], false);
+        QCOMPARE(rows("hybrid far --n 256 --verify --budget 0.01")[0]["extrapolated"], true);
     }
 
     void ranks() {

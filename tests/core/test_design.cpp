@@ -26,6 +26,17 @@ const Candidate& named(const std::vector<Candidate>& candidates, const char* id)
     return candidates.at(std::ranges::find(candidates, id, &Candidate::id) - candidates.begin());
 }
 
+/// The lab with a cuda:1 that takes `slowdown` times as long as its cuda:0.
+Snapshot with_second_gpu(int sms, double slowdown, const char* name) {
+    Snapshot snapshot = lab_snapshot();
+    for (std::int64_t batch = 16; batch <= 1 << 24; batch *= 2)
+        snapshot.points.push_back(
+            simulated_point(batch, {"cuda:1", 0, sms, "pinned"}, slowdown * lab_seconds(batch, gpu_setup())));
+    snapshot.systems[0].facts.insert(
+        {{"cuda:0", "Large"}, {"cuda:1", name}, {"cuda:1 multiprocessors", std::to_string(sms)}});
+    return snapshot;
+}
+
 }  // namespace
 
 class TestDesign : public QObject {
@@ -79,6 +90,63 @@ private slots:
         QCOMPARE(whole(), "cpu+cuda:0");
         VERIFY_REFUSED(predicted(snapshot, 1024, {"cuda:0+opencl:0", 0, 132, "pinned", "", "stealing"}),
                        "the same GPU");
+    }
+
+    void a_selection_cannot_lower_a_marked_speed() {
+        Snapshot snapshot = lab_snapshot();
+        for (const std::int64_t batch : {16, 4096})
+            snapshot.points.push_back(simulated_point(batch, {"cuda:0", 0, 132, "pageable"}, 100.0 + batch));
+        narrow(snapshot, {.memory = "pageable"});
+        const SoloModels models(snapshot, find_families(snapshot).at(0));
+        QCOMPARE(models.solos.back().setup.memory, std::string("pageable"));
+        VERIFY_CLOSE(models.solos.back().marked_speed / models.unit_speed, 16, 2e-3);
+    }
+
+    void fixed_shares_are_whole_transforms() {
+        Snapshot snapshot{{{"lab", 2}}};
+        for (const char* core : {"cpu@0", "cpu@1"}) {
+            for (const int batch : {1, 8}) snapshot.points.push_back(simulated_point(batch, {core, 1}, batch));
+        }
+        const Setup halves{.device = "cpu@0+cpu@1", .threads = 2, .split = "0.5:0.5"};
+        for (const auto& [batch, seconds] : {std::pair{1, 1}, {3, 2}, {4, 2}})
+            VERIFY_CLOSE(predicted(snapshot, batch, halves), seconds, 1e-9);
+
+        // They are offered together even though the whole CPU ran too.
+        for (const int batch : {1, 8}) snapshot.points.push_back(simulated_point(batch, {"cpu", 2}, batch));
+        VERIFY_CLOSE(named(design_in(snapshot, {.size = 4}), "cpu@0-1+cpu@1-1").seconds.value, 2, 1e-9);
+    }
+
+    void a_few_runs_do_not_displace_a_good_model() {
+        Snapshot snapshot = lab_snapshot();
+        snapshot.systems[0].cores = 4;
+        const double together = predicted(snapshot, 1'000'000, hybrid_setup(4, "stealing"));
+        snapshot.points.push_back(simulated_point(16, cpu_setup(3), 5));
+        VERIFY_CLOSE(predicted(snapshot, 3000, cpu_setup(3)), 10.5, 1e-3);
+        // Three threads compute beside the GPU's feeder.
+        snapshot.points.push_back(simulated_point(32, cpu_setup(3), 10));
+        QCOMPARE(predicted(snapshot, 1'000'000, hybrid_setup(4, "stealing")), together);
+    }
+
+    void two_of_a_gpu_are_not_it_and_another() {
+        const auto candidates = design_in(with_second_gpu(132, 4, "Small"), {.most_gpus = 2});
+        VERIFY_CLOSE(named(candidates, "cuda:0-132x2").p, 32, 2e-3);
+        QVERIFY(named(candidates, "cuda:0-132x2").system.empty());
+        QVERIFY(named(design_in(with_second_gpu(132, 1, "Large"), {.most_gpus = 2}), "cuda:0-132x2").system == "lab");
+    }
+
+    void a_smaller_gpu_gives_all_that_it_has() {
+        // Start-ups of 10 and 40, and speeds of 1600 and 400.
+        VERIFY_CLOSE(
+            predicted(with_second_gpu(16, 4, "Small"), 968'000, {"cuda:0+cuda:1", 0, 132, "pinned", "", "stealing"}),
+            500, 1e-3);
+    }
+
+    void a_part_of_a_gpu_costs_that_part() {
+        Snapshot snapshot = lab_snapshot();
+        snapshot.systems[0].facts["cuda:0 multiprocessors"] = "264";
+        const auto candidates = design_in(snapshot, {.size = 4096, .prices = {{"cpu", 1}, {"cuda:0", 300}}});
+        QCOMPARE(named(candidates, "cuda:0-132").price, 150.0);
+        QCOMPARE(named(candidates, "cuda:0-132").run.value().time.median, 12.56);
     }
 
     void a_solo_point_does_not_predict_itself() {

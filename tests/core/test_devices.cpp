@@ -4,6 +4,7 @@
 #include "core/figure/compared_devices.hpp"
 #include "core/figure/design_figures.hpp"
 #include "core/figure/figure_types.hpp"
+#include "core/figure/report.hpp"
 #include "core/measure/profile.hpp"
 #include "core/workload/aes.hpp"
 #include "core/workload/arrays.hpp"
@@ -95,6 +96,8 @@ private slots:
         VERIFY_CLOSE(roofs[3].data[0].x, 5 * 10 / 16.0, 1e-9);
         const auto values = build_figure(scene, "per-dollar").series;
         VERIFY_CLOSE(values[1].data[0].y.value, 16384 * 51200 / (10 + 16384 / 1600.0) / 2000 / 1e6, 1e-9);
+        // Four of the lab's 64 cores ran.
+        VERIFY_CLOSE(values[0].data[0].y.value, 16384 * 51200 / (0.5 + 16384 / 400.0) / 6.25 / 1e6, 1e-9);
         VERIFY_CLOSE(values[1].data[1].y.value, 1e9 / 2000 / 1e6, 1e-9);
         QVERIFY(build_figure(scene, "per-watt").why_empty.starts_with("Enter"));
     }
@@ -113,6 +116,27 @@ private slots:
         VERIFY_CLOSE(bound.seconds.value, 1 + 65536 * 8192 / 2e6, 1e-6);
         QVERIFY(bound.system.empty() && bound.label.ends_with("(at best, from its peaks)") &&
                 bound.efficiency.extrapolated);
+    }
+
+    void a_profiled_cpu_does_not_borrow_another_machines_times() {
+        Snapshot snapshot = lab_snapshot();
+        snapshot.systems.push_back({"slow", 3});
+        for (const char* test : {"f32", "read"})
+            snapshot.peaks.push_back({.system = "slow", .device = "cpu", .test = test, .value = 1e5});
+        const Catalogue catalogue(snapshot);
+        const auto candidates =
+            design_candidates(Scene(catalogue, View({{"with-peaks", "on"}, {"design-size", "1616000"}})));
+        // Under two transforms a second add little to the GPU's 1600; the lab's two threads would add 200.
+        const auto both = std::ranges::find(candidates, "slow/cpu-3+cuda:0-132", &Candidate::id);
+        QVERIFY(both != candidates.end());
+        VERIFY_CLOSE(both->seconds.value, 1020, 2e-3);
+    }
+
+    void the_report_has_the_profiles_and_the_design_that_was_asked_for() {
+        const Catalogue catalogue(profiled_snapshot());
+        const auto chapters = build_report(catalogue, View(Facts{{"deadline", "100"}}), "lab");
+        QCOMPARE(chapters.at(0).figures.back().name, std::string("roofline"));
+        QCOMPARE(chapters.at(1).figures.back().name, std::string("design-front"));
     }
 };
 

@@ -93,13 +93,14 @@ private slots:
                 std::string::npos);
     }
 
-    void curves_name_their_configurations() {
+    void curves_name_their_configurations_and_need_whole_sizes() {
         const Catalogue catalogue(test::lab_snapshot());
         const Figure figure = figure_of(catalogue, {}, "isoefficiency");
         QCOMPARE(figure.configurations.size(), figure.series.at(0).data.size());
         QCOMPARE(figure.configurations.front().value, 1.0);
         QCOMPARE(figure.configurations.front().text, std::string("cpu ×1"));
         QCOMPARE(figure.configurations.back().text, std::string("+ 132 SMs"));
+        for (const Datum& datum : figure.series[0].data) QCOMPARE(datum.y.value, std::round(datum.y.value));
         QVERIFY(figure_of(Catalogue(), {}, "isoefficiency").configurations.empty());
     }
 

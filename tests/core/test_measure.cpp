@@ -115,6 +115,50 @@ private slots:
         QCOMPARE(result.points[2].time.count, visits[4].second);
     }
 
+    void a_point_whose_rounds_were_cut_short_is_not_finished() {
+        const Folder folder;
+        Host host;
+        Study study = Study::open_or_create(folder / "s");
+        const auto tasks = plan_sweep({.workloads = "dft", .n = "16,17"}, core_count());
+        const SweepOptions options{.measure = brief, .rounds = 2};
+        std::stop_source stop;
+        int visits = 0;
+        SweepObserver observer;
+        observer.finished = [&](const Point&) { ++visits == 3 && stop.request_stop(); };
+        QVERIFY(run_sweep(study, host, tasks, options, observer, stop.get_token()).cancelled);
+        QCOMPARE(run_sweep(study, host, tasks, options).reused, 1U);
+        QCOMPARE(run_sweep(study, host, tasks, options).reused, 2U);
+    }
+
+    void the_limit_is_on_one_run_and_not_on_all_the_tuning() {
+        Host host;
+        // A run takes 30 ms, and tuning two devices takes dozens.
+        provide_test_devices(host, {{.start_seconds = 0.03}, {.start_seconds = 0.03}});
+        const auto status_within = [&](double limit_seconds) {
+            MeasureOptions options = brief;
+            options.run_limit_seconds = limit_seconds;
+            return measure_point(host, task_of({.devices = "cuda:0+cuda:1", .n = "16", .batch = "640"}), options)
+                .point.status;
+        };
+        QCOMPARE(status_within(0.5), Status::ok);
+        QCOMPARE(status_within(0.005), Status::skipped);
+    }
+
+    void unequal_gpus_each_give_all_that_they_have() {
+        Host host;
+        provide_test_devices(host, {{.sms = 132}, {.sms = 16}});
+        const Setup setup = as_granted(host, task_of({.devices = "cuda:0+cuda:1", .n = "8"})).setup;
+        QCOMPARE(label(setup), std::string("cuda:0 (up to 132 SMs) + cuda:1 (up to 132 SMs)"));
+        QCOMPARE(host.system(parse_device(setup.device)).whole_count("cuda:1"), 16);
+    }
+
+    void shares_follow_the_order_in_which_devices_are_named() {
+        const auto tasks = plan_sweep({.devices = "cuda:0 + CPU,cpu+cuda:0,cuda:0+cpu", .n = "8", .split = "90:10"}, 2);
+        QCOMPARE(tasks.size(), 2U);
+        QVERIFY(tasks[0].setup.device == "cpu+cuda:0" && tasks[0].setup.split == "0.1:0.9");
+        QVERIFY(tasks[1].setup.device == "cpu+cuda:0" && tasks[1].setup.split == "0.9:0.1");
+    }
+
     void a_sweep_can_follow_the_model_or_be_a_sample() {
         const Folder folder;
         Host host;

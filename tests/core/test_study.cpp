@@ -68,6 +68,18 @@ private slots:
         QCOMPARE(study.snapshot().systems.at(1).name, "lab (2)");
     }
 
+    void excluded_samples_are_not_merged_into_a_good_point() {
+        const Folder folder;
+        Snapshot disturbed = lab_snapshot();
+        disturbed.points = {simulated_point(16, cpu_setup(1), 9)};
+        disturbed.points[0].excluded = true;
+        write_study(folder / "a", lab_snapshot());
+        write_study(folder / "b", disturbed);
+        Study study = Study::open(folder / "a");
+        QCOMPARE(study.merge(Study::open(folder / "b")), 0);
+        QCOMPARE(study.snapshot().points.at(0).time.median, 0.16);
+    }
+
     void an_imported_system_is_no_machine_of_ours() {
         QVERIFY(!same_machine({"lab", 2, {{"source", "imported"}}}, {"lab", 2, {{"cpu", "any"}}}));
     }

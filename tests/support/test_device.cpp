@@ -44,6 +44,9 @@ public:
     explicit TestDevice(const Behaviour& behaviour) : behaviour_(behaviour) {}
     std::string name() const override { return "a test device"; }
     Facts facts() const override { return {}; }
+    int granted_sms(int wanted) const override {
+        return wanted > 0 ? std::min(wanted, behaviour_.sms) : behaviour_.sms;
+    }
     std::unique_ptr<Executor> prepare(const Job& job) override {
         return std::make_unique<TestExecutor>(job, behaviour_);
     }

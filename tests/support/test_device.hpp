@@ -14,6 +14,7 @@ struct Behaviour {
     /// It throws in this run, counted from 1.
     int failing_run = 0;
     bool skips_work = false;
+    int sms = 0;
 };
 
 /// They become cuda:0, cuda:1 and so on.

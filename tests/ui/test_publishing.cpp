@@ -104,6 +104,12 @@ private slots:
         QCOMPARE(run_in(folder, "isoscope report lab --out r.pdf"), 0);
         QVERIFY(read_file(folder / "r.pdf").count("/Type /Page\n") >= 6);
         QCOMPARE(run_in(folder, "isoscope report lab --out lab"), 2);
+        QCOMPARE(
+            run_in(
+                folder,
+                R"sh(isoscope export --figure time --subject direct-hypercube --title '(-6.6% + 2×3)' --format pdf --out . &&
+            pdftotext time.pdf - | grep -F '(-6.6% + 2×3)')sh"),
+            0);
         QVERIFY(to_html("<img src=x>", {}, Theme::of(false)).contains("&lt;img"));
     }
 

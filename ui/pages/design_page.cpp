@@ -4,7 +4,6 @@
 #include <QPushButton>
 #include <QTableView>
 
-#include "core/analysis/forecast.hpp"
 #include "core/base/text.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets/labels.hpp"
@@ -102,12 +101,9 @@ void DesignPage::follow_drawing() {
     for (std::size_t row = 0; row < designs_.size(); ++row) {
         const Candidate& one = designs_[row];
         std::string state = gate_.can_run(one.system, one.setup) ? "can be verified" : "predicted only";
-        for (const Prediction& run : drawing.catalogue->snapshot().predictions) {
-            const bool is_it = run.system == one.system && run.setup == one.setup &&
-                               family_.size_of(run.problem) == one.size && run.problem == family_.problem_at(one.size);
-            if (!is_it || !run.measured_seconds) continue;
-            const std::string left_out = left_out_of(drawing.catalogue->families()[drawing.scene->entry.family], run);
-            state = "measured " + format_seconds(*run.measured_seconds) + (left_out.empty() ? "" : ", " + left_out);
+        if (const auto& run = one.run) {
+            state = to_string(run->origin) + " " + format_seconds(run->time.median);
+            if (!run->left_out().empty()) state += ", " + run->left_out();
         }
         table.rows[row].insert(table.rows[row].begin() + 1, state);
     }
