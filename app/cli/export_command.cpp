@@ -9,6 +9,8 @@ namespace isoscope {
 namespace {
 
 Outcome export_points(const InputFile& file, const std::string& inputs, const std::string& out) {
+    if (std::error_code missing; std::filesystem::equivalent(file.path, out, missing))
+        throw InputError(out + " is the file that is read: give --out another name");
     Warnings warnings;
     const Input input = file.read_points(warnings);
     const DataTable table = study_table(input.points.value().snapshot, file.path);

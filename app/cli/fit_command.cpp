@@ -101,13 +101,12 @@ Outcome fit(const Options& options) {
     DataTable& data = input.table;
     const FitRequest request = request_for(options, input, data);
     const auto fits = fit_groups(data, request, warnings);
-    warn(warnings);
 
     Outcome outcome;
     if (!options.predict.empty()) {
         DataTable asked = read_table(options.predict);
         asked.set_decimal_mark(options.file.options.decimal);
-        outcome.table = prediction_table(std::move(asked), request, fits);
+        outcome.table = prediction_table(std::move(asked), data, request, fits, warnings);
     } else if (!options.report.empty() || options.suggest > 0) {
         outcome.table = by_group(request.by, fits, [&](const GroupFit& group) {
             return !group.fit.model      ? Table{}
@@ -117,6 +116,7 @@ Outcome fit(const Options& options) {
     } else {
         outcome.table = by_group(request.by, fits, formula_row);
     }
+    warn(warnings);
     outcome.table.summary.insert(outcome.table.summary.end(),
                                  {{"target", data.columns[data.require({request.target}, "the target")].heading},
                                   {"inputs", join(request.inputs, ",")},

@@ -82,11 +82,11 @@ std::optional<InputPoints> InputFile::stored_points(DataTable& table) const {
     return std::nullopt;
 }
 
-InputPoints InputFile::of_table(DataTable table, Warnings& warnings) const {
-    // Another program's file has no columns to choose but those of its points.
+InputPoints InputFile::of_table(DataTable table, TableOptions roles, Warnings& warnings) const {
+    // In another program's file, conditions are on the columns of its points.
     const bool is_formatted = table.knows_settings;
-    const TablePoints read =
-        table_points(std::move(table), is_formatted ? TableOptions{.time_unit = options.time_unit} : options);
+    if (is_formatted) roles.where.clear();
+    const TablePoints read = table_points(std::move(table), roles);
     warnings = read.warnings;
     return narrowed(loose(read), is_formatted);
 }
@@ -94,22 +94,31 @@ InputPoints InputFile::of_table(DataTable table, Warnings& warnings) const {
 Input InputFile::read_points(Warnings& warnings, bool or_table) const {
     Input input;
     input.points = stored_points(input.table);
+    if (input.points && !(options.size + options.procs + options.time + options.across + options.parameters).empty())
+        throw InputError(path +
+                         " holds points, not a table: leave out --size, --procs, --time, --across and --parameters");
     if (input.points) return input;
     if (or_table && !input.table.knows_settings && !has_times(input.table, options)) {
         shape_table(input.table, options);
         return input;
     }
-    return {.points = of_table(std::move(input.table), warnings)};
+    return {.points = of_table(std::move(input.table), options, warnings)};
 }
 
 Input InputFile::read_for_analysis(Warnings& warnings) const {
     Input input;
     input.points = stored_points(input.table);
-    if (!input.points && input.table.knows_settings) input.points = of_table(std::move(input.table), warnings);
+    if (!input.points && input.table.knows_settings) {
+        // The other options are applied to the table of its points.
+        const TableOptions roles{.procs = input.table.find(options.procs) ? options.procs : "",
+                                 .time_unit = options.time_unit};
+        input.points = of_table(std::move(input.table), roles, warnings);
+    }
     if (input.points) {
         input.table = study_table(input.points->snapshot, path);
         return input;
     }
+    warnings = input.table.notes;
     TableOptions all = options;
     for (const auto& [column, value] : {std::pair{"system", selection.system},
                                         {"workload", selection.workload},

@@ -38,7 +38,7 @@ struct InputFile {
 
 private:
     InputPoints narrowed(InputPoints points, bool applies_conditions) const;
-    InputPoints of_table(DataTable table, Warnings& warnings) const;
+    InputPoints of_table(DataTable table, TableOptions roles, Warnings& warnings) const;
     /// Empty for a table of any format, which is then in `table`.
     std::optional<InputPoints> stored_points(DataTable& table) const;
 };

@@ -40,13 +40,17 @@ std::vector<Cell> run_cells(const MppModel& model, double n, double p, double lo
 }
 
 /// What the user gave stays.
-std::string read_link(const Options& options, MppCosts& costs) {
-    const std::string& precision = options.selection.precision;
-    const LinkCosts link = read_link_costs(options.link_from, options.selection.system,
-                                           precision.empty() ? Precision::f32 : parse_precision(precision));
-    if (std::isnan(costs.ts)) costs.ts = link.ts;
-    if (std::isnan(costs.tw)) costs.tw = link.tw;
-    return link.source;
+std::string read_link(const Options& options, Precision precision, MppCosts& costs) {
+    const LinkCosts link = read_link_costs(options.link_from, options.selection.system, precision);
+    std::string source = link.source;
+    for (const auto& [name, cost, measured] : {std::tuple{"t_s", &costs.ts, link.ts}, {"t_w", &costs.tw, link.tw}}) {
+        if (std::isnan(*cost)) {
+            *cost = measured;
+        } else {
+            source += fmt::format("; the {} that was given is used", name);
+        }
+    }
+    return source;
 }
 
 Outcome evaluate(const Options& options) {
@@ -55,6 +59,8 @@ Outcome evaluate(const Options& options) {
         throw InputError("give --n for times, or --efficiency for the isoefficiency curve");
     MppCosts costs = options.costs;
     std::string tc_source;
+    Precision precision =
+        options.selection.precision.empty() ? Precision::f32 : parse_precision(options.selection.precision);
     if (!options.tc_from.empty()) {
         Selection selection = options.selection;
         selection.workload = algorithm.kind == MppKind::direct ? "dft" : "fft";
@@ -66,10 +72,11 @@ Outcome evaluate(const Options& options) {
             measured_tc(snapshot.points, std::ranges::find_if(snapshot.points, &Point::usable)->system, algorithm.kind);
         costs.tc = cost.tc;
         tc_source = cost.source;
+        precision = cost.precision;
     } else if (std::isnan(costs.tc)) {
         throw InputError("give --tc, or --tc-from a study");
     }
-    const std::string link_source = options.link_from.empty() ? "" : read_link(options, costs);
+    const std::string link_source = options.link_from.empty() ? "" : read_link(options, precision, costs);
     if (std::isnan(costs.ts + costs.tw))
         throw InputError("give --ts and --tw, or --link-from files that have a latency");
     const MppModel model(algorithm.kind, costs, options.gathers);

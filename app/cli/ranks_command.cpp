@@ -3,6 +3,7 @@
 #include "core/analysis/rank_scalability.hpp"
 #include "core/analysis/scalability_tables.hpp"
 #include "core/base/error.hpp"
+#include "core/base/files.hpp"
 #include "core/base/text.hpp"
 #include "core/base/value_list.hpp"
 #include "core/measure/rank_calibration.hpp"
@@ -65,6 +66,9 @@ Outcome calibrate(const Options& options, const Counts& sizes, const Counts& ran
              .planner = workload.uses_fft_library ? planner : ""},
             sizes, ranks);
         sweep.system = selection.system;
+        if (looks_like_study(options.study))
+            sweep.same_system =
+                std::ranges::count(Study::open(options.study).snapshot().systems, sweep.system, &System::name) > 0;
     } else {
         const Snapshot snapshot = Study::open(options.study).snapshot();
         const Family family = chosen_family(snapshot, selection);

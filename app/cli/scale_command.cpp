@@ -50,10 +50,20 @@ Outcome scale(const Options& options) {
                          " has no column of sizes, which isoefficiency needs: name one with --size");
     const std::string unit = input.points ? "" : options.file.options.time_unit;
     const MeasuredScaling scaling(read_timings(input.table, input.roles, unit, warnings), options.baseline, {});
+    const auto heading = [&](std::optional<std::size_t> role) {
+        return role ? input.table.columns[*role].heading : "none";
+    };
+    if (const auto ranks = input.table.find("ranks"), threads = input.table.find("threads");
+        options.file.options.procs.empty() && !input.points && ranks && threads && input.table.varies(*ranks) &&
+        input.table.varies(*threads) && (input.roles.procs == ranks || input.roles.procs == threads))
+        throw InputError(options.file.path +
+                         " varies both ranks and threads: say which are the processors, as in --procs 'ranks*threads'");
     warn(warnings);
 
     Outcome outcome{targets.empty() ? speedup_table(scaling) : isoefficiency_table(scaling, targets)};
-    outcome.table.summary = {{"baseline", scaling.about().baseline}};
+    outcome.table.summary = {{"baseline", scaling.about().baseline},
+                             {"columns", fmt::format("size: {}; processors: {}; time: {}", heading(size),
+                                                     heading(input.roles.procs), heading(input.roles.time))}};
     if (size && input.table.columns[*size].heading == "batch")
         outcome.table.summary.emplace_back("n_counts", "the batch");
     for (auto& row : outcome.table.rows) row.front() = size ? row.front() : Cell{};

@@ -108,6 +108,7 @@ void Heterogeneous::describe() {
     about_.p_name = models_->unit_is_cpu ? "speed in cores" : "relative speed";
     about_.sizes =
         size_grid(family.size_of(family.points.front()->problem), family.size_of(family.points.back()->problem));
+    about_.has_whole_sizes = true;
     about_.work = [models = models_](double size) { return models->family.work(size); };
 
     const std::size_t largest = hybrid_machine(ladder().back()).value_or(ladder().back());
@@ -149,12 +150,6 @@ Performance Heterogeneous::at(double size, std::size_t machine) const {
     const HybridPrediction prediction = systems_[machine].predict(size);
     return {size, prediction.seconds, speedup(prediction.seconds, size),
             systems_[machine].efficiency(prediction, size, kind_)};
-}
-
-std::vector<Estimate> Heterogeneous::required_sizes(std::span<const double> efficiencies, std::size_t machine) const {
-    auto sizes = Scalability::required_sizes(efficiencies, machine);
-    for (Estimate& size : sizes) size.value = std::ceil(size.value);
-    return sizes;
 }
 
 std::optional<std::size_t> Heterogeneous::hybrid_machine(std::size_t chosen) const {

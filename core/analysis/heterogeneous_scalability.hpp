@@ -15,8 +15,6 @@ public:
     Performance at(double size, std::size_t machine) const override;
     /// There are none when the speeds are changed.
     std::vector<Performance> observations(std::size_t machine) const override;
-    /// They are whole.
-    std::vector<Estimate> required_sizes(std::span<const double> efficiencies, std::size_t machine) const override;
 
     /// How a machine's times are predicted, for a caption.
     std::string source(std::size_t machine) const;

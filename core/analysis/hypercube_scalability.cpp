@@ -96,7 +96,7 @@ MeasuredCost measured_tc(std::span<const Point> points, const std::string& syste
     if (best == nullptr)
         throw InputError(
             fmt::format("t_c needs {} measured on one thread of {}: measure it with --threads 1", workload, system));
-    return {least.second, fmt::format("{} of {}", describe(best->problem, best->setup), system)};
+    return {least.second, fmt::format("{} of {}", describe(best->problem, best->setup), system), least.first};
 }
 
 }  // namespace isoscope

@@ -16,6 +16,8 @@ struct MeasuredCost {
     double tc = 0;
     /// Which point it comes from.
     std::string source;
+    /// A word that is sent must be of the same.
+    Precision precision = Precision::f32;
 };
 
 /// t_c from one core's marked speed: its least time for a point's update, over the usable points of the workload that

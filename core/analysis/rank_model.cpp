@@ -12,12 +12,13 @@
 namespace isoscope {
 namespace {
 
-/// From the nearest count of ranks. Beyond the timed sizes the value goes as that power of the size.
+/// From the nearest count of ranks, though another count can cost twice as much. Beyond the timed sizes the value goes
+/// as that power of the size.
 Estimate look_up(const RankModel::Curves& curves, double size, double p, double power_above) {
     const auto& [ranks, curve] =
         *std::ranges::min_element(curves, {}, [&](const auto& entry) { return std::abs(std::log(entry.first / p)); });
     const auto after = curve.lower_bound(size * (1 - 1e-9));
-    Estimate result{.extrapolated = p < curves.begin()->first || p > curves.rbegin()->first};
+    Estimate result{.extrapolated = p != ranks};
     if (after == curve.end()) {
         result.value = curve.rbegin()->second.value * std::pow(size / curve.rbegin()->first, power_above);
         result.extrapolated = true;

@@ -44,7 +44,10 @@ private:
 }  // namespace
 
 std::vector<Estimate> Scalability::required_sizes(std::span<const double> efficiencies, std::size_t machine) const {
-    return solve_isoefficiency([&](double size) { return at(size, machine).efficiency; }, about_.sizes, efficiencies);
+    auto sizes =
+        solve_isoefficiency([&](double size) { return at(size, machine).efficiency; }, about_.sizes, efficiencies);
+    for (Estimate& size : sizes) size.value = about_.has_whole_sizes ? std::ceil(size.value) : size.value;
+    return sizes;
 }
 
 std::vector<std::size_t> Scalability::ladder() const {

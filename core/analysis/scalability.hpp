@@ -49,6 +49,8 @@ public:
         double baseline_p = 1;
         /// Rising, and fine enough to draw.
         std::vector<double> sizes;
+        /// Required sizes are rounded up.
+        bool has_whole_sizes = false;
         /// The work at a size, in any unit.
         std::function<double(double)> work = [](double size) { return size; };
     };

@@ -8,6 +8,7 @@
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 #include "core/model/fitting.hpp"
+#include "core/model/lockstep.hpp"
 #include "core/model/suggestion.hpp"
 
 namespace isoscope {
@@ -39,7 +40,8 @@ std::vector<GroupFit> fit_groups(const DataTable& table, const FitRequest& reque
     in_parallel(groups.size(), [&](std::size_t g) {
         fits[g].key = groups[g].key;
         try {
-            fits[g].fit = fit_model(groups[g].data, request.method);
+            Fit& fit = fits[g].fit = fit_model(groups[g].data, request.method);
+            fit.model = with_lockstep(fit.data, fit.model);
         } catch (const InputError& error) {
             fits[g].reason = error.what();
         }
@@ -62,8 +64,11 @@ Table suggestion_table(const Fit& fit, std::size_t count) {
     Table table{.columns = fit.data.names};
     table.columns.insert(table.columns.end(), {"predicted", "low", "high", "extrapolated"});
     Candidates candidates = candidates_near(fit.data);
-    // A machine that does not exist cannot be measured.
-    std::erase_if(candidates, [&](const auto& values) { return !fit.model->predict(values).note.empty(); });
+    // A machine that does not exist cannot be measured. Its value is carried over, with a note and an interval.
+    std::erase_if(candidates, [&](const auto& values) {
+        const Estimate value = fit.model->predict(values);
+        return !value.exists() || (!value.note.empty() && value.low < value.high);
+    });
     for (const Suggestion& one : suggest(fit.model.get(), fit.data, candidates, count)) {
         const Estimate value = fit.model->predict(candidates[one.candidate]);
         auto& cells = table.rows.emplace_back(input_cells(fit.data, candidates[one.candidate]));

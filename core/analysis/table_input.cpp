@@ -64,9 +64,8 @@ void check_repeats(const DataTable& table, const Pools<Key>& pools, const Rows& 
     for (std::size_t c = 0; c < table.columns.size(); ++c) {
         const DataTable::Column& column = table.columns[c];
         const std::string name = lower(column.heading);
-        if (std::ranges::count(used, c) + std::ranges::count(repeat_names, name) +
-                    std::ranges::count(status_names, name) >
-                0 ||
+        if (std::ranges::count(used, c) + std::ranges::count(repeat_names, name) > 0 ||
+            (std::ranges::count(status_names, name) > 0 && is_no_setting(table, c)) ||
             (table.knows_settings && !column.is_setting))
             continue;
         const auto& cells = column.cells;
@@ -84,7 +83,7 @@ void check_repeats(const DataTable& table, const Pools<Key>& pools, const Rows& 
                 std::ranges::count(setting_names, name) + std::ranges::count(procs_names, name) > 0 ||
                 (size_is_unknown && is_count) || is_factor(column, pools))
                 throw InputError(fmt::format("{}: {}", clash, remedy));
-            if (is_count || (!could_be_number(cells[first]) && !is_missing(cells[first])))
+            if (is_count || (!could_be_number(cells[first]) && !is_missing(cells[first])) || !is_no_setting(table, c))
                 warnings.push_back(fmt::format("{}; they are taken as repeats. If they are not, {}", clash, remedy));
             break;
         }

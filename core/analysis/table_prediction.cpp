@@ -10,6 +10,36 @@
 namespace isoscope {
 namespace {
 
+std::string plain_spelling(const std::string& cell) {
+    const auto number = to_number(cell);
+    return number ? fmt::format("{}", *number) : lower(cell);
+}
+
+/// For each row, how it contradicts a setting that the model does not take, and that the fitted data had one value of.
+/// A column that is not known to be a setting only gets a warning.
+Names other_settings(const DataTable& asked, const DataTable& fitted, const FitRequest& request, Warnings& warnings) {
+    Names objections(asked.lines.size());
+    for (std::size_t c = 0; c < fitted.columns.size(); ++c) {
+        const auto& [heading, cells, is_setting, is_ours] = fitted.columns[c];
+        const auto theirs = asked.find(heading);
+        const auto is_it = [&](const std::string& name) { return fitted.find(name) == c; };
+        if (!theirs || cells.empty() || cells.front().empty() || fitted.varies(c) || is_it(request.target) ||
+            std::ranges::any_of(request.inputs, is_it) || (fitted.knows_settings && !is_setting))
+            continue;
+        for (std::size_t row = 0; row < objections.size(); ++row) {
+            const std::string& cell = asked.columns[*theirs].cells[row];
+            if (cell.empty() || plain_spelling(cell) == plain_spelling(cells.front())) continue;
+            const std::string words = fmt::format("the data has only {} '{}'", heading, cells.front());
+            if (!is_setting) {
+                warnings.push_back(fmt::format("{}: {}, and its '{}' changes nothing", asked.place(row), words, cell));
+                break;
+            }
+            objections[row] = words;
+        }
+    }
+    return objections;
+}
+
 /// Finds a group as it is spelt, or else the only one that differs just in letter case or in a number's spelling.
 class GroupIndex {
 public:
@@ -28,10 +58,7 @@ public:
 
 private:
     static Names plain(Names key) {
-        for (std::string& cell : key) {
-            const auto number = to_number(cell);
-            cell = number ? fmt::format("{}", *number) : lower(cell);
-        }
+        std::ranges::transform(key, key.begin(), plain_spelling);
         return key;
     }
 
@@ -40,7 +67,8 @@ private:
 
 }  // namespace
 
-Table prediction_table(DataTable asked, const FitRequest& request, const std::vector<GroupFit>& fits) {
+Table prediction_table(DataTable asked, const DataTable& fitted, const FitRequest& request,
+                       const std::vector<GroupFit>& fits, Warnings& warnings) {
     const Names added{"predicted", "low", "high", "extrapolated", "reason"};
     Table table = as_read(asked);
     for (std::string& column : table.columns) {
@@ -59,8 +87,10 @@ Table prediction_table(DataTable asked, const FitRequest& request, const std::ve
     for (const std::string& name : request.by)
         key_columns.push_back(asked.require({name}, "choosing each row's model"));
     const GroupIndex groups(fits);
+    const auto objections = other_settings(asked, fitted, request, warnings);
 
     const auto predict = [&](std::size_t row) {
+        if (!objections[row].empty()) return Estimate::none(objections[row]);
         Names key;
         for (const std::size_t column : key_columns) key.push_back(asked.columns[column].cells[row]);
         const GroupFit* group = groups.find(key);
@@ -81,7 +111,7 @@ Table prediction_table(DataTable asked, const FitRequest& request, const std::ve
     for (std::size_t row = 0; row < table.rows.size(); ++row) {
         const Estimate estimate = predict(row);
         const std::string reason =
-            estimate.exists() && std::isnan(estimate.low) ? "too few points for an interval" : estimate.note;
+            estimate.note.empty() && std::isnan(estimate.low) ? "too few points for an interval" : estimate.note;
         table.rows[row].insert(table.rows[row].end(),
                                {number_cell(estimate.value), number_cell(estimate.low), number_cell(estimate.high),
                                 estimate.extrapolated, text_cell(reason)});

@@ -113,7 +113,7 @@ std::pair<MppCosts, std::string> Catalogue::costs(const Subject& subject, const 
     const MeasuredCost cost = view.has("tc-from") ? measured_tc(snapshot_.points, view.text("tc-from"), subject.model)
                                                   : MeasuredCost{view.number("tc")};
     const LinkCosts link =
-        view.has("link-from") ? link_costs(snapshot_.points, view.text("link-from"), Precision::f32) : LinkCosts{};
+        view.has("link-from") ? link_costs(snapshot_.points, view.text("link-from"), cost.precision) : LinkCosts{};
     return {
         {cost.tc, std::isnan(link.ts) ? view.number("ts") : link.ts, std::isnan(link.tw) ? view.number("tw") : link.tw},
         (cost.source.empty() ? "" : "; t_c is measured, from " + cost.source) +

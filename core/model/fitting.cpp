@@ -18,22 +18,24 @@ namespace {
 constexpr std::size_t most_points = 100'000;
 
 Fit fit_by(const Observations& points, const std::string& method) {
-    if (method == "scaling") return cross_validate(points, fit_scaling_law, method);
+    if (method == "scaling")
+        return cross_validate(
+            points, [](const Observations& seen, bool) { return fit_scaling_law(seen); }, method);
     if (method == "trees")
         return cross_validate(
-            points, [](const Observations& seen) { return with_transfer(seen, fit_trees(seen)); }, method);
+            points, [](const Observations& seen, bool) { return with_transfer(seen, fit_trees(seen)); }, method);
     if (method == "polynomial") {
         Fit whole = fit_polynomial(points);
         if (points.groups.empty()) return whole;
         Fit fit = cross_validate(
-            points, [](const Observations& seen) { return fit_polynomial(seen).model; }, method);
+            points, [](const Observations& seen, bool) { return fit_polynomial(seen).model; }, method);
         fit.degree = whole.degree;
         return fit;
     }
     decltype(Fit::reports) reports;
-    const auto fitter = [&](const Observations& seen) {
+    const auto fitter = [&](const Observations& seen, bool is_whole) {
         StepwiseFit made = fit_stepwise(seen);
-        if (seen.size() == points.size()) reports = std::move(made.reports);
+        if (is_whole) reports = std::move(made.reports);
         return with_transfer(seen, made.model);
     };
     Fit fit = cross_validate(points, fitter, method);

@@ -37,7 +37,8 @@ Observations distinct_points(const Observations& data, std::size_t least = 2);
 std::vector<std::size_t> shuffled(std::size_t count);
 
 using Model = std::shared_ptr<const TimeModel>;
-using Fitter = std::function<Model(const Observations&)>;
+/// It is called for each fold, and once for the whole data.
+using Fitter = std::function<Model(const Observations&, bool is_whole)>;
 
 struct Fit {
     Model model;

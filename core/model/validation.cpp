@@ -39,6 +39,22 @@ std::vector<std::size_t> assign_folds(const Observations& points) {
     return folds;
 }
 
+/// Groups may share inputs, and a model takes each point once.
+Observations across_groups(Observations points) {
+    if (points.groups.empty()) return points;
+    points.groups.clear();
+    return distinct_points(points, 1);
+}
+
+/// The median distance from a point to the next that differs.
+double usual_spacing(const Observations& points) {
+    const Observations distinct = across_groups(points).sample(most_landmarks);
+    const InputSpace space(distinct);
+    std::vector<double> gaps;
+    for (const auto& row : distinct.inputs) gaps.push_back(space.neighbours(row, 2).back().distance);
+    return median(gaps);
+}
+
 class Validated : public TimeModel {
 public:
     /// `gaps` are the held-out points' distances from those that their model saw.
@@ -46,7 +62,8 @@ public:
               std::vector<double> errors, const std::vector<double>& gaps)
         : models_(std::move(models)), space_(points, landmarks), errors_(std::move(errors)) {
         if (errors_.size() < 3) return;
-        usual_gap_ = std::max(median(gaps), 1e-9);
+        usual_gap_ = median(gaps);
+        if (usual_gap_ == 0) usual_gap_ = std::max(usual_spacing(points), 1e-9);
         mean_square_ = std::inner_product(errors_.begin(), errors_.end(), errors_.begin(), 0.0) /
                            static_cast<double>(errors_.size()) +
                        1e-30;
@@ -139,7 +156,7 @@ Fit cross_validate(const Observations& points, const Fitter& fitter, const std::
             seen.push_back(row);
             if (is_landmark[row]) seen_landmarks.push_back(row);
         }
-        models[index] = fitter(points.rows(seen));
+        models[index] = fitter(across_groups(points.rows(seen)), index == 0);
         if (index == 0) return;
         const InputSpace space(points, seen_landmarks);
         for (std::size_t row = 0; row < points.size(); ++row) {

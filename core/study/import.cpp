@@ -3,11 +3,37 @@
 #include <algorithm>
 #include <sstream>
 
+#include <fmt/format.h>
+
+#include "core/base/error.hpp"
 #include "core/base/files.hpp"
 #include "core/study/formats/formats.hpp"
 #include "core/study/formats/rank_results.hpp"
 
 namespace isoscope {
+
+namespace {
+
+int add_points(Study& study, const RecordingSource& points, const TableOptions& options, ImportedFile& file) {
+    int pooled = 0;
+    const int changed = study.merge(points, [&](const Point& point) {
+        if (point.origin != Origin::imported) return;
+        // A file's name is no evidence of one machine, and it may well be a corrected copy.
+        if (options.system.empty() && point.system == std::filesystem::path(file.name).stem()) {
+            throw InputError(
+                fmt::format("the study has other times for the points of {0} under the system '{1}': give --system a "
+                            "new name to keep them apart, or '{1}' to pool them",
+                            file.name, point.system));
+        }
+        ++pooled;
+    });
+    if (pooled > 0)
+        file.warnings.push_back(fmt::format(
+            "{} of the points of {} had other times in the study, and are pooled with them", pooled, file.name));
+    return changed;
+}
+
+}  // namespace
 
 TablePoints text_points(std::string_view text, const std::string& source, const TableOptions& options) {
     if (!has_result_lines(text)) return table_points(parse_table(text, source), options);
@@ -47,7 +73,9 @@ std::vector<ImportedFile> import_files(const std::vector<std::filesystem::path>&
         }
         const TablePoints read = text_points(read_text(file), file, options);
         reports.push_back({file, 0, read.roles, read.warnings});
-        steps.emplace_back([points = read.points](Study& study) { return study.merge(points); });
+        steps.emplace_back([&, points = read.points, index = reports.size() - 1](Study& study) {
+            return add_points(study, points, options, reports[index]);
+        });
     }
     Study& study = open();
     for (std::size_t i = 0; i < steps.size(); ++i) reports[i].points = steps[i](study);

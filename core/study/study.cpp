@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "core/base/error.hpp"
+#include "core/study/merged_view.hpp"
 #include "core/study/point_row.hpp"
 #include "core/study/schema.hpp"
 
@@ -39,6 +40,14 @@ std::vector<Sample> missing_from(const std::vector<Sample>& held, std::vector<Sa
     return offered;
 }
 
+/// A new run takes the place of one that the user excluded. That stays, under a parameter that tells it apart.
+void move_aside(PointRows& rows, std::optional<Point>& earlier, const Point& next) {
+    if (!earlier || !earlier->excluded || next.status != Status::ok || next.excluded) return;
+    earlier->setup.parameters["replaced"] = fmt::format("{}#{}", earlier->measured_at, earlier->id);
+    rows.write(*earlier);
+    earlier.reset();
+}
+
 Point store_point(PointRows& rows, Point point, const std::optional<Point>& earlier, const std::vector<Sample>& added) {
     const bool ran_before = earlier && earlier->status == Status::ok;
     if (ran_before && point.status != Status::ok) return *earlier;
@@ -64,12 +73,16 @@ Point store_point(PointRows& rows, Point point, const std::optional<Point>& earl
 }
 
 /// Returns whether anything was new.
-bool merge_point(PointRows& rows, const Point& point, const std::vector<Sample>& offered) {
-    const auto ours = rows.find(point.system, point.problem, point.setup);
+bool merge_point(PointRows& rows, const Point& point, const std::vector<Sample>& offered,
+                 const Study::Pooling& pooling = {}) {
+    auto ours = rows.find(point.system, point.problem, point.setup);
     // Once pooled, samples that were set aside could not be parted from the good ones.
     if (ours && ours->usable() && point.excluded) return false;
-    const auto added = ours ? missing_from(rows.samples(ours->id), offered) : offered;
+    const auto held = ours ? rows.samples(ours->id) : std::vector<Sample>{};
+    const auto added = missing_from(held, offered);
     if (ours && added.empty()) return false;
+    if (added.size() == offered.size()) move_aside(rows, ours, point);
+    if (ours && pooling && held.size() + added.size() > offered.size()) pooling(point);
     store_point(rows, point, ours, added);
     return true;
 }
@@ -156,7 +169,8 @@ Point Study::record(Point point, const std::vector<Sample>& samples) {
         // The pages of earlier points would otherwise pile up through a long sweep.
         db_->exec("PRAGMA shrink_memory");
         PointRows rows(*db_);
-        const auto earlier = rows.find(point.system, point.problem, point.setup);
+        auto earlier = rows.find(point.system, point.problem, point.setup);
+        move_aside(rows, earlier, point);
         return store_point(rows, std::move(point), earlier, samples);
     });
 }
@@ -255,7 +269,7 @@ void Study::remove_view(const std::string& name) {
     });
 }
 
-int Study::merge(const RecordingSource& source) {
+int Study::merge(const RecordingSource& source, const Pooling& pooling) {
     return write([&] {
         PointRows rows(*db_);
         const auto before = systems();
@@ -271,7 +285,7 @@ int Study::merge(const RecordingSource& source) {
             const bool is_first =
                 one.point.setup.is_foreign() && std::ranges::count(before, name->second, &System::name) == 0;
             if (is_first) rows.add_samples(rows.write(one.point), 0, one.samples);
-            changed += is_first || merge_point(rows, one.point, one.samples) ? 1 : 0;
+            changed += is_first || merge_point(rows, one.point, one.samples, pooling) ? 1 : 0;
         });
         return changed;
     });
@@ -305,11 +319,14 @@ int Study::merge(const Study& other) {
             peak.system = names.at(peak.system);
             write_peak(*db_, peak);
         }
-        const auto our_views = views();
-        for (const auto& [name, options] : other.views()) {
-            const auto ours = our_views.find(name);
-            const bool clash = ours != our_views.end() && ours->second != options;
-            store_view(clash ? fmt::format("{} ({})", name, other.path_.stem().string()) : name, options);
+        auto our_views = views();
+        for (const auto& [name, their_options] : other.views()) {
+            const Facts options = with_systems_renamed(their_options, names);
+            std::string free = name;
+            for (int copy = 1; our_views.try_emplace(free, options).first->second != options; ++copy)
+                free = fmt::format("{} ({}{})", name, other.path_.stem().string(),
+                                   copy > 1 ? fmt::format(" {}", copy) : "");
+            store_view(free, options);
         }
         return changed;
     });

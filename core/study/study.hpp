@@ -27,7 +27,7 @@ public:
     std::optional<Point> find(const std::string& system, const Problem& problem, const Setup& setup) const;
 
     /// Adds a point, or adds samples to the one that it repeats, and returns what is now stored. A point that did not
-    /// run never replaces one that did.
+    /// run never replaces one that did, and one that was excluded is moved aside.
     Point record(Point point, const std::vector<Sample>& samples);
 
     /// Adds those that have no id yet, and gives them one. The others replace what is stored.
@@ -51,7 +51,9 @@ public:
     /// Takes in another study's systems, points, predictions, profiles and views. Samples that are here already are not
     /// added twice. Returns how many points were added or changed.
     int merge(const Study& other);
-    int merge(const RecordingSource& source);
+    /// It hears of each point that is joined with samples that its source lacks. If it throws, nothing is merged.
+    using Pooling = std::function<void(const Point&)>;
+    int merge(const RecordingSource& source, const Pooling& pooling = {});
 
     /// `path` is replaced only once the copy is whole.
     void copy_to(const std::filesystem::path& path) const;

@@ -56,22 +56,6 @@ Key key_of(const DataTable& table, std::size_t column, const std::string& name) 
     return key;
 }
 
-/// A column of a user's table that is measured, as a time is, or that only numbers the runs.
-bool is_no_setting(const DataTable& table, std::size_t column, const std::string& name) {
-    const auto is_among = [&](const Names& names) { return std::ranges::count(names, name) > 0; };
-    if (name.empty() || is_result_name(name) || is_among(repeat_names) || is_among(status_names) ||
-        is_among(time_names) || table.seconds_per_unit(column))
-        return true;
-    if (name == "date" || name == "timestamp" || name == "comment" || name == "notes") return true;
-    if (!table.is_numeric(column)) return false;
-    const Values values = table.numbers(column);
-    if (std::ranges::all_of(values, [](double value) { return !(value - std::floor(value) > 0); })) return false;
-    std::set<double> different;
-    for (std::size_t row = 0; row < std::min<std::size_t>(values.size(), 10'000); ++row)
-        different.insert(std::isnan(values[row]) ? 0 : values[row]);
-    return 2 * different.size() > std::min<std::size_t>(values.size(), 10'000);
-}
-
 bool has_our_points(const DataTable& table) {
     const auto workload = table.find("workload");
     const auto device = table.find("device");
@@ -189,7 +173,7 @@ private:
             if (bare == "workload" || (bare == "system" && system_.empty())) {
                 keys_.push_back(key_of(table_, c, bare));
             } else if (is_role || column.is_setting || named.contains(c) ||
-                       (options.parameters.empty() && !table_.knows_settings && !is_no_setting(table_, c, bare))) {
+                       (options.parameters.empty() && !table_.knows_settings && !is_no_setting(table_, c))) {
                 if (is_ours_ && !is_setting_name(bare) && bare != block_parameter && bare != tiling_parameter &&
                     bare != thread_work_parameter)
                     continue;
@@ -329,6 +313,7 @@ private:
 
 TablePoints table_points(DataTable table, const TableOptions& options) {
     TablePoints result;
+    result.warnings = table.notes;
     const auto converter = std::make_shared<const Converter>(std::move(table), options, result);
     result.points = [converter](const auto& take) { converter->hand_over(take); };
     return result;

@@ -43,6 +43,12 @@ std::string guess_across(const DataTable& table, const Columns& columns) {
         return std::ranges::count(names, words) + std::ranges::count(names, words + "s") > 0;
     };
     if (is_among(repeat_names)) return "repeats";
+    const auto is_percentile = [&](std::size_t column) {
+        return table.bare_name(column) == "p95" || table.bare_name(column) == "p99";
+    };
+    if (std::ranges::any_of(columns, is_percentile))
+        throw InputError(table.source +
+                         ": headings such as p95 look like percentiles: name the time with --time, or say --across p");
     if (is_among(procs_names)) return "p";
     if (is_among(size_names)) return "n";
     const bool has_size = table.find_any(size_names).has_value();
@@ -138,6 +144,15 @@ const char* outcome_in(const std::string& column, const std::string& cell) {
     return word.starts_with("skip") ? "skipped" : "failed";
 }
 
+/// Besides warming up.
+bool has_several_phases(const DataTable::Column& column) {
+    std::set<std::string> phases;
+    for (const std::string& cell : column.cells) {
+        if (outcome_in("phase", cell) == nullptr && phases.insert(lower(cell)).second && phases.size() > 1) return true;
+    }
+    return false;
+}
+
 }  // namespace
 
 std::string TableOptions::arguments() const {
@@ -196,6 +211,7 @@ TableRoles shape_table(DataTable& table, const TableOptions& options) {
     roles.size = size.empty() ? table.find_any(size_names) : column_or_product(table, size, "the size (--size)");
     if (!options.procs.empty()) {
         roles.procs = column_or_product(table, options.procs, "the processors (--procs)");
+        if (options.size.empty() && roles.size == roles.procs) roles.size.reset();
         return roles;
     }
     // Of ranks and threads, the one that varies.
@@ -221,6 +237,23 @@ std::optional<double> time_scale(const DataTable& table, std::size_t column, con
     if (table.unit(column).empty()) return 1;
     throw InputError(
         fmt::format("{}: '{}' is no known unit of time: give --time-unit", table.source, table.unit(column)));
+}
+
+bool is_no_setting(const DataTable& table, std::size_t column) {
+    const std::string name = table.bare_name(column);
+    if (name == "phase") return !has_several_phases(table.columns[column]);
+    const auto is_among = [&](const Names& names) { return std::ranges::count(names, name) > 0; };
+    if (name.empty() || is_result_name(name) || is_among(repeat_names) || is_among(status_names) ||
+        is_among(time_names) || table.seconds_per_unit(column))
+        return true;
+    if (name == "date" || name == "timestamp" || name == "comment" || name == "notes") return true;
+    if (!table.is_numeric(column)) return false;
+    const auto values = table.numbers(column);
+    if (std::ranges::all_of(values, [](double value) { return !(value - std::floor(value) > 0); })) return false;
+    std::set<double> different;
+    for (std::size_t row = 0; row < std::min<std::size_t>(values.size(), 10'000); ++row)
+        different.insert(std::isnan(values[row]) ? 0 : values[row]);
+    return 2 * different.size() > std::min<std::size_t>(values.size(), 10'000);
 }
 
 std::vector<const char*> run_outcomes(const DataTable& table) {

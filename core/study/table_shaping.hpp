@@ -51,6 +51,9 @@ void refuse_time_unit(const std::string& given_unit, const std::string& source);
 /// Seconds in one unit of a column; empty if the user says that it holds no times.
 std::optional<double> time_scale(const DataTable& table, std::size_t column, const std::string& given_unit);
 
+/// A column of a user's table that is measured, as a time is, or that only numbers the runs.
+bool is_no_setting(const DataTable& table, std::size_t column);
+
 /// For each row, why its run does not count: `failed`, `skipped`, `warmup` or `excluded`. Null if it does.
 std::vector<const char*> run_outcomes(const DataTable& table);
 void drop_failed_rows(DataTable& table, Warnings& warnings);

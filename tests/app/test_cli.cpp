@@ -32,6 +32,11 @@ class TestCli : public QObject {
         return QJsonDocument::fromJson(program_.readAllStandardOutput())["rows"];
     }
 
+    QByteArray warnings(const QString& arguments) {
+        rows(arguments);
+        return program_.readAllStandardError();
+    }
+
 private slots:
     void devices_and_measure() {
         QCOMPARE(rows("devices")[0]["status"], "ok");
@@ -100,6 +105,73 @@ private slots:
         QCOMPARE(rows("import s.csv --parameters none --study pooled")[0]["points_added"].toInt(), 2);
     }
 
+    void columns_that_may_be_settings_are_never_pooled_in_silence() {
+        std::ofstream(folder_ / "phase.csv") << "p,phase,time\n1,warmup,9\n1,io,5\n1,solve,100\n2,io,5\n2,solve,50\n";
+        QCOMPARE(status("scale phase.csv"), 2);
+        QCOMPARE(rows("scale phase.csv --where phase=solve")[1]["speedup"].toDouble(), 2);
+        std::ofstream(folder_ / "dt.csv") << "n,p,dt,time\n8,1,0.1,8\n8,1,0.01,80\n8,2,0.1,4\n8,2,0.01,40\n8,4,0.1,2\n";
+        QVERIFY(warnings("scale dt.csv").contains("'dt'"));
+        std::ofstream(folder_ / "rows.csv") << "part,p,time\nmin,1,2\nmax,1,3\nmedian,1,9\n";
+        QVERIFY(warnings("show rows.csv").contains("line 4 is taken for a closing"));
+    }
+
+    void scale_takes_the_columns_that_are_meant() {
+        std::ofstream(folder_ / "both.csv") << "ranks,threads,T,elapsed\n1,1,300,8\n2,2,300,2\n";
+        QCOMPARE(status("scale both.csv"), 2);
+        QCOMPARE(rows("scale both.csv --procs ranks*threads")[1]["efficiency"].toDouble(), 1);
+        std::ofstream(folder_ / "tails.csv") << "n,p50,p95\n1,8,16\n2,16,32\n";
+        QCOMPARE(status("scale tails.csv"), 2);
+        std::ofstream(folder_ / "q.txt") << "PARAMETER q\nPOINTS 1 2\nREGION r\nDATA 8\nDATA 5\n";
+        VERIFY_CLOSE(rows("scale q.txt --procs q")[1]["speedup"].toDouble(), 1.6, 1e-12);
+    }
+
+    void export_keeps_its_input_and_takes_no_option_in_vain() {
+        std::ofstream(folder_ / "own.csv") << "p,time\n1,8\n2,5\n";
+        QCOMPARE(status("export own.csv --out ./own.csv"), 2);
+        QCOMPARE(read_file(folder_ / "own.csv"), "p,time\n1,8\n2,5\n");
+        write_study(folder_ / "whole", lab_snapshot());
+        QCOMPARE(status("export whole --where threads=1 --out k.txt"), 0);
+        QCOMPARE(status("export whole --where threads=1 --time kernel_seconds --out k.txt"), 2);
+    }
+
+    void a_prediction_says_what_the_data_cannot_know() {
+        std::ofstream(folder_ / "weak.csv") << "n,p,time\n10,1,1\n20,2,1.1\n40,4,1.2\n80,8,1.3\n160,16,1.4\n";
+        std::ofstream(folder_ / "where.csv") << "n,p\n30,3\n160,1\n";
+        const QJsonValue weak = rows("fit weak.csv --predict where.csv");
+        QVERIFY(weak[0]["extrapolated"] == false && weak[0]["low"].isDouble());
+        QVERIFY(weak[1]["extrapolated"] == true && weak[1]["low"].isNull() &&
+                weak[1]["reason"].toString().contains("together"));
+
+        write_study(folder_ / "one", lab_snapshot());
+        std::ofstream(folder_ / "others.csv") << "batch,threads\n300,1.0\n300,4\n";
+        const QJsonValue asked = rows("fit one --where threads=1 --inputs batch --predict others.csv");
+        VERIFY_CLOSE(asked[0]["predicted"].toDouble(), 3, 1e-6);
+        QVERIFY(asked[1]["predicted"].isNull() && asked[1]["reason"] == "the data has only threads '1'");
+    }
+
+    void a_corrected_file_is_not_pooled_with_its_old_self() {
+        std::ofstream(folder_ / "u.csv") << "p,time\n1,8000\n";
+        QCOMPARE(status("import u.csv --study units"), 0);
+        QCOMPARE(status("import u.csv --time-unit ms --study units"), 2);
+        QCOMPARE(rows("show units")[0]["seconds"].toDouble(), 8000);
+        std::ofstream(folder_ / "u.csv", std::ios::app) << "1,6000\n";
+        QCOMPARE(warnings("import u.csv --study units"), "");
+        QVERIFY(warnings("import u.csv --time-unit ms --system u --study units").contains("pooled"));
+    }
+
+    void a_measured_update_and_a_word_have_one_precision() {
+        Snapshot doubles = lab_snapshot();
+        for (Point& point : doubles.points) point.problem.precision = Precision::f64;
+        write_study(folder_ / "doubles", doubles);
+        std::ofstream(folder_ / "osu.txt") << "# OSU MPI Latency Test\n# Size Latency (us)\n0 2\n8000 3\n16000 4\n";
+        QCOMPARE(status("mpp --algorithm direct --topology hypercube --tc 1 --link-from osu.txt --p 2 --n 8"), 0);
+        VERIFY_CLOSE(QJsonDocument::fromJson(program_.readAllStandardOutput())["tw"].toDouble(), 1e-9, 1e-9);
+        QCOMPARE(
+            status("mpp --algorithm transpose --topology hypercube --tc-from doubles --link-from osu.txt --p 2 --n 8"),
+            0);
+        VERIFY_CLOSE(QJsonDocument::fromJson(program_.readAllStandardOutput())["tw"].toDouble(), 2e-9, 1e-9);
+    }
+
     void a_design_can_keep_to_whole_devices() {
         Snapshot lab = lab_snapshot();
         lab.systems[0].cores = 4;
@@ -144,6 +216,7 @@ private slots:
         const QJsonValue run = rows("scale cube --workload fft-binary-exchange")[2];
         VERIFY_CLOSE(run["efficiency"].toDouble(), 0.645649, 1e-5);
         QCOMPARE(run["origin"], "simulated");
+        QCOMPARE(status("ranks cube --calibrate --system lab --workload fft-transpose --n 64 --ranks 2"), 2);
         QCOMPARE(status("hybrid cube --workload fft-binary-exchange --n 64"), 2);
     }
 };

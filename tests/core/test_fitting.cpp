@@ -52,6 +52,20 @@ class TestFitting : public QObject {
     Q_OBJECT
 
 private slots:
+    void held_out_groups_may_share_their_inputs() {
+        Observations data{{"n"}};
+        for (int machine = 0; machine < 3; ++machine) {
+            for (const double n : {1, 2, 4, 8, 16, 32}) {
+                data.inputs.push_back({n});
+                data.targets.push_back(n * (1 + 0.1 * machine));
+                data.groups.push_back(machine);
+            }
+        }
+        const Estimate between = fit_model(data, "scaling").model->predict(Values{10});
+        VERIFY_CLOSE(between.value, 11, 1e-6);
+        QVERIFY(between.low > 7 && between.low < 10 && between.high > 12 && between.high < 17);
+    }
+
     void exact_laws_are_recovered() {
         QCOMPARE(law_of(grid({{"n", doubling}}, [](auto&) { return 7.0; })), "7");
         QCOMPARE(law_of(grid({{"n", doubling}}, [](auto& x) { return 29 * x[0] - 88; })), "29·n - 88");

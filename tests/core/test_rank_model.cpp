@@ -50,6 +50,8 @@ private slots:
         const RankModel model = model_of(snapshot, RankCosts::calibrated);
         VERIFY_CLOSE(model.at(1024, 16).seconds.value, 2404, 1e-9);
         VERIFY_CLOSE(model.at(4096, 1).seconds.value, 3 * 2 * 4096 * 12, 1e-9);
+        std::erase_if(snapshot.points, [](const Point& point) { return point.setup.ranks == 8; });
+        QVERIFY(model_of(snapshot, RankCosts::calibrated).at(1024, 8).seconds.extrapolated);
         std::erase_if(snapshot.points, [](const Point& point) { return point.problem.workload == "exchange"; });
         QVERIFY(model_of(snapshot, RankCosts::calibrated).at(1024, 16).seconds.note.find("not calibrated") !=
                 std::string::npos);

@@ -80,6 +80,40 @@ private slots:
         QCOMPARE(study.snapshot().points.at(0).time.median, 0.16);
     }
 
+    void a_new_run_takes_an_excluded_ones_place_and_both_are_kept() {
+        const Folder folder;
+        Study study = Study::open_or_create(folder / "s");
+        study.add_system({"lab", 4});
+        const Point point = simulated_point(8, cpu_setup(1), 1);
+        const auto disturbed = study.record(point, {{90}, {91}}).id;
+        study.set_excluded({disturbed}, true);
+        const Point again = study.record(point, {{9}});
+        QVERIFY(again.usable() && again.time.median == 9 && again.id != disturbed);
+        QVERIFY(study.snapshot().points.at(0).excluded && study.samples(disturbed).size() == 2);
+
+        study.set_excluded({again.id}, true);
+        write_study(folder / "good", {{{"lab", 4}}, {point}});
+        QCOMPARE(study.merge(Study::open(folder / "good")), 1);
+        QCOMPARE(study.merge(Study::open(folder / "good")), 0);
+        QCOMPARE(study.find("lab", point.problem, point.setup).value().time.median, 1.0);
+        QCOMPARE(study.snapshot().points.size(), 3U);
+    }
+
+    void merged_views_are_all_kept_and_follow_their_systems() {
+        const Folder folder;
+        Study study = Study::open_or_create(folder / "all");
+        for (const std::string node : {"a", "b", "c", "c"}) {
+            std::filesystem::create_directories(folder / node);
+            Study results = Study::open_or_create(folder / node / "results");
+            results.add_system({"lab", 4, {{"cpu", node}}});
+            results.save_view("v", {{"subject", "lab-dft-f32"}, {"first-device", "lab/cpu"}, {"title", "lab-"}});
+            study.merge(results);
+        }
+        QCOMPARE(study.views().size(), 3U);
+        QCOMPARE(study.views().at("v (results 2)"),
+                 (Facts{{"subject", "lab-3-dft-f32"}, {"first-device", "lab (3)/cpu"}, {"title", "lab-"}}));
+    }
+
     void an_imported_system_is_no_machine_of_ours() {
         QVERIFY(!same_machine({"lab", 2, {{"source", "imported"}}}, {"lab", 2, {{"cpu", "any"}}}));
     }

@@ -110,6 +110,20 @@ private slots:
         QVERIFY(!slice.figure().shows(rival));
     }
 
+    void a_moved_overlay_does_not_hide_a_change() {
+        Window window;
+        window.open(lab_snapshot());
+        Document& document = window.bench().document;
+        write_study(window.folder / "other", cube_snapshot());
+        document.set_overlays({window.folder / "other"});
+        window.settle();
+        std::filesystem::remove(window.folder / "other");
+        document.set_excluded({1}, true);
+        window.settle();
+        QVERIFY(document.catalogue()->snapshot().points.at(0).excluded && document.overlays().empty());
+        QVERIFY(window.banner().contains("no longer overlaid"));
+    }
+
     void every_page_and_figure_fits_a_small_screen_in_both_themes() {
         Window window;
         window.open(lab_snapshot());

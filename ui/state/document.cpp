@@ -69,7 +69,7 @@ QStringList recent_studies() {
 Document::Document(Messages& messages, Activity& activity) : messages_(messages), jobs_(messages, activity) {
     reload_timer_.setSingleShot(true);
     connect(&reload_timer_, &QTimer::timeout, this,
-            [this] { jobs_.is_idle() ? reload(overlays(), {}, {}) : reload_soon(); });
+            [this] { jobs_.is_idle() ? reload(remaining_overlays(), {}, {}) : reload_soon(); });
 }
 
 Document::Contents Document::load(const fs::path& path, const std::vector<std::string>& overlays) {
@@ -137,6 +137,16 @@ void Document::reload(const std::vector<std::string>& overlays, const std::funct
     });
 }
 
+std::vector<std::string> Document::remaining_overlays() const {
+    auto paths = overlays();
+    std::erase_if(paths, [this](const std::string& path) {
+        const bool is_gone = !QFileInfo::exists(qt(path));
+        if (is_gone) emit messages_.noticed(qt(path + " is gone, and is no longer overlaid."));
+        return is_gone;
+    });
+    return paths;
+}
+
 void Document::reload_soon() {
     if (!reload_timer_.isActive()) reload_timer_.start(std::max(250, qRound(10'000 * contents_.load_seconds)));
 }
@@ -158,7 +168,7 @@ void Document::save_as(const fs::path& path) {
             if (generation != generation_) return;
             path_ = to;
             remember_path();
-            reload(overlays(), {},
+            reload(remaining_overlays(), {},
                    [this] { emit messages_.noticed(qt("Saved as " + path_.string() + ". Changes now go there.")); });
         };
     });
@@ -187,7 +197,7 @@ void Document::modify(const std::function<void(Study&)>& change, const std::func
         Study study = Study::open(path);
         change(study);
     };
-    reload(overlays(), write, then);
+    reload(remaining_overlays(), write, then);
 }
 
 void Document::import(const std::vector<fs::path>& files, const TableOptions& options) {

@@ -76,6 +76,8 @@ private:
                 const std::function<void()>& then);
     void make_writable();
     void remember_path() const;
+    /// Those whose files are still there, so that a moved one cannot hide a change to this study.
+    std::vector<std::string> remaining_overlays() const;
 
     Messages& messages_;
     std::filesystem::path path_;

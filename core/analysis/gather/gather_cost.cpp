@@ -23,6 +23,7 @@ public:
             " The time includes one period of gathering the result over the network, with {}-duplex ports and no "
             "latency.",
             to_string(ports));
+        if (about_.origin != Origin::analytic) about_.source += " The split is chosen without it.";
     }
 
     Performance at(double size, std::size_t machine) const override {

@@ -9,8 +9,8 @@ inline const Names size_names{"n", "size", "problem size", "problem_size"};
 inline const Names procs_names{"p",      "procs",     "processors", "processes",   "ranks",   "threads",
                                "cores",  "np",        "nprocs",     "num_procs",   "n_procs", "n_ranks",
                                "nranks", "n_threads", "nthreads",   "num_threads", "nodes",   "workers"};
-inline const Names time_names{"seconds",  "time",      "t",         "runtime", "elapsed", "duration", "wall",
-                              "walltime", "wall time", "wall_time", "t_mean",  "median",  "mean"};
+inline const Names time_names{"seconds",   "time", "runtime", "elapsed", "duration", "wall",    "walltime", "wall time",
+                              "wall_time", "t",    "t_mean",  "median",  "mean",     "average", "avg"};
 /// They count the repeats of one experiment.
 inline const Names repeat_names{"run",   "rep",    "repeat",    "repetition", "repetitions", "repeats",
                                 "trial", "sample", "iteration", "id",         "index",       "seed"};

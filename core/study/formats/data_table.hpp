@@ -42,6 +42,8 @@ struct DataTable {
     std::string size_column = {};
     /// Its format gives the unit of time, so the user cannot.
     bool knows_unit = false;
+    /// What reading passed over that might have been data.
+    std::vector<std::string> notes = {};
 
     /// By heading, with or without its unit, in any letter case.
     std::optional<std::size_t> find(std::string_view name) const;

@@ -249,6 +249,8 @@ DataTable parse_delimited(std::string_view text, const std::string& source) {
         for (std::size_t c = 0; c < headings.size(); ++c) table.columns[c].cells.push_back(std::move(rows.cells[c]));
     }
     while (!table.lines.empty() && ends_in_summary(table)) {
+        table.notes.push_back(table.place(table.lines.size() - 1) +
+                              " is taken for a closing total or mean, and left out");
         table.lines.pop_back();
         for (DataTable::Column& column : table.columns) column.cells.pop_back();
     }
