@@ -71,6 +71,8 @@ Table prediction_table(DataTable asked, const DataTable& fitted, const FitReques
                        const std::vector<GroupFit>& fits, Warnings& warnings) {
     const Names added{"predicted", "low", "high", "extrapolated", "reason"};
     Table table = as_read(asked);
+    // The origin of the questions is not that of the answers.
+    table.summary.clear();
     for (std::string& column : table.columns) {
         if (std::ranges::count(added, column) > 0) column = "given_" + column;
     }

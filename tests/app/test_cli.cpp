@@ -142,6 +142,9 @@ private slots:
         QVERIFY(weak[1]["extrapolated"] == true && weak[1]["low"].isNull() &&
                 weak[1]["reason"].toString().contains("together"));
 
+        QCOMPARE(status("fit weak.csv --predict where.csv"), 0);
+        QCOMPARE(program_.readAllStandardOutput().count("\"origin\""), 1);
+
         write_study(folder_ / "one", lab_snapshot());
         std::ofstream(folder_ / "others.csv") << "batch,threads\n300,1.0\n300,4\n";
         const QJsonValue asked = rows("fit one --where threads=1 --inputs batch --predict others.csv");
