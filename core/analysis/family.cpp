@@ -187,12 +187,13 @@ void narrow(Snapshot& snapshot, const Selection& selection) {
                 fmt::format("no point has the {} '{}': choose from {}", field.option, wanted, join(present, ", ")));
         if (field.wanted == &Selection::system)
             std::erase_if(snapshot.peaks, [&](const Peak& peak) { return peak.system != *match; });
-        const auto others = std::ranges::stable_partition(snapshot.points, [&](const Point& point) {
-            const std::string value = field.of(point);
-            return value.empty() || value == *match;
-        });
-        std::ranges::move(others, std::back_inserter(snapshot.unselected));
-        snapshot.points.erase(others.begin(), others.end());
+        const auto others =
+            std::stable_partition(snapshot.points.begin(), snapshot.points.end(), [&](const Point& point) {
+                const std::string value = field.of(point);
+                return value.empty() || value == *match;
+            });
+        std::move(others, snapshot.points.end(), std::back_inserter(snapshot.unselected));
+        snapshot.points.erase(others, snapshot.points.end());
     }
 }
 
