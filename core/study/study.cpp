@@ -40,10 +40,26 @@ std::vector<Sample> missing_from(const std::vector<Sample>& held, std::vector<Sa
     return offered;
 }
 
+constexpr const char* replaced_parameter = "replaced";
+
+/// The samples of runs that were moved aside, by the point that they were runs of.
+using Replaced = std::map<std::tuple<std::string, Problem, Setup>, std::vector<Sample>>;
+
+Replaced read_replaced(SQLite::Database& db, PointRows& rows) {
+    Replaced replaced;
+    for (SQLite::Statement query(db, "SELECT * FROM points WHERE excluded"); query.executeStep();) {
+        Point point = read_point(query);
+        if (point.setup.parameters.erase(replaced_parameter) == 0) continue;
+        std::ranges::copy(rows.samples(point.id),
+                          std::back_inserter(replaced[{point.system, point.problem, point.setup}]));
+    }
+    return replaced;
+}
+
 /// A new run takes the place of one that the user excluded. That stays, under a parameter that tells it apart.
 void move_aside(PointRows& rows, std::optional<Point>& earlier, const Point& next) {
     if (!earlier || !earlier->excluded || next.status != Status::ok || next.excluded) return;
-    earlier->setup.parameters["replaced"] = fmt::format("{}#{}", earlier->measured_at, earlier->id);
+    earlier->setup.parameters[replaced_parameter] = fmt::format("{}#{}", earlier->measured_at, earlier->id);
     rows.write(*earlier);
     earlier.reset();
 }
@@ -73,15 +89,18 @@ Point store_point(PointRows& rows, Point point, const std::optional<Point>& earl
 }
 
 /// Returns whether anything was new.
-bool merge_point(PointRows& rows, const Point& point, const std::vector<Sample>& offered,
+bool merge_point(PointRows& rows, Replaced& replaced, const Point& point, std::vector<Sample> offered,
                  const Study::Pooling& pooling = {}) {
     auto ours = rows.find(point.system, point.problem, point.setup);
     // Once pooled, samples that were set aside could not be parted from the good ones.
     if (ours && ours->usable() && point.excluded) return false;
+    const auto key = std::tuple(point.system, point.problem, point.setup);
+    if (replaced.contains(key)) offered = missing_from(replaced[key], std::move(offered));
     const auto held = ours ? rows.samples(ours->id) : std::vector<Sample>{};
     const auto added = missing_from(held, offered);
     if (ours && added.empty()) return false;
     if (added.size() == offered.size()) move_aside(rows, ours, point);
+    if (!ours && !held.empty()) std::ranges::copy(held, std::back_inserter(replaced[key]));
     if (ours && pooling && held.size() + added.size() > offered.size()) pooling(point);
     store_point(rows, point, ours, added);
     return true;
@@ -272,6 +291,7 @@ void Study::remove_view(const std::string& name) {
 int Study::merge(const RecordingSource& source, const Pooling& pooling) {
     return write([&] {
         PointRows rows(*db_);
+        Replaced replaced = read_replaced(*db_, rows);
         const auto before = systems();
         std::map<std::tuple<std::string, int, Facts>, std::string, std::less<>> names;
         int changed = 0;
@@ -285,7 +305,7 @@ int Study::merge(const RecordingSource& source, const Pooling& pooling) {
             const bool is_first =
                 one.point.setup.is_foreign() && std::ranges::count(before, name->second, &System::name) == 0;
             if (is_first) rows.add_samples(rows.write(one.point), 0, one.samples);
-            changed += is_first || merge_point(rows, one.point, one.samples, pooling) ? 1 : 0;
+            changed += is_first || merge_point(rows, replaced, one.point, one.samples, pooling) ? 1 : 0;
         });
         return changed;
     });
@@ -300,10 +320,11 @@ int Study::merge(const Study& other) {
             store_plans(names[system.name] = store_system(system), other.plans(system.name));
         PointRows rows(*db_);
         PointRows their_rows(*other.db_);
+        Replaced replaced = read_replaced(*db_, rows);
         int changed = 0;
         for (Point& point : theirs.points) {
             point.system = names.at(point.system);
-            changed += merge_point(rows, point, their_rows.samples(point.id)) ? 1 : 0;
+            changed += merge_point(rows, replaced, point, their_rows.samples(point.id)) ? 1 : 0;
         }
         const auto our_predictions = predictions();
         for (Prediction& prediction : theirs.predictions) {

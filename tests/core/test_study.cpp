@@ -99,6 +99,23 @@ private slots:
         QCOMPARE(study.snapshot().points.size(), 3U);
     }
 
+    void an_older_copy_does_not_bring_a_replaced_run_back() {
+        const Folder folder;
+        Study study = Study::open_or_create(folder / "s");
+        study.add_system({"lab", 4});
+        const Point point = simulated_point(8, cpu_setup(1), 1);
+        const auto disturbed = study.record(point, {{90}, {91}}).id;
+        study.copy_to(folder / "older");
+        study.set_excluded({disturbed}, true);
+        study.record(point, {{9}});
+        Study older = Study::open(folder / "older");
+        QCOMPARE(study.merge(older), 0);
+
+        older.record(point, {{11}});
+        QCOMPARE(study.merge(older), 1);
+        QCOMPARE(study.find("lab", point.problem, point.setup).value().time.median, 10.0);
+    }
+
     void merged_views_are_all_kept_and_follow_their_systems() {
         const Folder folder;
         Study study = Study::open_or_create(folder / "all");
