@@ -135,6 +135,8 @@ Outcome hybrid(const Options& options) {
         options.devices.empty() ? whole_system(SoloModels(snapshot, first)) : canonical_device(options.devices);
     if (devices.empty()) throw InputError("no device has run alone: measure each one first");
     for (const Family& family : families) warn_of(family);
+    if (const std::string overlap = snapshot.system(first.system).overlap_in(devices); !overlap.empty())
+        warn({overlap});
     Host host;
     Forecaster forecaster(snapshot, first.system, model);
     auto questions = questions_of(options, first, devices, host);

@@ -120,6 +120,7 @@ Measurement run_point(Host& host, const Task& task, const MeasureOptions& option
             return std::abs(timing.seconds - point.time.median);
         };
         record_shares(point, task, trial, std::ranges::min(timings, {}, distance));
+        point.add_note(host.system(parse_device(task.setup.device)).overlap_in(task.setup.device));
     } else {
         time_stages(trial, task.problem, point, options.sampling, stop);
     }

@@ -22,6 +22,16 @@ std::string System::twin_of(const std::string& device) const {
     return name != facts.end() && std::ranges::any_of(facts, is_twin) ? "cuda" : "";
 }
 
+std::string System::overlap_in(const std::string& hybrid) const {
+    const auto members = parse_device(hybrid);
+    for (const DeviceName& member : members) {
+        const auto twin = std::ranges::find(members, twin_of(member.id()), &DeviceName::kind);
+        if (twin != members.end())
+            return member.id() + " may run on the hardware of " + twin->id() + ", so their speeds need not add up";
+    }
+    return {};
+}
+
 int System::whole_count(const std::string& device) const {
     if (const DeviceName name = parse_device(device).front(); name.is_cpu()) return name.cores > 0 ? name.cores : cores;
     const auto count = facts.find(device + " multiprocessors");

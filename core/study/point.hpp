@@ -27,6 +27,8 @@ struct System {
     std::string kind_of(const std::string& device) const;
     /// `cpu` or `cuda` for an OpenCL device that may be one of those under another name; otherwise empty.
     std::string twin_of(const std::string& device) const;
+    /// Words for a hybrid that has such a device and its twin; otherwise empty.
+    std::string overlap_in(const std::string& hybrid) const;
     /// All of a device's cores or multiprocessors; 0 if that is not known.
     int whole_count(const std::string& device) const;
 };

@@ -72,6 +72,13 @@ private slots:
         QCOMPARE(measure_point(host_, shared, test::brief).point.status, Status::skipped);
     }
 
+    void a_hybrid_on_the_same_cores_says_so() {
+        const Task task = test::task_of({.workloads = "dft", .devices = "cpu@0+opencl:0", .n = "64", .split = "50:50"});
+        const bool is_the_cpu = host_.device({"opencl"}).facts().at("opencl:0 kind") == "cpu";
+        const std::string note = measure_point(host_, task, test::brief).point.note;
+        QCOMPARE(note.find("opencl:0 may run on the hardware of cpu@0") != std::string::npos, is_the_cpu);
+    }
+
     void a_profile_can_be_stopped() {
         std::stop_source stop;
         const auto starting = [&](const Peak& next, std::size_t, std::size_t) {
