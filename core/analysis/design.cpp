@@ -126,11 +126,12 @@ private:
         }
         const HybridPrediction prediction = system.predict(candidate.size);
         const auto size_of = [&](const Point* point) { return family.size_of(point->problem); };
-        const auto run = std::find_if(
-            std::ranges::lower_bound(family.points, candidate.size, {}, size_of),
-            std::ranges::upper_bound(family.points, candidate.size, {}, size_of),
-            [&](const Point* point) { return point->system == candidate.system && point->setup == candidate.setup; });
-        if (run != family.points.end() && size_of(*run) == candidate.size) candidate.run = **run;
+        const auto first = std::ranges::lower_bound(family.points, candidate.size, {}, size_of);
+        const auto last = std::ranges::upper_bound(family.points, candidate.size, {}, size_of);
+        const auto run = std::find_if(first, last, [&](const Point* point) {
+            return point->system == candidate.system && point->setup == candidate.setup;
+        });
+        if (run != last) candidate.run = **run;
         candidate.seconds = prediction.seconds;
         candidate.efficiency = system.efficiency(prediction, candidate.size, request_.kind);
         if (deadline && candidate.seconds.value > *deadline) candidate.objection = "it misses the deadline";
