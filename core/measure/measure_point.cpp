@@ -9,7 +9,8 @@ namespace isoscope {
 namespace {
 
 /// Tunes, and verifies a first run, with the time limit on each run. Returns how long that run took.
-double first_run(Trial& trial, Point& point, double limit_seconds, const std::stop_token& stop) {
+double first_run(Trial& trial, Point& point, const MeasureOptions& options, const std::stop_token& stop) {
+    const double limit_seconds = options.run_limit_seconds;
     const std::jthread watchdog([&](const std::stop_token& finished) {
         std::mutex mutex;
         std::unique_lock lock(mutex);
@@ -21,7 +22,7 @@ double first_run(Trial& trial, Point& point, double limit_seconds, const std::st
         }
     });
     try {
-        trial.choose_split();
+        trial.choose_split(options.sampling.budget_seconds);
         double seconds = 0;
         point.error = trial.verify([&] { seconds = trial.time(1).seconds; });
         point.add_note(trial.judge());
@@ -104,7 +105,7 @@ Measurement run_point(Host& host, const Task& task, const MeasureOptions& option
 
     std::vector<Runner::Timing> timings;
     Timeable subject = trial.timeable();
-    subject.first_run_seconds = first_run(trial, point, options.run_limit_seconds, stop);
+    subject.first_run_seconds = first_run(trial, point, options, stop);
     subject.time = [&](std::int64_t repeats) { return timings.emplace_back(trial.time(repeats)).seconds; };
     const Sampling sampling = collect_samples(subject, options.sampling, stop, options.activity);
     point.time = summarise(sampling.samples);

@@ -36,10 +36,24 @@ Tried best_variant(const Runner& runner, const std::function<Tried(int variant)>
     return best;
 }
 
-Runner::Plan plan_for(std::int64_t units, const std::vector<double>& rates, bool steals) {
+/// A part of a grain takes as long as a whole one, so the coarsest device fills its last from the finest.
+void fill_last_grain(const Runner& runner, Runner::Plan& plan) {
+    std::vector<std::int64_t> grains;
+    for (std::size_t m = 0; m < plan.size(); ++m) grains.push_back(runner.executor(m).traits().grain);
+    const auto [finest, coarsest] = std::ranges::minmax_element(grains);
+    std::int64_t& taker = plan[coarsest - grains.begin()].units;
+    std::int64_t& giver = plan[finest - grains.begin()].units;
+    const std::int64_t spare = (*coarsest - taker % *coarsest) % *coarsest;
+    if (*coarsest == *finest || 2 * spare > giver) return;
+    taker += spare;
+    giver -= spare;
+}
+
+Runner::Plan plan_for(const Runner& runner, std::int64_t units, const std::vector<double>& rates, bool steals) {
     Runner::Plan plan;
     for (const std::int64_t share : apportion(units, rates, 1))
         plan.push_back({share, steals ? rates[plan.size()] : 0});
+    fill_last_grain(runner, plan);
     return plan;
 }
 
@@ -50,11 +64,24 @@ std::vector<double> rates_in(const Runner::Timing& timing) {
     return rates;
 }
 
+/// From runs that steal nothing, for a costly theft makes devices finish together whatever their shares. The first two
+/// have only part of the problem, because the rates are not known yet.
+std::vector<double> warm_rates(Runner& runner, const TrialRun& run, std::int64_t units, double warm_seconds) {
+    std::vector<double> rates(runner.size(), 1);
+    const Stopwatch watch;
+    for (int round = 0; round < 2 || watch.seconds() < warm_seconds; ++round) {
+        const std::int64_t divisor = round == 0 ? 64 : round == 1 ? 8 : 1;
+        runner.assign(plan_for(runner, std::max(units / divisor, std::ssize(rates)), rates, false));
+        rates = rates_in(typical_timing(run));
+    }
+    return rates;
+}
+
 Tried balance(Runner& runner, const TrialRun& run, std::int64_t units, std::vector<double> rates, int variant) {
     Tried best;
     bool is_settled = false;
     for (int round = 0; round < 6 && !is_settled; ++round) {
-        Runner::Plan plan = plan_for(units, rates, true);
+        Runner::Plan plan = plan_for(runner, units, rates, true);
         set_variant(runner, plan, variant);
         runner.assign(plan);
         const Runner::Timing timing = typical_timing(run);
@@ -114,14 +141,12 @@ void tune_fixed(Runner& runner, const TrialRun& run, std::span<const std::int64_
     runner.assign(variants_of(runner) == 1 ? plan : best_variant(runner, try_variant).plan);
 }
 
-void tune_for_stealing(Runner& runner, const TrialRun& run, std::int64_t units) {
-    std::vector<double> rates(runner.size(), 1);
-    // The first rounds run only part of the problem, and steal nothing, because the rates are not known yet.
-    for (const std::int64_t divisor : {64, 8}) {
-        const Runner::Plan plan = plan_for(std::max(units / divisor, std::ssize(rates)), rates, false);
-        runner.assign(plan);
-        rates = rates_in(typical_timing(run));
-    }
+double warm_up_seconds(double budget_seconds) {
+    return std::min(budget_seconds, 0.2);
+}
+
+void tune_for_stealing(Runner& runner, const TrialRun& run, std::int64_t units, double warm_seconds) {
+    const std::vector<double> rates = warm_rates(runner, run, units, warm_seconds);
     auto [best, best_seconds] =
         best_variant(runner, [&](int variant) { return balance(runner, run, units, rates, variant); });
     // Smaller pieces end more evenly, and cost more to hand out.

@@ -18,8 +18,12 @@ Runner::Timing typical_timing(const TrialRun& run);
 /// Assigns those shares, with the fastest variant of each device.
 void tune_fixed(Runner& runner, const TrialRun& run, std::span<const std::int64_t> shares);
 
+/// How long a hybrid runs before its shares are set. A processor that was idle can be a third faster for its first
+/// tenth of a second, and shares that were set then would hold up every later run.
+double warm_up_seconds(double budget_seconds);
+
 /// Finds, by trial runs, the starting shares that finish together, the variants and the pieces' sizes, and assigns them
-/// with stealing on. Every device keeps some work.
-void tune_for_stealing(Runner& runner, const TrialRun& run, std::int64_t units);
+/// with stealing on. Every device keeps some work. The devices first run for `warm_seconds`.
+void tune_for_stealing(Runner& runner, const TrialRun& run, std::int64_t units, double warm_seconds);
 
 }  // namespace isoscope

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "core/device/cpu/fftw_plan.hpp"
+#include "core/measure/split.hpp"
 
 namespace isoscope {
 namespace {
@@ -34,6 +35,11 @@ double planning_seconds(const Task& task) {
     if (task.setup.planner.empty()) return 0;
     const double limit = planner_limit_seconds(task.setup.planner);
     return limit * std::min(1.0, std::sqrt(static_cast<double>(task.problem.n) / 65536));
+}
+
+double warming_seconds(const Setup& setup, double budget_seconds) {
+    const bool finds_shares = setup.split == "stealing" || setup.split == "calibration";
+    return finds_shares ? warm_up_seconds(budget_seconds) : 0;
 }
 
 }  // namespace
@@ -73,7 +79,8 @@ SweepEstimate estimate_sweep(std::span<const Task> tasks, const SweepOptions& sw
             const double runs =
                 run > options.run_limit_seconds ? options.run_limit_seconds : run * (task.setup.is_hybrid() ? 9 : 5);
             const bool plans = task.problem.n != planned_n || task.problem.batch < task.setup.threads;
-            const double start_seconds = task.setup.ranks > 0 ? 0.4 : 0.03;
+            const double start_seconds = (task.setup.ranks > 0 ? 0.4 : 0.03) +
+                                         warming_seconds(task.setup, options.sampling.budget_seconds / rounds);
             estimate.task_seconds[i] = start_seconds + options.sampling.budget_seconds / (rounds > 1 ? rounds : 4) +
                                        runs + bytes / setup_bytes_a_second +
                                        (plans ? planning_seconds(task) / rounds : 0);

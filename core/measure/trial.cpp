@@ -118,13 +118,13 @@ TrialRun Trial::trial_run(const Crew& crew) {
     };
 }
 
-void Trial::tune(const Crew& crew) {
+void Trial::tune(const Crew& crew, double warm_seconds) {
     const std::int64_t units = workload_.units(task_.problem);
     crew.devices.size() == 1 ? tune_fixed(*crew.runner, trial_run(crew), {&units, 1})
-                             : tune_for_stealing(*crew.runner, trial_run(crew), units);
+                             : tune_for_stealing(*crew.runner, trial_run(crew), units, warm_seconds);
 }
 
-bool Trial::drop_a_device() {
+bool Trial::drop_a_device(double warm_seconds) {
     const Runner::Timing all = typical_timing(trial_run(crew_));
     const auto units = static_cast<double>(workload_.units(task_.problem));
     std::optional<Crew> best;
@@ -137,7 +137,7 @@ bool Trial::drop_a_device() {
         auto others = crew_.devices;
         others.erase(others.begin() + static_cast<std::ptrdiff_t>(m));
         Crew fewer = hire(others);
-        tune(fewer);
+        tune(fewer, warm_seconds);
         trial_run(fewer)(1);
         if (const double seconds = typical_timing(trial_run(fewer)).seconds; seconds < best_seconds) {
             best_seconds = seconds;
@@ -148,11 +148,12 @@ bool Trial::drop_a_device() {
     return best.has_value();
 }
 
-void Trial::choose_split() {
+void Trial::choose_split(double budget_seconds) {
     if (!weights_.empty())
         return tune_fixed(runner(), trial_run(crew_), apportion(workload_.units(task_.problem), weights_, 0));
-    tune(crew_);
-    while (task_.setup.split == "stealing" && crew_.devices.size() > 1 && drop_a_device()) {
+    const double warm_seconds = warm_up_seconds(budget_seconds);
+    tune(crew_, warm_seconds);
+    while (task_.setup.split == "stealing" && crew_.devices.size() > 1 && drop_a_device(warm_seconds)) {
     }
 }
 

@@ -27,8 +27,9 @@ public:
     /// Throws Unrunnable if the task is beyond this machine. `weights` fix a hybrid's shares, in place of its split's.
     Trial(Host& host, const Task& task, std::vector<double> weights = {});
 
-    /// Settles a hybrid's shares, and which devices take part, which may take trial runs. Call it before timing.
-    void choose_split();
+    /// Settles a hybrid's shares, and which devices take part, which may take trial runs. Call it before timing,
+    /// with how long that may last.
+    void choose_split(double budget_seconds = INFINITY);
     /// Abandons this run and all later ones. Any thread may call it.
     void halt() { halt_ = true; }
     /// How long the run in hand has lasted; 0 between runs. Any thread may ask.
@@ -61,9 +62,9 @@ private:
     Crew hire(const std::vector<std::size_t>& devices);
     Runner::Timing time(Runner& runner, std::int64_t repeats);
     TrialRun trial_run(const Crew& crew);
-    void tune(const Crew& crew);
+    void tune(const Crew& crew, double warm_seconds);
     /// Leaves out one device if the others are as fast without it, and says whether it did.
-    bool drop_a_device();
+    bool drop_a_device(double warm_seconds);
 
     Host& host_;
     Task task_;

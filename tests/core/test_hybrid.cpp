@@ -35,6 +35,40 @@ private:
     std::function<bool()> may_start_;
 };
 
+/// It takes its own units and steals none.
+class Idler : public Executor {
+public:
+    explicit Idler(std::int64_t grain) : grain_(grain) {}
+
+    Traits traits() const override { return {.grain = grain_, .piece = grain_}; }
+    void work(WorkFeed& feed) override {
+        while (feed.has_own_work()) feed.take();
+    }
+
+private:
+    std::int64_t grain_;
+};
+
+/// The first device's units after tuning, where `seconds` gives a device's time for its units in place of a clock.
+double tuned_units(std::int64_t units, std::int64_t second_grain, double warm_seconds,
+                   const std::function<double(std::size_t member, double units)>& seconds) {
+    std::vector<Runner::Member> members(2);
+    members[0].executor = std::make_unique<Idler>(1);
+    members[1].executor = std::make_unique<Idler>(second_grain);
+    std::atomic<bool> halt = false;
+    Runner runner(std::move(members), halt);
+    const TrialRun run = [&](std::int64_t) {
+        Runner::Timing timing{0, runner.time(1).members};
+        for (std::size_t m = 0; m < 2; ++m) {
+            timing.members[m].finished_seconds = seconds(m, timing.members[m].units);
+            timing.seconds = std::max(timing.seconds, timing.members[m].finished_seconds);
+        }
+        return timing;
+    };
+    tune_for_stealing(runner, run, units, warm_seconds);
+    return run(1).members[0].units;
+}
+
 Point measure_on(const std::vector<Behaviour>& devices, const char* split) {
     Host host;
     provide_test_devices(host, devices);
@@ -82,6 +116,24 @@ private slots:
         // The second is ten times as fast, so it would finish its last 11 units before the first finished one.
         runner.assign({{100, 1}, {100, 9.9}});
         QCOMPARE(runner.time(1).members[0].units, 189.0);
+    }
+
+    void shares_suit_a_device_after_its_first_burst() {
+        std::optional<Stopwatch> busy;
+        const double units = tuned_units(1000, 1, 0.2, [&](std::size_t member, double own) {
+            if (!busy) busy.emplace();
+            return own * (member == 1 || busy->seconds() < 0.05 ? 1e-3 : 3e-3);
+        });
+        QCOMPARE(units, 250.0);
+    }
+
+    void a_coarse_device_gets_whole_grains() {
+        // Balance would give the second 750, which takes as long as 768.
+        QCOMPARE(tuned_units(1000, 128, 0,
+                             [](std::size_t member, double own) {
+                                 return member == 0 ? 3e-3 * own : 0.128 * std::ceil(own / 128);
+                             }),
+                 232.0);
     }
 
     void groups_of_cores_share_every_workload() {
