@@ -49,6 +49,19 @@ void fill_last_grain(const Runner& runner, Runner::Plan& plan) {
     giver -= spare;
 }
 
+/// A device with a small share delays the whole run if it is late, and costs little if it is early. So it passes up to
+/// a tenth of its work, in whole grains, to the device with the most.
+void leave_slack(const Runner& runner, Runner::Plan& plan) {
+    const auto largest = std::ranges::max_element(plan, {}, &Runner::Part::units);
+    const std::int64_t grain = runner.executor(largest - plan.begin()).traits().grain;
+    for (Runner::Part& part : plan) {
+        if (10 * part.units > largest->units) continue;
+        const std::int64_t slack = part.units / 10 / grain * grain;
+        part.units -= slack;
+        largest->units += slack;
+    }
+}
+
 Runner::Plan plan_for(const Runner& runner, std::int64_t units, const std::vector<double>& rates, bool steals) {
     Runner::Plan plan;
     for (const std::int64_t share : apportion(units, rates, 1))
@@ -160,6 +173,7 @@ void tune_for_stealing(Runner& runner, const TrialRun& run, std::int64_t units, 
             best_seconds = seconds;
         }
     }
+    leave_slack(runner, best);
     runner.assign(best);
 }
 

@@ -136,6 +136,14 @@ private slots:
                  232.0);
     }
 
+    void a_small_share_has_slack_in_whole_grains() {
+        // Balance would give the first 400 of 10,000.
+        const auto seconds = [](std::size_t member, double own) { return own * (member == 0 ? 24e-3 : 1e-3); };
+        QCOMPARE(tuned_units(10000, 1, 0, seconds), 360.0);
+        QCOMPARE(tuned_units(10000, 32, 0, seconds), 368.0);
+        QCOMPARE(tuned_units(10000, 64, 0, seconds), 400.0);
+    }
+
     void groups_of_cores_share_every_workload() {
         if (core_count() < 2) QSKIP("it needs two cores");
         Host host;
