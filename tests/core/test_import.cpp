@@ -137,6 +137,12 @@ private slots:
                  "PARAMETER x\nPOINTS ( 8 )\nPOINTS ( 16 )\n\nREGION a  1\nMETRIC time\nDATA 1\nDATA 2 3\n");
     }
 
+    void osu_lines_may_be_quoted() {
+        const auto points = imported("\"# OSU MPI Latency Test\"\n\"# Size Latency (us)\"\n\"8 3\"\n").points;
+        QCOMPARE(points.size(), 1U);
+        VERIFY_CLOSE(points[0].time.median, 3e-6, 1e-12);
+    }
+
     void osu_results_give_the_link() {
         auto points = imported("# OSU MPI Latency Test\n# Size Latency (us)\n0 2\n8000 3\n16000 4\n").points;
         VERIFY_CLOSE(link_costs(points, "file", Precision::f32).ts, 2e-6, 1e-9);

@@ -36,6 +36,13 @@ private slots:
         QTest::newRow("wide with numbers") << QByteArray("p,2048,2048\n1,0.5,0.5\n2,0.25,0.25\n");
         QTest::newRow("failed and warm") << QByteArray(
             "n,p,seconds,status\n2048,1,0.5,OK\n2048,2,9,warmup\n2048,2,7,crashed\n2048,2,0.25,ok\n");
+        QTest::newRow("markdown") << QByteArray(
+            "| n | p | seconds |\n|---|--:|:-|\n| 2048 | 1 | 0.5 |\n| 2048 | 2 | 0.25 |\n");
+        QTest::newRow("wide markdown") << QByteArray("|p|2048|2048|\n|---|---|---|\n|1|0.5|0.5|\n|2|0.25|0.25|\n");
+        QTest::newRow("fenced") << QByteArray("```csv\nn,p,seconds\n2048,1,0.5\n2048,2,0.25\n```\n");
+        QTest::newRow("boxed") << QByteArray(
+            "+--+--+--+\n|n|p|time|\n+==+==+==+\n|2048|1|0.5|\n+--+--+--+\n|2048|2|0.25|\n");
+        QTest::newRow("underlined") << QByteArray("   n  p  time\n----  -  ----\n2048  1  0.5\n2048  2  0.25\n");
         QTest::newRow("aligned") << QByteArray("# runs\n   n   p  time\n2048   1  0.5\n2048   2  0.25\n");
     }
 

@@ -18,7 +18,15 @@ using Cells = std::vector<std::string>;
 constexpr char one_column = '\0';
 constexpr std::size_t max_row_bytes = 1 << 20;
 
-/// A file's rows, one at a time, without those that are blank.
+/// A line that only draws a table or frames it: `|---|--:|`, `+====+`, or Markdown's fence.
+bool is_decoration(std::string_view line) {
+    return line.starts_with("```") || (line.find_first_not_of("-=+|: \t") == std::string_view::npos &&
+                                       std::ranges::any_of(std::array{"--", "==", ":-", "-:"}, [&](const char* stroke) {
+                                           return line.find(stroke) != std::string_view::npos;
+                                       }));
+}
+
+/// A file's rows, one at a time, without those that are blank or decoration.
 class Rows {
 public:
     Rows(std::string_view text, char separator) : rest_(text), separator_(separator) {
@@ -83,7 +91,7 @@ private:
         line = lines_taken_;
         is_comment = trim(text).starts_with('#');
         if (is_comment) text = trim(text).substr(1);
-        if (trim(text).empty()) return;
+        if (trim(text).empty() || is_decoration(trim(text))) return;
         std::size_t bytes = text.size();
         for (bool done = feed(std::string(text)); !done; done = feed(std::string(text))) {
             if (is_comment || rest_.empty() || bytes > max_row_bytes) {
@@ -139,10 +147,11 @@ Header find_header(std::string_view text, char separator, bool numbers_may_head)
     std::vector<Row> seen;
     for (Rows rows(text, separator); seen.size() < 300 && rows.next();) {
         const std::size_t numbers = std::ranges::count_if(rows.cells, could_be_number);
+        // A bar may open each row, as in Markdown.
+        const std::string& first = rows.cells[separator == '|' && rows.cells.front().empty() ? 1 : 0];
         seen.push_back({rows.line, rows.cells.size(), numbers,
                         rows.cells.size() - numbers - std::ranges::count(rows.cells, ""), rows.is_comment,
-                        !rows.cells.front().empty() && !could_be_number(rows.cells.front()),
-                        is_row_of_units(rows.cells)});
+                        !first.empty() && !could_be_number(first), is_row_of_units(rows.cells)});
     }
     std::erase_if(seen, [first = seen.empty() ? 0 : seen.front().line](const Row& row) {
         return row.is_units && row.line != first;
@@ -196,6 +205,7 @@ DataTable parse_delimited(std::string_view text, const std::string& source) {
                                                       {';', false},
                                                       {';', true},
                                                       {'|', false},
+                                                      {'|', true},
                                                       {',', false},
                                                       {',', true},
                                                       {' ', false},

@@ -13,7 +13,10 @@ std::optional<DataTable> read_osu(std::string_view text, const std::string& sour
     std::string test;
     std::string heading;
     for (std::size_t number = 1; !text.empty(); ++number) {
-        const std::string_view line = trim(take_line(text));
+        std::string_view line = trim(take_line(text));
+        // A spreadsheet holds each line in one cell, which it may quote.
+        if (line.size() > 1 && line.starts_with('"') && line.ends_with('"'))
+            line = trim(line.substr(1, line.size() - 2));
         if (line.starts_with("# OSU ")) test = lower(line.substr(6, line.find(" Test") - 6));
         if (line.starts_with("# Size")) heading = lower(line);
         const auto words = words_of(line);
