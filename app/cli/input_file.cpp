@@ -118,7 +118,6 @@ Input InputFile::read_for_analysis(Warnings& warnings) const {
         input.table = study_table(input.points->snapshot, path);
         return input;
     }
-    warnings = input.table.notes;
     TableOptions all = options;
     for (const auto& [column, value] : {std::pair{"system", selection.system},
                                         {"workload", selection.workload},
@@ -129,6 +128,7 @@ Input InputFile::read_for_analysis(Warnings& warnings) const {
         if (!value.empty()) all.where.push_back(fmt::format("{}={}", column, value));
     }
     input.roles = shape_table(input.table, all);
+    warnings = input.table.notes;
     drop_failed_rows(input.table, warnings);
     return input;
 }

@@ -49,7 +49,12 @@ Outcome scale(const Options& options) {
         throw InputError(options.file.path +
                          " has no column of sizes, which isoefficiency needs: name one with --size");
     const std::string unit = input.points ? "" : options.file.options.time_unit;
-    const MeasuredScaling scaling(read_timings(input.table, input.roles, unit, warnings), options.baseline, {});
+    const auto timings = read_timings(input.table, input.roles, unit, warnings);
+    const MeasuredScaling scaling(timings, options.baseline, {});
+    if (scaling.about().machines.size() > 1 && std::ranges::adjacent_find(timings, {}, &Timing::size) == timings.end())
+        warnings.emplace_back(
+            "no size was timed at more than one p, so there is no speedup; a study of these runs has the figure "
+            "weak-scaling");
     const auto heading = [&](std::optional<std::size_t> role) {
         return role ? input.table.columns[*role].heading : "none";
     };

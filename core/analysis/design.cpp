@@ -193,7 +193,9 @@ DeviceCosts parse_device_costs(const std::vector<std::string>& entries, std::str
         const auto value = equals == std::string::npos ? std::nullopt : to_number(trim(entry.substr(equals + 1)));
         if (!value || *value < 0)
             throw InputError(fmt::format("{} '{}': write DEVICE=NUMBER, such as cuda:0=700", what, entry));
-        costs[std::string(trim(entry.substr(0, equals)))] = *value;
+        const auto [known, is_new] = costs.try_emplace(std::string(trim(entry.substr(0, equals))), *value);
+        if (!is_new && known->second != *value)
+            throw InputError(fmt::format("{} has more than one {}", known->first, what));
     }
     return costs;
 }

@@ -1,5 +1,7 @@
 #include "core/analysis/scaling_laws.hpp"
 
+#include <cmath>
+
 #include "core/base/curves.hpp"
 
 namespace isoscope {
@@ -47,7 +49,14 @@ std::optional<double> fit_gustafson(std::span<const SpeedupAt> points) {
 std::vector<WeakStep> weak_scaling(const Scalability& subject, double size, std::size_t machine) {
     const auto& about = subject.about();
     const auto size_on = [&](std::size_t other) {
-        return size_with_work(about.work, about.work(size) * about.machines[other].p / about.machines[machine].p);
+        const double work = about.work(size) * about.machines[other].p / about.machines[machine].p;
+        const double exact = size_with_work(about.work, work);
+        if (subject.at(exact, other).seconds.exists()) return exact;
+        // A grid's whole sides seldom give exactly the work that is due.
+        for (const Performance& run : subject.observations(other)) {
+            if (std::abs(about.work(run.size) / work - 1) <= weak_work_tolerance) return run.size;
+        }
+        return exact;
     };
     const std::size_t baseline = subject.nearest_machine(about.baseline_p);
     const Estimate base = subject.at(size_on(baseline), baseline).seconds;

@@ -24,6 +24,9 @@ double gustafson_speedup(double serial_fraction, double q);
 /// The α of S = q − α·(q − 1) with the least squared relative error, for scaled speedups.
 std::optional<double> fit_gustafson(std::span<const SpeedupAt> points);
 
+/// Where a scaled size has no time, a run whose work is within this part of it stands in.
+inline constexpr double weak_work_tolerance = 0.01;
+
 struct WeakStep {
     std::size_t machine;
     double size;

@@ -65,7 +65,7 @@ void check_repeats(const DataTable& table, const Pools<Key>& pools, const Rows& 
         const DataTable::Column& column = table.columns[c];
         const std::string name = lower(column.heading);
         if (std::ranges::count(used, c) + std::ranges::count(repeat_names, name) > 0 ||
-            (std::ranges::count(status_names, name) > 0 && is_no_setting(table, c)) ||
+            (std::ranges::count(status_names, name) > 0 && is_no_setting(table, c)) || c == unit_column(table) ||
             (table.knows_settings && !column.is_setting))
             continue;
         const auto& cells = column.cells;

@@ -26,8 +26,18 @@ Scene against_smallest_machine(Scene scene) {
 
 std::string weak_caption(const Scene& scene) {
     const auto& about = scene.about();
-    return fmt::format("The work grows in proportion to p. {} Baseline: {} on its own size.", about.source,
-                       about.machines[scene.subject->nearest_machine(about.baseline_p)].label);
+    return fmt::format("The work grows in proportion to p{}. {} Baseline: {} on its own size.",
+                       is_observed(*scene.subject) ? fmt::format(", to within {:g}%", 100 * weak_work_tolerance) : "",
+                       about.source, about.machines[scene.subject->nearest_machine(about.baseline_p)].label);
+}
+
+/// Times with no sizes do not say whether the problem grew.
+std::optional<Figure> without_growth(const Scene& scene, const char* title) {
+    if (!is_observed(*scene.subject) || scene.about().sizes.size() > 1) return std::nullopt;
+    return Figure{.title = title,
+                  .why_empty =
+                      "This needs runs whose size grows with p. If a table's did, import it with its column of "
+                      "processors as the size too."};
 }
 
 Figure over_p(const Scene& scene, std::string title, Axis y, const std::string& explanation) {
@@ -41,12 +51,16 @@ Figure over_p(const Scene& scene, std::string title, Axis y, const std::string& 
 Series weak_series(const Scene& scene, bool as_speedup) {
     const auto& about = scene.about();
     Series series{fmt::format("through {} on {}", size_text(scene), about.machines[scene.machine].label)};
-    for (WeakStep& step : weak_scaling(*scene.subject, scene.size, scene.machine)) {
+    auto steps = weak_scaling(*scene.subject, scene.size, scene.machine);
+    const bool is_all_timed = std::ranges::all_of(steps, [&](const WeakStep& step) {
+        return !step.efficiency.exists() || step.efficiency.origin == about.origin;
+    });
+    for (WeakStep& step : steps) {
         const Machine& machine = about.machines[step.machine];
         Estimate& y = step.efficiency;
         for (double* value : {&y.value, &y.low, &y.high}) *value *= as_speedup ? machine.p / about.baseline_p : 1;
-        // Most scaled sizes fall between those that were timed, so the series as a whole is no measurement.
-        if (is_observed(*scene.subject)) y.origin = Origin::predicted;
+        // If any scaled size falls between those that were timed, the series as a whole is no measurement.
+        if (is_observed(*scene.subject) && !is_all_timed) y.origin = Origin::predicted;
         series.data.push_back(
             {machine.p, y, fmt::format("{}, {} = {}", machine.label, about.size_name, format_size(step.size))});
     }
@@ -103,6 +117,7 @@ void add_law(Figure& figure, const Scene& scene, const Law& law) {
 }  // namespace
 
 Figure weak_scaling_figure(const Scene& scene) {
+    if (auto empty = without_growth(scene, "Weak scaling")) return *empty;
     const Scene rebased = against_smallest_machine(scene);
     Figure figure = over_p(rebased, "Weak scaling",
                            {"Weak efficiency T(p₀)/T(p)", "weak_efficiency", Axis::Unit::number, false, {0, 1}}, "");
@@ -134,6 +149,7 @@ Figure amdahl_figure(const Scene& scene) {
 }
 
 Figure gustafson_figure(const Scene& scene) {
+    if (auto empty = without_growth(scene, "Gustafson's law")) return *empty;
     const Scene rebased = against_smallest_machine(scene);
     Figure figure = over_p(rebased, "Gustafson's law", quantity_axis(rebased.about(), Quantity::speedup), "");
     figure.caption = weak_caption(rebased);

@@ -103,6 +103,7 @@ class Converter {
 public:
     Converter(DataTable table, const TableOptions& options, TablePoints& report)
         : table_(std::move(table)), roles_(shape_table(table_, options)) {
+        report.warnings = table_.notes;
         const std::size_t time = roles_.time ? *roles_.time : table_.require(time_names, "the time (--time)");
         const auto scale = time_scale(table_, time, options.time_unit);
         outcomes_ = run_outcomes(table_);
@@ -313,7 +314,6 @@ private:
 
 TablePoints table_points(DataTable table, const TableOptions& options) {
     TablePoints result;
-    result.warnings = table.notes;
     const auto converter = std::make_shared<const Converter>(std::move(table), options, result);
     result.points = [converter](const auto& take) { converter->hand_over(take); };
     return result;

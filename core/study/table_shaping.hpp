@@ -3,6 +3,8 @@
 #pragma once
 
 #include "core/study/formats/data_table.hpp"
+#include "core/study/time_column.hpp"
+#include "core/study/wide_table.hpp"
 
 namespace isoscope {
 
@@ -30,9 +32,6 @@ struct TableOptions {
     std::string arguments() const;
 };
 
-inline const std::vector<std::string> wide_kinds{"p", "n", "repeats", "series"};
-inline const std::vector<std::string> time_units{"s", "ms", "us", "ns", "min", "h", "none"};
-
 /// The columns that have each part, if any has.
 struct TableRoles {
     std::optional<std::size_t> size;
@@ -45,11 +44,6 @@ TableRoles shape_table(DataTable& table, const TableOptions& options);
 
 /// The column of that name, or of that product, which is then added.
 std::size_t column_or_product(DataTable& table, const std::string& name, std::string_view purpose);
-
-/// For a file whose format fixes the unit. Throws InputError if the user gave one.
-void refuse_time_unit(const std::string& given_unit, const std::string& source);
-/// Seconds in one unit of a column; empty if the user says that it holds no times.
-std::optional<double> time_scale(const DataTable& table, std::size_t column, const std::string& given_unit);
 
 /// A column of a user's table that is measured, as a time is, or that only numbers the runs.
 bool is_no_setting(const DataTable& table, std::size_t column);

@@ -191,6 +191,7 @@ private slots:
         VERIFY_REFUSED(design_in(lab_snapshot(), {.prices = {{"cpu", 1}}}), "cuda:0 has no price");
         VERIFY_REFUSED(design_in(lab_snapshot(), {.watts = {{"cpu", 1}, {"cuda:0", 1}, {"tpu", 1}}}), "tpu");
         VERIFY_REFUSED(parse_device_costs({"cpu=1,5"}, "price"), "DEVICE=NUMBER");
+        VERIFY_REFUSED(parse_device_costs({"cpu=1", "cpu=2"}, "price"), "more than one");
         VERIFY_REFUSED(design_in(lab_snapshot(), {.from = "big"}), "big");
     }
 };

@@ -4,6 +4,7 @@
 #include "core/analysis/link_costs.hpp"
 #include "core/analysis/study_table.hpp"
 #include "core/figure/export_plan.hpp"
+#include "core/figure/figure_types.hpp"
 #include "core/study/formats/extrap_writer.hpp"
 #include "core/study/import.hpp"
 #include "core/study/point_table.hpp"
@@ -129,6 +130,23 @@ private slots:
         for (const ExportItem& item : plan_export(catalogue, view)) names.insert(item.figure.name);
         for (const char* name : {"efficiency-surface", "isoefficiency", "karp-flatt", "what-if", "q-q"})
             QVERIFY2(names.contains(name), name);
+    }
+
+    void weak_scaling_needs_sizes_that_grow() {
+        const auto drawn = [](const std::string& text, const TableOptions& options = {}) {
+            const Catalogue catalogue(imported(text, options));
+            View view;
+            view.set("subject", "file-times");
+            return build_figure(Scene(catalogue, view), "weak-scaling");
+        };
+        QVERIFY(!drawn("p,time\n1,100\n2,52\n4,28\n").why_empty.empty());
+        for (const Figure& figure : {drawn("n,p,time\n1000000,1,10\n2000376,2,12.5\n4019679,4,20\n"),
+                                     drawn("p,time\n1,10\n2,12.5\n4,20\n", {.size = "p", .procs = "p"})}) {
+            const auto& data = figure.series.at(0).data;
+            QCOMPARE(data.at(1).y.value, 0.8);
+            QCOMPARE(data.at(2).y.value, 0.5);
+            QCOMPARE(data.at(2).y.origin, Origin::imported);
+        }
     }
 
     void extrap_text_is_written() {

@@ -7,12 +7,12 @@ using namespace isoscope;
 
 namespace {
 
-std::vector<Timing> timings_in(const std::string& text) {
+std::vector<Timing> timings_in(const std::string& text, const TableOptions& options = {}) {
     Warnings warnings;
     DataTable table = parse_table(text, "t.csv");
-    const TableRoles roles = shape_table(table, {});
+    const TableRoles roles = shape_table(table, options);
     drop_failed_rows(table, warnings);
-    return read_timings(table, roles, "", warnings);
+    return read_timings(table, roles, options.time_unit, warnings);
 }
 
 }  // namespace
@@ -43,6 +43,18 @@ private slots:
         QTest::newRow("boxed") << QByteArray(
             "+--+--+--+\n|n|p|time|\n+==+==+==+\n|2048|1|0.5|\n+--+--+--+\n|2048|2|0.25|\n");
         QTest::newRow("underlined") << QByteArray("   n  p  time\n----  -  ----\n2048  1  0.5\n2048  2  0.25\n");
+        QTest::newRow("unit in the title") << QByteArray("Runtime in milliseconds\nn,p,time\n2048,1,500\n2048,2,250\n");
+        QTest::newRow("heading over title") << QByteArray("Timer step (us)\nn,p,time/ms\n2048,1,500\n2048,2,250\n");
+        QTest::newRow("merged heading") << QByteArray(",Time (ms),\nn,p=1,p=2\n2048,500,250\n");
+        QTest::newRow("two merged headings")
+            << QByteArray(",Speedup,,Time (ms),\nn,p=1,p=2,p=1,p=2\n2048,1,2,500,250\n");
+        QTest::newRow("column of units") << QByteArray("n,p,time,unit\n2048,1,0.5,s\n2048,2,250,ms\n");
+        QTest::newRow("units in cells") << QByteArray("n;p;time\n2048;1;0,5 s\n2048;2;250ms\n");
+        QTest::newRow("wide with units in cells") << QByteArray("n,p=1,p=2\n2048,0.5 s,250 ms\n");
+        QTest::newRow("rate beside the time") << QByteArray("n,p,GFLOP/s,solve (ms)\n2048,1,10,500\n2048,2,20,250\n");
+        QTest::newRow("scheduler") << QByteArray(
+            "n|p|Elapsed|State|ExitCode\n2048|1|00:00.5|COMPLETED|0:0\n2048|2|00:00.25|COMPLETED|0:0\n2048|4|01:00:00|"
+            "TIMEOUT|0:0\n2048|8|00:00:01|COMPLETED|1:0\n");
         QTest::newRow("aligned") << QByteArray("# runs\n   n   p  time\n2048   1  0.5\n2048   2  0.25\n");
     }
 
@@ -52,6 +64,39 @@ private slots:
         QCOMPARE(timings.size(), 2U);
         QCOMPARE(std::tuple(timings[1].size, timings[1].p, timings[1].time.median), std::tuple(2048.0, 2.0, 0.25));
         QCOMPARE(timings[0].origin, Origin::imported);
+    }
+
+    void clock_times_and_inner_units_are_read() {
+        const auto seconds = [](const std::string& heading, const std::string& cell, const char* unit = "") {
+            return timings_in("p," + heading + "\n1," + cell, {.time = heading, .time_unit = unit}).at(0).time.median;
+        };
+        QCOMPARE(seconds("time", "1:20:05"), 4805.0);
+        QCOMPARE(seconds("time", "1-02:00:00"), 93600.0);
+        QCOMPARE(seconds("time", "2m0.500s"), 120.5);
+        QCOMPARE(seconds("time", "40:30", "s"), 2430.0);
+        QCOMPARE(seconds("time", "40:30", "min"), 145800.0);
+        QCOMPARE(seconds("Time (ms) avg", "500"), 0.5);
+        QCOMPARE(seconds("time_ms_avg", "500"), 0.5);
+        QCOMPARE(seconds("ms/step", "500"), 0.5);
+        QCOMPARE(seconds("time_min", "500"), 500.0);
+        VERIFY_REFUSED(seconds("time", "40:30"), "--time-unit");
+        VERIFY_REFUSED(seconds("ns_solver", "500"), "--time-unit");
+        VERIFY_REFUSED(seconds("items_per_sec", "500"), "rate");
+    }
+
+    void a_serial_column_is_the_baseline() {
+        const auto timings = timings_in("n,serial,2 threads,4 threads\n1000,10,5.5,3.25\n");
+        QCOMPARE(std::tuple(timings.size(), timings[0].p, timings[0].time.median),
+                 std::tuple(std::size_t{3}, 1.0, 10.0));
+    }
+
+    void what_might_be_misread_is_refused() {
+        VERIFY_REFUSED(timings_in("p,real,GFLOP/s\n1,100,10\n2,50,20\n"), "--time");
+        VERIFY_REFUSED(timings_in("Timer step (us)\np,time\n1,2\n"), "--time-unit");
+        VERIFY_REFUSED(timings_in("p,time\n1,2\n2,800 ms\n"), "line 2");
+        VERIFY_REFUSED(timings_in("p,1M,2M\n1,20,40\n", {.across = "n"}), "in full");
+        VERIFY_REFUSED(timings_in("n,256,512,1k\n9,8,4,2\n"), "in full");
+        VERIFY_REFUSED(timings_in("n,a2,a4,b2,b4\n9,8,4,2,1\n"), "--time");
     }
 
     void a_region_called_total_is_kept() {

@@ -15,8 +15,14 @@ inline const Names time_names{"seconds",   "time", "runtime", "elapsed", "durati
 inline const Names repeat_names{"run",   "rep",    "repeat",    "repetition", "repetitions", "repeats",
                                 "trial", "sample", "iteration", "id",         "index",       "seed"};
 /// They say whether a run counts.
-inline const Names status_names{"status",  "success",   "ok",    "failed",    "warmup",    "warm-up",
-                                "warm_up", "is_warmup", "phase", "exit_code", "exit code", "excluded"};
+inline const Names status_names{"status",      "success",    "ok",          "failed",    "warmup",    "warm-up",
+                                "warm_up",     "is_warmup",  "phase",       "exit_code", "exit code", "exitcode",
+                                "exit_status", "returncode", "return_code", "excluded"};
+
+/// Whether it speaks of a time, as `t`, `cpu_time` and `latency` do.
+bool is_time_like(const std::string& name);
+/// Whether it counts something in a unit of time, as `gflop/s` and `items_per_sec` do, and `time/s` does not.
+bool is_rate_name(const std::string& name);
 
 /// Whether `isoscope-cli show` has a column of that name that is no setting.
 bool is_result_name(const std::string& name);

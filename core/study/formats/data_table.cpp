@@ -25,7 +25,7 @@ std::pair<std::string, std::string> name_and_unit(std::string_view heading) {
     }
     // "time_min" is a minimum more often than minutes.
     if (const auto mark = text.find_last_of("_/ ");
-        mark != std::string::npos && seconds_in(text.substr(mark + 1)).value_or(2) <= 1) {
+        mark != std::string::npos && seconds_in(text.substr(mark + 1)).value_or(2) <= 1 && !is_rate_name(text)) {
         return {std::string(trim(text.substr(0, mark))), text.substr(mark + 1)};
     }
     return {text, ""};
@@ -85,25 +85,12 @@ void keep_items(std::vector<T>& items, const std::vector<bool>& keep) {
 }  // namespace
 
 std::optional<double> seconds_in(std::string_view unit) {
-    static const std::map<std::string, double> units{{"s", 1},
-                                                     {"sec", 1},
-                                                     {"secs", 1},
-                                                     {"seconds", 1},
-                                                     {"ms", 1e-3},
-                                                     {"msec", 1e-3},
-                                                     {"milliseconds", 1e-3},
-                                                     {"us", 1e-6},
-                                                     {"usec", 1e-6},
-                                                     {"\u00B5s", 1e-6},
-                                                     {"microseconds", 1e-6},
-                                                     {"\u03BCs", 1e-6},
-                                                     {"ns", 1e-9},
-                                                     {"nsec", 1e-9},
-                                                     {"nanoseconds", 1e-9},
-                                                     {"min", 60},
-                                                     {"minutes", 60},
-                                                     {"h", 3600},
-                                                     {"hours", 3600}};
+    static const std::map<std::string, double> units{
+        {"s", 1},          {"sec", 1},      {"secs", 1},       {"second", 1},
+        {"seconds", 1},    {"ms", 1e-3},    {"msec", 1e-3},    {"milliseconds", 1e-3},
+        {"us", 1e-6},      {"usec", 1e-6},  {"\u00B5s", 1e-6}, {"microseconds", 1e-6},
+        {"\u03BCs", 1e-6}, {"ns", 1e-9},    {"nsec", 1e-9},    {"nanoseconds", 1e-9},
+        {"min", 60},       {"minutes", 60}, {"h", 3600},       {"hours", 3600}};
     const auto found = units.find(lower(unit));
     return found == units.end() ? std::nullopt : std::optional(found->second);
 }

@@ -42,6 +42,8 @@ struct DataTable {
     std::string size_column = {};
     /// Its format gives the unit of time, so the user cannot.
     bool knows_unit = false;
+    /// What stands above the header, which may name the unit of time.
+    std::string title = {};
     /// What reading passed over that might have been data.
     std::vector<std::string> notes = {};
 

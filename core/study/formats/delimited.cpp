@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include <csv.h>
 #include <fmt/format.h>
@@ -177,6 +178,20 @@ Header find_header(std::string_view text, char separator, bool numbers_may_head)
     return best;
 }
 
+/// Headings that repeat under merged cells, as 1, 2, 1, 2 do under Time and Speedup, get those cells' words.
+Cells with_groups(const Cells& headings, const Cells& above) {
+    Cells grouped = headings;
+    std::string group;
+    std::set<std::string> groups;
+    for (std::size_t c = 0; c < headings.size(); ++c) {
+        if (c < above.size() && !above[c].empty()) group = above[c];
+        if (headings[c].empty() || std::ranges::count(headings, headings[c]) == 1) continue;
+        groups.insert(group);
+        grouped[c] += " " + group;
+    }
+    return groups.size() > 1 ? grouped : headings;
+}
+
 /// A spreadsheet's closing sum or mean. A program's region called "total" repeats, or shares a setting with the row
 /// above.
 bool ends_in_summary(const DataTable& table) {
@@ -224,12 +239,16 @@ DataTable parse_delimited(std::string_view text, const std::string& source) {
 
     const auto most_rows = static_cast<std::size_t>(std::ranges::count(text, '\n')) + 1;
     Rows rows(text, table.separator);
+    Cells above;
     while (rows.next() && rows.line < header.line) {
+        above = rows.cells;
+        table.title += join(above, " ") + "\n";
     }
     const Cells headings = rows.cells;
     if (headings.size() > max_table_columns)
         throw InputError(fmt::format("{} has more than {} columns", source, max_table_columns));
-    for (const std::string& heading : headings) table.columns.push_back({heading});
+    for (const std::string& heading : table.separator == ' ' ? headings : with_groups(headings, above))
+        table.columns.push_back({heading});
     // Growing would for a moment need the room twice over.
     for (DataTable::Column& column : table.columns)
         column.cells.reserve(std::min(most_rows, max_table_cells / headings.size()));
