@@ -104,6 +104,11 @@ public:
     Converter(DataTable table, const TableOptions& options, TablePoints& report)
         : table_(std::move(table)), roles_(shape_table(table_, options)) {
         report.warnings = table_.notes;
+        // Among several workloads, one may rightly have no size or no p.
+        for (const auto role : {roles_.size, roles_.procs}) {
+            if (role && !table_.knows_settings && !table_.find("workload"))
+                drop_rows_without(table_, *role, report.warnings);
+        }
         const std::size_t time = roles_.time ? *roles_.time : table_.require(time_names, "the time (--time)");
         const auto scale = time_scale(table_, time, options.time_unit);
         outcomes_ = run_outcomes(table_);

@@ -10,17 +10,37 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/study/formats/column_names.hpp"
+#include "core/study/formats/number_text.hpp"
 
 namespace isoscope {
 namespace {
 
+/// A log's `time` may say when a run began.
+void refuse_time_of_day(const DataTable& table, std::size_t column) {
+    const auto& cells = table.columns[column].cells;
+    if (lower(table.columns[column].heading) != "time" || cells.empty() || cells.front().find(':') == std::string::npos)
+        return;
+    for (std::size_t c = 0; c < table.columns.size(); ++c) {
+        if (c != column &&
+            (table.bare_name(c) == "date" || is_time_like(table.bare_name(c)) || table.seconds_per_unit(c)))
+            throw InputError(fmt::format("{}: '{:.40}' could be a time of day: name the runs' time with --time",
+                                         table.place(0), cells.front()));
+    }
+}
+
 std::optional<std::size_t> usual_time_column(const DataTable& table) {
-    if (const auto named = table.find_any(time_names)) return named;
+    if (const auto named = table.find_any(time_names)) {
+        refuse_time_of_day(table, *named);
+        return named;
+    }
     Columns timed;
+    std::size_t wide = 0;
     for (std::size_t c = 0; c < table.columns.size(); ++c) {
         if (table.seconds_per_unit(c)) timed.push_back(c);
+        const std::string name = table.bare_name(c);
+        wide += name.find('=') != std::string::npos || name.find_first_of("0123456789") == 0 ? 1 : 0;
     }
-    return timed.size() == 1 ? std::optional(timed.front()) : std::nullopt;
+    return timed.size() == 1 && wide < 2 ? std::optional(timed.front()) : std::nullopt;
 }
 
 /// A scheduler's words. Any other state may be a setting.
@@ -36,6 +56,8 @@ const char* outcome_in(const std::string& column, const std::string& cell) {
                                             "pass",  "passed", "done",    "completed",  "finished",
                                             "valid", "true",   "yes",     "y"};
     const std::string word = lower(cell);
+    // Slurm lists these steps beside the job that they are part of.
+    if (column == "jobid") return word.ends_with(".batch") || word.ends_with(".extern") ? "excluded" : nullptr;
     if (column == "state") return is_unfinished_job(word) ? "failed" : nullptr;
     if (word.starts_with("warm")) return "warmup";
     if (column == "phase") return nullptr;
@@ -153,7 +175,7 @@ std::vector<const char*> run_outcomes(const DataTable& table) {
         const std::string name = lower(table.columns[c].heading);
         const bool counts_runs = std::ranges::count(repeat_names, name) > 0;
         if (table.columns[c].is_setting ||
-            (!counts_runs && name != "state" && std::ranges::count(status_names, name) == 0))
+            (!counts_runs && name != "state" && name != "jobid" && std::ranges::count(status_names, name) == 0))
             continue;
         for (std::size_t row = 0; row < outcomes.size(); ++row) {
             if (outcomes[row] == nullptr)
@@ -161,6 +183,17 @@ std::vector<const char*> run_outcomes(const DataTable& table) {
         }
     }
     return outcomes;
+}
+
+void drop_rows_without(DataTable& table, std::size_t column, Warnings& warnings) {
+    std::vector<bool> keep;
+    for (const std::string& cell : table.columns[column].cells) keep.push_back(!is_missing(cell));
+    const auto first = std::ranges::find(keep, false);
+    if (first == keep.end() || std::ranges::count(keep, true) == 0) return;
+    warnings.push_back(fmt::format("left out {} of {} rows, which lack a value of '{}' (first: {})",
+                                   std::ranges::count(keep, false), keep.size(), table.columns[column].heading,
+                                   table.place(first - keep.begin())));
+    table.keep_rows(keep);
 }
 
 void drop_failed_rows(DataTable& table, Warnings& warnings) {

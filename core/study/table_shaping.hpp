@@ -51,5 +51,7 @@ bool is_no_setting(const DataTable& table, std::size_t column);
 /// For each row, why its run does not count: `failed`, `skipped`, `warmup` or `excluded`. Null if it does.
 std::vector<const char*> run_outcomes(const DataTable& table);
 void drop_failed_rows(DataTable& table, Warnings& warnings);
+/// Unless all rows lack that value.
+void drop_rows_without(DataTable& table, std::size_t column, Warnings& warnings);
 
 }  // namespace isoscope

@@ -60,22 +60,42 @@ std::optional<double> unit_in_heading(const DataTable& table, const std::string&
     return std::nullopt;
 }
 
-/// From "Time (ms)" or "times are in ms".
+/// From "Time (ms)", "times are in ms" or "unit: ms".
 std::optional<double> unit_in_title(const DataTable& table) {
-    static const std::regex phrase(R"((\w*) *(?:are |is )?(?:\bin +([^ ,.;:()\[\]]+)|[(\[]([^ ()\[\]]+)[)\]]))");
+    static const std::regex phrase(
+        R"((\w*) *(?:are |is )?(?:(?:\bin +|[:=] *)([^ ,.;:()\[\]]+)|[(\[]([^ ()\[\]]+)[)\]]|\b([a-z]+seconds)))");
     std::optional<double> stated;
     for (std::string_view rest = table.title; !rest.empty();) {
         const std::string line = lower(take_line(rest).substr(0, longest_text));
         for (std::sregex_iterator found(line.begin(), line.end(), phrase), end; found != end; ++found) {
-            const std::string unit = found->str(2) + found->str(3);
+            const std::string unit = found->str(2) + found->str(3) + found->str(4);
+            const bool is_of_times = is_time_like(found->str(1)) || found->str(1).starts_with("unit");
             const auto scale = seconds_in(unit);
             if (!scale) continue;
-            if ((*scale != 1 && !is_time_like(found->str(1))) || unit == "min" || stated.value_or(*scale) != *scale)
+            if ((*scale != 1 && !is_of_times) || unit == "min" || stated.value_or(*scale) != *scale)
                 throw doubtful_unit(table, line, unit);
             stated = scale;
         }
     }
     return stated;
+}
+
+/// A heading such as "p=4" says nothing of what its column holds, so the title or a column of units may.
+void refuse_other_quantity(const DataTable& table) {
+    Names texts = split(table.title, '\n');
+    if (const auto units = table.find("unit"); units && !table.lines.empty())
+        texts.push_back(table.columns[*units].cells.front());
+    if (is_time_like(lower(table.title))) return;
+    for (std::string text : texts) {
+        std::ranges::replace_if(
+            text, [](char c) { return c == '(' || c == ')' || c == '[' || c == ']'; }, ' ');
+        const Names words = split(lower(trim(text)), ' ');
+        if (!words.empty() && (std::ranges::any_of(words, is_rate_name) ||
+                               (words.size() < 3 && (words.back() == "speedup" || words.back() == "efficiency"))))
+            throw InputError(
+                fmt::format("{}: '{:.60}' suggests that its values are no times: give --time-unit, which is none if so",
+                            table.source, trim(text)));
+    }
 }
 
 std::optional<double> stated_scale(const DataTable& table, std::size_t column, const std::string& given_unit) {
@@ -107,6 +127,7 @@ std::optional<double> time_scale(const DataTable& table, std::size_t column, con
     if (unit == "none") return std::nullopt;
     if (table.columns[column].is_ours) return 1;
     const auto stated = stated_scale(table, column, unit);
+    if (!stated && !is_time_like(table.bare_name(column))) refuse_other_quantity(table);
     return stated ? *stated : unit_in_title(table).value_or(1);
 }
 
@@ -135,6 +156,7 @@ void read_units_in_rows(DataTable& table, std::size_t column, const std::string&
     const auto stated = unit.empty() ? table.seconds_per_unit(column) : seconds_in(unit);
     const bool has_hours =
         std::ranges::any_of(times.cells, [](const std::string& cell) { return std::ranges::count(cell, ':') == 2; });
+    const std::string layout = table.unit(column);
     std::vector<Duration> durations;
     for (std::size_t row = 0; row < times.cells.size(); ++row) {
         std::string& cell = times.cells[row];
@@ -149,8 +171,12 @@ void read_units_in_rows(DataTable& table, std::size_t column, const std::string&
                                     : "has no unit, unlike others: give --time-unit");
             duration = {0, cell, *scale};
         } else if (duration && duration->scale == 0) {
-            const double last = has_hours && unit.empty() ? 1 : seconds_in(unit).value_or(0);
-            if (last != 1 && last != 60) throw unclear("could end in seconds or in minutes: give --time-unit s or min");
+            const double last = !unit.empty()                           ? seconds_in(unit).value_or(0)
+                                : has_hours || layout.ends_with("m:ss") ? 1
+                                : layout.ends_with("h:mm")              ? 60
+                                                                        : 0;
+            if (last != 1 && last != 60)
+                throw unclear("could end in seconds or in minutes: put (mm:ss) or (hh:mm) in the heading");
             duration = {duration->seconds * last, duration->number, last};
         }
         cell = durations.emplace_back(duration.value_or(Duration{0, cell})).number;
@@ -161,7 +187,9 @@ void read_units_in_rows(DataTable& table, std::size_t column, const std::string&
         if (!std::isnan(numbers[row]))
             times.cells[row] = fmt::format("{}", durations[row].seconds + numbers[row] * durations[row].scale);
     }
-    if (table.seconds_per_unit(column).value_or(1) != 1) times.heading = table.bare_name(column) + " (s)";
+    // A fit names its target by the heading.
+    if (table.seconds_per_unit(column) != 1)
+        times.heading = (layout.empty() ? times.heading : table.bare_name(column)) + " (s)";
     times.is_ours = true;
 }
 

@@ -90,14 +90,15 @@ void settle_other_columns(DataTable& table, Columns& wide, const std::string& ac
     for (std::size_t c = 0; c < table.columns.size(); ++c) {
         const std::string name = table.bare_name(c);
         const std::string& heading = table.columns[c].heading;
-        if (name.empty() ||
-            std::ranges::count(wide, c) + std::ranges::count(size_names, name) + std::ranges::count(procs_names, name) +
+        if (std::ranges::count(wide, c) + std::ranges::count(size_names, name) + std::ranges::count(procs_names, name) +
                     std::ranges::count(repeat_names, name) >
                 0 ||
             !holds_values(table, c))
             continue;
         const auto parts = numbered(table, c);
-        if (across == "p" && !has_one && is_serial(table, c)) {
+        if (name.empty()) {
+            table.notes.push_back(fmt::format("column {} has no heading, so it is not used", c + 1));
+        } else if (across == "p" && !has_one && is_serial(table, c)) {
             wide.push_back(c);
             has_one = true;
             table.notes.push_back(fmt::format("column '{}' is taken for the time at p = 1", heading));
@@ -108,6 +109,17 @@ void settle_other_columns(DataTable& table, Columns& wide, const std::string& ac
         } else if (c > 0) {
             table.notes.push_back(fmt::format("column '{}' is not taken for times; --time names them", heading));
         }
+    }
+}
+
+/// Seconds would be assumed for it, where the others' unit may have been meant.
+void refuse_missing_unit(const DataTable& table, const Columns& wide) {
+    const auto other =
+        std::ranges::find_if(wide, [&](std::size_t c) { return table.seconds_per_unit(c).value_or(1) != 1; });
+    for (const std::size_t c : wide) {
+        if (other != wide.end() && table.unit(c).empty() && table.is_numeric(c))
+            throw InputError(fmt::format("{}: the heading '{}' has no unit, unlike '{}': add one, or give --time-unit",
+                                         table.source, table.columns[c].heading, table.columns[*other].heading));
     }
 }
 
@@ -139,6 +151,7 @@ Columns numbered_columns(const DataTable& table) {
 void make_long(DataTable& table, Columns wide, std::string across, const std::string& time_unit, bool is_guess) {
     across = across.empty() ? guess_across(table, wide) : one_of(across, wide_kinds, "kind of heading");
     if (is_guess) settle_other_columns(table, wide, across);
+    if (time_unit.empty()) refuse_missing_unit(table, wide);
     if (across != "repeats" && table.find(across))
         throw InputError(
             fmt::format("{} already has a column '{}', so its headings cannot be that", table.source, across));

@@ -102,6 +102,12 @@ private slots:
                  std::tuple(32, 12, 0.007));
     }
 
+    void rows_without_a_size_are_not_pooled() {
+        const auto read = text_points("n,p,time\n100,1,8\n,2,4\n200,1,16\n,2,8\n", "t", {});
+        QCOMPARE(collect(read.points).snapshot.points.size(), 2U);
+        QVERIFY(read.warnings.at(0).starts_with("left out 2 of 4 rows"));
+    }
+
     void a_count_never_passes_for_a_time() {
         const auto points = imported("PARAMETER p\nPOINTS 2\nMETRIC visits\nDATA 40\n").points;
         QCOMPARE(select_columns(point_table(points), {"seconds", "value"}).rows.at(0), (std::vector<Cell>{{}, 40.0}));

@@ -55,6 +55,11 @@ private slots:
         QTest::newRow("scheduler") << QByteArray(
             "n|p|Elapsed|State|ExitCode\n2048|1|00:00.5|COMPLETED|0:0\n2048|2|00:00.25|COMPLETED|0:0\n2048|4|01:00:00|"
             "TIMEOUT|0:0\n2048|8|00:00:01|COMPLETED|1:0\n");
+        QTest::newRow("unit named above") << QByteArray("Unit: ms\nn,p,time\n2048,1,500\n2048,2,250\n");
+        QTest::newRow("merged downwards") << QByteArray("n,Time (ms),\n,p=1,p=2\n2048,500,250\n");
+        QTest::newRow("wide beside a stage") << QByteArray("n,setup (ms),p=1,p=2\n2048,3,0.5,0.25\n");
+        QTest::newRow("job steps") << QByteArray(
+            "JobID|n|p|Elapsed\n7|2048|1|00:00.5\n8|2048|2|00:00.25\n8.batch|2048|2|00:09.0\n");
         QTest::newRow("aligned") << QByteArray("# runs\n   n   p  time\n2048   1  0.5\n2048   2  0.25\n");
     }
 
@@ -73,13 +78,13 @@ private slots:
         QCOMPARE(seconds("time", "1:20:05"), 4805.0);
         QCOMPARE(seconds("time", "1-02:00:00"), 93600.0);
         QCOMPARE(seconds("time", "2m0.500s"), 120.5);
-        QCOMPARE(seconds("time", "40:30", "s"), 2430.0);
+        QCOMPARE(seconds("time (mm:ss)", "40:30"), 2430.0);
         QCOMPARE(seconds("time", "40:30", "min"), 145800.0);
         QCOMPARE(seconds("Time (ms) avg", "500"), 0.5);
         QCOMPARE(seconds("time_ms_avg", "500"), 0.5);
         QCOMPARE(seconds("ms/step", "500"), 0.5);
         QCOMPARE(seconds("time_min", "500"), 500.0);
-        VERIFY_REFUSED(seconds("time", "40:30"), "--time-unit");
+        VERIFY_REFUSED(seconds("time", "40:30"), "mm:ss");
         VERIFY_REFUSED(seconds("ns_solver", "500"), "--time-unit");
         VERIFY_REFUSED(seconds("items_per_sec", "500"), "rate");
     }
@@ -90,7 +95,16 @@ private slots:
                  std::tuple(std::size_t{3}, 1.0, 10.0));
     }
 
+    void a_second_table_is_noted() {
+        QVERIFY(parse_table("# Small\np,time\n1,8\n# Large\np,time\n1,80\n", "t").notes.at(0).find("line 5") !=
+                std::string::npos);
+    }
+
     void what_might_be_misread_is_refused() {
+        VERIFY_REFUSED(timings_in("time,p,duration (ms)\n10:15:00,1,80\n"), "time of day");
+        VERIFY_REFUSED(timings_in(",Throughput (GFLOP/s),\nn,p=1,p=2\n9,10,19\n"), "no times");
+        VERIFY_REFUSED(timings_in("Speedup\nn,p=1,p=2\n9,1,1.9\n"), "no times");
+        VERIFY_REFUSED(timings_in("n,serial,p=2 (ms),p=4 (ms)\n9,16,8,4\n"), "no unit");
         VERIFY_REFUSED(timings_in("p,real,GFLOP/s\n1,100,10\n2,50,20\n"), "--time");
         VERIFY_REFUSED(timings_in("Timer step (us)\np,time\n1,2\n"), "--time-unit");
         VERIFY_REFUSED(timings_in("p,time\n1,2\n2,800 ms\n"), "line 2");

@@ -179,6 +179,7 @@ Header find_header(std::string_view text, char separator, bool numbers_may_head)
 }
 
 /// Headings that repeat under merged cells, as 1, 2, 1, 2 do under Time and Speedup, get those cells' words.
+/// So does an empty one under a cell that was merged downwards.
 Cells with_groups(const Cells& headings, const Cells& above) {
     Cells grouped = headings;
     std::string group;
@@ -189,7 +190,12 @@ Cells with_groups(const Cells& headings, const Cells& above) {
         groups.insert(group);
         grouped[c] += " " + group;
     }
-    return groups.size() > 1 ? grouped : headings;
+    if (groups.size() < 2) grouped = headings;
+    const bool is_title = std::ssize(above) - std::ranges::count(above, "") < 2;
+    for (std::size_t c = 0; c < std::min(above.size(), headings.size()) && !is_title; ++c) {
+        if (headings[c].empty()) grouped[c] = above[c];
+    }
+    return grouped;
 }
 
 /// A spreadsheet's closing sum or mean. A program's region called "total" repeats, or shares a setting with the row
@@ -252,7 +258,10 @@ DataTable parse_delimited(std::string_view text, const std::string& source) {
     // Growing would for a moment need the room twice over.
     for (DataTable::Column& column : table.columns)
         column.cells.reserve(std::min(most_rows, max_table_cells / headings.size()));
-    while (rows.next()) {
+    for (bool after_comment = false; rows.next(); after_comment = rows.is_comment) {
+        if (after_comment && rows.cells == headings && table.notes.empty())
+            table.notes.push_back(fmt::format(
+                "{}, line {} starts another table, whose rows are pooled with the first's", source, rows.line));
         if (rows.is_comment || rows.cells == headings) continue;
         if (table.lines.empty() && is_row_of_units(rows.cells) &&
             (table.separator != ' ' || rows.cells.size() == headings.size())) {
