@@ -55,6 +55,7 @@ Series weak_series(const Scene& scene, bool as_speedup) {
     const bool is_all_timed = std::ranges::all_of(steps, [&](const WeakStep& step) {
         return !step.efficiency.exists() || step.efficiency.origin == about.origin;
     });
+    if (is_observed(*scene.subject) && is_all_timed) series.style = Style::joined;
     for (WeakStep& step : steps) {
         const Machine& machine = about.machines[step.machine];
         Estimate& y = step.efficiency;

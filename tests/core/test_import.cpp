@@ -152,6 +152,7 @@ private slots:
             QCOMPARE(data.at(1).y.value, 0.8);
             QCOMPARE(data.at(2).y.value, 0.5);
             QCOMPARE(data.at(2).y.origin, Origin::imported);
+            QCOMPARE(figure.series.at(0).style, Series::Style::joined);
         }
     }
 
