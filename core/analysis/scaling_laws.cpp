@@ -48,22 +48,23 @@ std::optional<double> fit_gustafson(std::span<const SpeedupAt> points) {
 
 std::vector<WeakStep> weak_scaling(const Scalability& subject, double size, std::size_t machine) {
     const auto& about = subject.about();
-    const auto size_on = [&](std::size_t other) {
+    const auto size_and_time_on = [&](std::size_t other) -> std::pair<double, Estimate> {
         const double work = about.work(size) * about.machines[other].p / about.machines[machine].p;
         const double exact = size_with_work(about.work, work);
-        if (subject.at(exact, other).seconds.exists()) return exact;
+        const Estimate seconds = subject.at(exact, other).seconds;
+        if (seconds.exists()) return {exact, seconds};
         // A grid's whole sides seldom give exactly the work that is due.
         for (const Performance& run : subject.observations(other)) {
-            if (std::abs(about.work(run.size) / work - 1) <= weak_work_tolerance) return run.size;
+            if (std::abs(about.work(run.size) / work - 1) <= weak_work_tolerance)
+                return {run.size, subject.at(run.size, other).seconds};
         }
-        return exact;
+        return {exact, seconds};
     };
-    const std::size_t baseline = subject.nearest_machine(about.baseline_p);
-    const Estimate base = subject.at(size_on(baseline), baseline).seconds;
+    const Estimate base = size_and_time_on(subject.nearest_machine(about.baseline_p)).second;
     std::vector<WeakStep> steps;
     for (const std::size_t rung : subject.ladder()) {
-        const double scaled = size_on(rung);
-        steps.push_back({rung, scaled, relative_to(base, scaled, subject.at(scaled, rung).seconds, 1).speedup});
+        const auto [scaled, seconds] = size_and_time_on(rung);
+        steps.push_back({rung, scaled, relative_to(base, scaled, seconds, 1).speedup});
     }
     return steps;
 }

@@ -61,11 +61,12 @@ bool is_factor(const DataTable::Column& column, const Pools<Key>& pools) {
 template <class Key>
 void check_repeats(const DataTable& table, const Pools<Key>& pools, const Rows& used, std::string_view remedy,
                    Warnings& warnings, bool size_is_unknown = false) {
+    const auto units = unit_column(table);
     for (std::size_t c = 0; c < table.columns.size(); ++c) {
         const DataTable::Column& column = table.columns[c];
         const std::string name = lower(column.heading);
         if (std::ranges::count(used, c) + std::ranges::count(repeat_names, name) > 0 ||
-            (std::ranges::count(status_names, name) > 0 && is_no_setting(table, c)) || c == unit_column(table) ||
+            (std::ranges::count(status_names, name) > 0 && is_no_setting(table, c)) || c == units ||
             (table.knows_settings && !column.is_setting))
             continue;
         const auto& cells = column.cells;

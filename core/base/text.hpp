@@ -1,6 +1,7 @@
 // Small conversions between values and the words that people read and type. None depends on the locale.
 #pragma once
 
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,6 +15,7 @@ std::string_view trim(std::string_view text);
 /// With a space for each control character.
 std::string without_controls(std::string text);
 std::string lower(std::string_view text);
+bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts);
 /// The trimmed parts between separators, empty ones included.
 std::vector<std::string> split(std::string_view text, char separator);
 /// Removes the first line from a text, and returns it without its end.

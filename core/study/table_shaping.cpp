@@ -1,7 +1,6 @@
 #include "core/study/table_shaping.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <set>
 
@@ -45,9 +44,7 @@ std::optional<std::size_t> usual_time_column(const DataTable& table) {
 
 /// A scheduler's words. Any other state may be a setting.
 bool is_unfinished_job(const std::string& state) {
-    return std::ranges::any_of(
-        std::array{"fail", "timeout", "cancel", "out_of_me", "preempt", "running", "pending", "deadline"},
-        [&](const char* word) { return state.find(word) != std::string::npos; });
+    return contains_any(state, {"fail", "timeout", "cancel", "out_of_me", "preempt", "running", "pending", "deadline"});
 }
 
 const char* outcome_in(const std::string& column, const std::string& cell) {
@@ -77,6 +74,14 @@ bool has_several_phases(const DataTable::Column& column) {
         if (outcome_in("phase", cell) == nullptr && phases.insert(lower(cell)).second && phases.size() > 1) return true;
     }
     return false;
+}
+
+void keep_and_warn(DataTable& table, const std::vector<bool>& keep, std::string_view why, Warnings& warnings) {
+    const auto first = std::ranges::find(keep, false);
+    if (first == keep.end()) return;
+    warnings.push_back(fmt::format("left out {} of {} rows, which {} (first: {})", std::ranges::count(keep, false),
+                                   keep.size(), why, table.place(first - keep.begin())));
+    table.keep_rows(keep);
 }
 
 }  // namespace
@@ -188,24 +193,14 @@ std::vector<const char*> run_outcomes(const DataTable& table) {
 void drop_rows_without(DataTable& table, std::size_t column, Warnings& warnings) {
     std::vector<bool> keep;
     for (const std::string& cell : table.columns[column].cells) keep.push_back(!is_missing(cell));
-    const auto first = std::ranges::find(keep, false);
-    if (first == keep.end() || std::ranges::count(keep, true) == 0) return;
-    warnings.push_back(fmt::format("left out {} of {} rows, which lack a value of '{}' (first: {})",
-                                   std::ranges::count(keep, false), keep.size(), table.columns[column].heading,
-                                   table.place(first - keep.begin())));
-    table.keep_rows(keep);
+    if (std::ranges::count(keep, true) > 0)
+        keep_and_warn(table, keep, fmt::format("lack a value of '{}'", table.columns[column].heading), warnings);
 }
 
 void drop_failed_rows(DataTable& table, Warnings& warnings) {
-    const auto outcomes = run_outcomes(table);
     std::vector<bool> keep;
-    for (const char* outcome : outcomes) keep.push_back(outcome == nullptr);
-    const auto first = std::ranges::find(keep, false);
-    if (first == keep.end()) return;
-    warnings.push_back(
-        fmt::format("left out {} of {} rows, which failed, were skipped or excluded, or warmed up (first: {})",
-                    std::ranges::count(keep, false), keep.size(), table.place(first - keep.begin())));
-    table.keep_rows(keep);
+    for (const char* outcome : run_outcomes(table)) keep.push_back(outcome == nullptr);
+    keep_and_warn(table, keep, "failed, were skipped or excluded, or warmed up", warnings);
 }
 
 }  // namespace isoscope

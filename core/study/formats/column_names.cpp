@@ -1,7 +1,6 @@
 #include "core/study/formats/column_names.hpp"
 
 #include <algorithm>
-#include <array>
 #include <regex>
 
 #include "core/base/text.hpp"
@@ -12,8 +11,7 @@ namespace isoscope {
 
 bool is_time_like(const std::string& name) {
     return std::ranges::count(time_names, name) > 0 ||
-           std::ranges::any_of(std::array{"time", "timing", "latency", "elapsed", "duration"},
-                               [&](const char* word) { return name.find(word) != std::string::npos; });
+           contains_any(name, {"time", "timing", "latency", "elapsed", "duration"});
 }
 
 bool is_rate_name(const std::string& name) {

@@ -22,9 +22,7 @@ constexpr std::size_t max_row_bytes = 1 << 20;
 /// A line that only draws a table or frames it: `|---|--:|`, `+====+`, or Markdown's fence.
 bool is_decoration(std::string_view line) {
     return line.starts_with("```") || (line.find_first_not_of("-=+|: \t") == std::string_view::npos &&
-                                       std::ranges::any_of(std::array{"--", "==", ":-", "-:"}, [&](const char* stroke) {
-                                           return line.find(stroke) != std::string_view::npos;
-                                       }));
+                                       contains_any(line, {"--", "==", ":-", "-:"}));
 }
 
 /// A file's rows, one at a time, without those that are blank or decoration.
