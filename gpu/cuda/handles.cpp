@@ -55,10 +55,17 @@ std::shared_ptr<void> pin(std::span<std::byte> memory) {
     const std::scoped_lock lock(mutex);
     std::erase_if(pinned, [](const auto& entry) { return entry.second.expired(); });
     if (auto existing = pinned[memory.data()].lock()) return existing;
-    check(cudaHostRegister(memory.data(), memory.size(), cudaHostRegisterPortable), "pinning host memory");
+    check(cudaHostRegister(memory.data(), memory.size(), cudaHostRegisterPortable | cudaHostRegisterMapped),
+          "pinning host memory");
     std::shared_ptr<void> owner(memory.data(), cudaHostUnregister);
     pinned[memory.data()] = owner;
     return owner;
+}
+
+std::byte* address_for_kernels(std::span<std::byte> pinned) {
+    void* start = nullptr;
+    check(cudaHostGetDevicePointer(&start, pinned.data(), 0), "mapping host memory");
+    return static_cast<std::byte*>(start);
 }
 
 void upload(std::byte* device, std::span<const std::byte> host, const Stream& stream) {

@@ -23,6 +23,7 @@ DeviceMemory allocate(std::size_t bytes);
 
 /// Keeps host memory pinned while any copy of the result lives.
 std::shared_ptr<void> pin(std::span<std::byte> memory);
+std::byte* address_for_kernels(std::span<std::byte> pinned);
 
 void upload(std::byte* device, std::span<const std::byte> host, const Stream& stream);
 void download(std::span<std::byte> host, const std::byte* device, const Stream& stream);

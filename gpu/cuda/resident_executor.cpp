@@ -14,7 +14,9 @@ public:
         : job_(job, context),
           kernel_(std::move(kernel)),
           input_(job.buffers.input.empty() ? nullptr : allocate(job.buffers.input.size())),
-          output_(allocate(job.buffers.output.size())) {}
+          output_(allocate(job.buffers.output.size())),
+          host_output_(kernel_.can_write_to_host && !job_.pins.empty() ? address_for_kernels(job.buffers.output)
+                                                                       : nullptr) {}
 
     Traits traits() const override {
         // Robbing a CPU takes a launch for each of its threads.
@@ -31,7 +33,6 @@ public:
     }
 
     void work(WorkFeed& feed) override {
-        const std::size_t unit_bytes = job_.buffers.output.size() / kernel_.units;
         Range units = feed.take();
         if (units.count == 0) return;
 
@@ -41,9 +42,7 @@ public:
         bool is_stealing = false;
         for (std::size_t turn = 0; units.count > 0; units = feed.take()) {
             const Stream& stream = streams_.at(turn % streams_.size());
-            kernel_.launch(units, input_.get(), output_.get(), stream.get());
-            const std::size_t offset = units.first * unit_bytes;
-            download(job_.buffers.output.subspan(offset, units.count * unit_bytes), output_.get() + offset, stream);
+            enqueue(units, stream);
             if (++turn >= streams_.size()) finish(streams_.at(turn % streams_.size()));
             // Only once its own work is done can it tell whether another device has fallen behind.
             if (!is_stealing && !feed.has_own_work()) {
@@ -66,10 +65,19 @@ public:
     }
 
 private:
+    void enqueue(Range units, const Stream& stream) const {
+        if (host_output_ != nullptr) return kernel_.launch(units, input_.get(), host_output_, stream.get());
+        kernel_.launch(units, input_.get(), output_.get(), stream.get());
+        const std::size_t unit_bytes = job_.buffers.output.size() / kernel_.units;
+        const std::size_t offset = units.first * unit_bytes;
+        download(job_.buffers.output.subspan(offset, units.count * unit_bytes), output_.get() + offset, stream);
+    }
+
     GpuJob job_;
     ResidentKernel kernel_;
     DeviceMemory input_;
     DeviceMemory output_;
+    std::byte* host_output_;
     std::array<Stream, 2> streams_{make_stream(), make_stream()};
     Event uploaded_ = make_event(cudaEventDisableTiming);
 };

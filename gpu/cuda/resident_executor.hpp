@@ -16,6 +16,8 @@ struct ResidentKernel {
     std::function<void(Range units, const std::byte* input, std::byte* output, cudaStream_t stream)> launch;
     /// Of a kernel whose shape was chosen.
     int resident_threads = 0;
+    /// It stores little, and each result once, so it can store in pinned host memory and spare a copy's latency.
+    bool can_write_to_host = false;
 };
 
 /// The kernel's own unless the setup has one. Throws Unrunnable for one that the kernels are not built for.

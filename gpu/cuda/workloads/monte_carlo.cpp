@@ -16,8 +16,12 @@ std::unique_ptr<Executor> prepare_monte_carlo(const Job& job, const Context& con
     };
     return make_resident_executor(
         job, context,
-        {find_workload(problem.workload).units(problem), 256LL * context.sms(), context.sms(), launch,
-         resident_threads(shaped_path_kernel(problem.precision == Precision::f32), shape, context)});
+        {.units = find_workload(problem.workload).units(problem),
+         .piece = 256LL * context.sms(),
+         .grain = context.sms(),
+         .launch = launch,
+         .resident_threads = resident_threads(shaped_path_kernel(problem.precision == Precision::f32), shape, context),
+         .can_write_to_host = shape.threads == 0});
 }
 
 }  // namespace isoscope::cuda
