@@ -177,4 +177,9 @@ void tune_for_stealing(Runner& runner, const TrialRun& run, std::int64_t units, 
     runner.assign(best);
 }
 
+bool pays(const Runner::Timing& all, std::size_t member, double seconds_without) {
+    const double late_seconds = 1.07 * all.members[member].finished_seconds;
+    return seconds_without >= 1.02 * all.seconds && seconds_without >= 0.97 * late_seconds;
+}
+
 }  // namespace isoscope

@@ -26,4 +26,8 @@ double warm_up_seconds(double budget_seconds);
 /// with stealing on. Every device keeps some work. The devices first run for `warm_seconds`.
 void tune_for_stealing(Runner& runner, const TrialRun& run, std::int64_t units, double warm_seconds);
 
+/// Whether a member of a timed run is worth its risk, given the others' time without it. It must gain more than the
+/// trials' noise, and must not lose much if it is a little late.
+bool pays(const Runner::Timing& all, std::size_t member, double seconds_without);
+
 }  // namespace isoscope

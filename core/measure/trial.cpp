@@ -128,8 +128,7 @@ bool Trial::drop_a_device(double warm_seconds) {
     const Runner::Timing all = typical_timing(trial_run(crew_));
     const auto units = static_cast<double>(workload_.units(task_.problem));
     std::optional<Crew> best;
-    // A gain that is within the noise of these trials is not worth the risk of a loss.
-    double best_seconds = 1.02 * all.seconds;
+    double best_seconds = INFINITY;
     for (std::size_t m = 0; m < crew_.devices.size(); ++m) {
         // A device with much of the work surely pays, and a run without it could be very long. In a short run its
         // start-up may cost more than it gives, whatever its share.
@@ -139,7 +138,8 @@ bool Trial::drop_a_device(double warm_seconds) {
         Crew fewer = hire(others);
         tune(fewer, warm_seconds);
         trial_run(fewer)(1);
-        if (const double seconds = typical_timing(trial_run(fewer)).seconds; seconds < best_seconds) {
+        const double seconds = typical_timing(trial_run(fewer)).seconds;
+        if (seconds < best_seconds && !pays(all, m, seconds)) {
             best_seconds = seconds;
             best = std::move(fewer);
         }

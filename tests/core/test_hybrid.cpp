@@ -144,6 +144,16 @@ private slots:
         QCOMPARE(tuned_units(10000, 64, 0, seconds), 400.0);
     }
 
+    void a_small_gain_pays_only_with_slack() {
+        const auto pays_if = [](double finished_seconds, double seconds_without) {
+            return pays({1, {{30, finished_seconds}, {970, 1}}}, 0, seconds_without);
+        };
+        QVERIFY(pays_if(0.9, 1.03));
+        QVERIFY(!pays_if(0.9, 1.01));
+        QVERIFY(!pays_if(1, 1.03));
+        QVERIFY(pays_if(1, 1.05));
+    }
+
     void groups_of_cores_share_every_workload() {
         if (core_count() < 2) QSKIP("it needs two cores");
         Host host;
