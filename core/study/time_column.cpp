@@ -149,9 +149,10 @@ bool is_duration(const std::string& cell) {
 void read_units_in_rows(DataTable& table, std::size_t column, const std::string& given_unit) {
     const std::string unit = checked(given_unit);
     DataTable::Column& times = table.columns[column];
-    const auto units = table.seconds_per_unit(column) ? std::nullopt : unit_column(table);
+    const auto found = unit_column(table);
+    const auto* units = found && !table.seconds_per_unit(column) ? &table.columns[*found].cells : nullptr;
     if (table.knows_settings || times.is_ours || unit == "none" ||
-        (!units && std::ranges::none_of(times.cells, is_duration)))
+        (units == nullptr && std::ranges::none_of(times.cells, is_duration)))
         return;
     const auto stated = unit.empty() ? table.seconds_per_unit(column) : seconds_in(unit);
     const bool has_hours =
@@ -165,10 +166,12 @@ void read_units_in_rows(DataTable& table, std::size_t column, const std::string&
         };
         auto duration = duration_in(cell);
         if (!duration && could_be_number(cell)) {
-            const auto scale = units ? seconds_in(table.columns[*units].cells[row]) : stated;
+            const bool has_own = units != nullptr && !units->at(row).empty();
+            const auto scale = has_own ? seconds_in(units->at(row)) : stated;
             if (!scale)
-                throw unclear(units ? "has no unit of time in its row"
-                                    : "has no unit, unlike others: give --time-unit");
+                throw unclear(has_own ? "has no unit of time in its row"
+                                      : "has no unit, unlike others: give --time-unit");
+            if (stated && stated != scale) throw unclear("has another unit in its row than --time-unit gives");
             duration = {0, cell, *scale};
         } else if (duration && duration->scale == 0) {
             const double last = !unit.empty()                           ? seconds_in(unit).value_or(0)

@@ -89,6 +89,13 @@ private slots:
         VERIFY_REFUSED(seconds("items_per_sec", "500"), "rate");
     }
 
+    void a_given_unit_fills_gaps_in_a_column_of_units() {
+        const std::string text = "p,time,unit\n1,500,ms\n2,250,\n";
+        QCOMPARE(timings_in(text, {.time_unit = "ms"}).at(1).time.median, 0.25);
+        VERIFY_REFUSED(timings_in(text), "give --time-unit");
+        VERIFY_REFUSED(timings_in(text, {.time_unit = "us"}), "another unit in its row");
+    }
+
     void a_serial_column_is_the_baseline() {
         const auto timings = timings_in("n,serial,2 threads,4 threads\n1000,10,5.5,3.25\n");
         QCOMPARE(std::tuple(timings.size(), timings[0].p, timings[0].time.median),
