@@ -135,6 +135,8 @@ Command fit_command(CLI::App& app) {
                    "The column to model, or a wide table's columns; the time if not given");
     app.add_option("--across", options->file.options.across,
                    "What a wide table's headings are: p, n, repeats or series");
+    app.add_option("--time-unit", options->file.options.time_unit,
+                   "Of times that lack one, to make seconds of them; a column of plain numbers is modelled as it is");
     app.add_option("--inputs", options->inputs, "The columns, or products such as ranks*threads, that it depends on");
     app.add_option("--by", options->by, "Columns whose values each get a model; a study's other settings always do");
     app.add_option("--categories", options->categories, "Inputs whose numbers are only names");

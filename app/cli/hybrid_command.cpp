@@ -122,6 +122,15 @@ std::vector<Task> calibration_tasks(Forecaster& forecaster, const std::vector<Qu
     return tasks;
 }
 
+void warn_of_idle_counts(const Options& options, const std::string& devices) {
+    const auto names = parse_device(devices);
+    if (!options.threads.empty() &&
+        std::ranges::none_of(names, [](const DeviceName& name) { return name.is_cpu() && name.cores == 0; }))
+        warn({"--threads changes nothing in " + devices + ": it is for cpu, and a group uses all its cores"});
+    if (!options.sms.empty() && std::ranges::none_of(names, &DeviceName::is_cuda))
+        warn({"--sms changes nothing in " + devices + ": it is for CUDA devices"});
+}
+
 Outcome hybrid(const Options& options) {
     std::optional<Interruption> interruption;
     if (options.calibrate || options.verify.sweep.verify) interruption.emplace();
@@ -137,6 +146,7 @@ Outcome hybrid(const Options& options) {
     for (const Family& family : families) warn_of(family);
     if (const std::string overlap = snapshot.system(first.system).overlap_in(devices); !overlap.empty())
         warn({overlap});
+    warn_of_idle_counts(options, devices);
     Host host;
     Forecaster forecaster(snapshot, first.system, model);
     auto questions = questions_of(options, first, devices, host);

@@ -87,6 +87,10 @@ private slots:
         QCOMPARE(status("import h.json --study h --time-unit ms"), 2);
         write_study(folder_ / "timed", lab_snapshot());
         QCOMPARE(status("scale timed --time-unit ms"), 2);
+        std::ofstream(folder_ / "m.csv") << "n,time\n1,500\n2,1 s\n3,1500\n4,2 s\n5,2500\n";
+        std::ofstream(folder_ / "asked.csv") << "n\n6\n";
+        QCOMPARE(status("fit m.csv"), 2);
+        VERIFY_CLOSE(rows("fit m.csv --time-unit ms --predict asked.csv")[0]["predicted"].toDouble(), 3, 1e-6);
     }
 
     void a_prediction_finds_its_group_in_another_spelling() {
@@ -201,6 +205,7 @@ private slots:
             68000, 0.01);
         // The shares are within the data, but the best device's time alone is not.
         QCOMPARE(rows("hybrid lab --threads 4 --n 1024 --batch 18000000")[0]["extrapolated"], true);
+        QVERIFY(warnings("hybrid lab --devices cuda:0 --threads 4 --n 1024").contains("--threads changes nothing"));
     }
 
     void a_verified_row_says_that_its_prediction_was_extrapolated() {
