@@ -36,7 +36,9 @@ std::optional<Duration> duration_in(const std::string& cell) {
     if (std::regex_match(text, parts, clock))
         return Duration{86400 * part(1) + 3600 * part(2) + 60 * part(3), parts.str(4),
                         parts[2].matched || parts[5].matched ? 1.0 : 0.0};
-    const auto scale = std::regex_match(text, parts, lettered) ? seconds_in(parts.str(4)) : std::nullopt;
+    if (!std::regex_match(text, parts, lettered)) return std::nullopt;
+    // Alone, "20m" could be milliseconds.
+    const auto scale = seconds_in(parts[1].matched && !parts[2].matched && parts.str(4) == "m" ? "min" : parts.str(4));
     if (!scale || !could_be_number(parts.str(3))) return std::nullopt;
     return Duration{3600 * part(1) + 60 * part(2), parts.str(3), *scale};
 }

@@ -38,6 +38,8 @@ private slots:
             "n,p,seconds,status\n2048,1,0.5,OK\n2048,2,9,warmup\n2048,2,7,crashed\n2048,2,0.25,ok\n");
         QTest::newRow("markdown") << QByteArray(
             "| n | p | seconds |\n|---|--:|:-|\n| 2048 | 1 | 0.5 |\n| 2048 | 2 | 0.25 |\n");
+        QTest::newRow("bold markdown") << QByteArray(
+            "|host|**n**|`p`|time|\n|---|---|---|---|\n|a|2048|1|0.5|\n|a|2048|2|**0.25**|\n|**Total**|4096|3|0.75|\n");
         QTest::newRow("wide markdown") << QByteArray("|p|2048|2048|\n|---|---|---|\n|1|0.5|0.5|\n|2|0.25|0.25|\n");
         QTest::newRow("fenced") << QByteArray("```csv\nn,p,seconds\n2048,1,0.5\n2048,2,0.25\n```\n");
         QTest::newRow("boxed") << QByteArray(
@@ -78,6 +80,7 @@ private slots:
         QCOMPARE(seconds("time", "1:20:05"), 4805.0);
         QCOMPARE(seconds("time", "1-02:00:00"), 93600.0);
         QCOMPARE(seconds("time", "2m0.500s"), 120.5);
+        QCOMPARE(seconds("time", "1h 20m"), 4800.0);
         QCOMPARE(seconds("time (mm:ss)", "40:30"), 2430.0);
         QCOMPARE(seconds("time", "40:30", "min"), 145800.0);
         QCOMPARE(seconds("Time (ms) avg", "500"), 0.5);
@@ -85,6 +88,7 @@ private slots:
         QCOMPARE(seconds("ms/step", "500"), 0.5);
         QCOMPARE(seconds("time_min", "500"), 500.0);
         VERIFY_REFUSED(seconds("time", "40:30"), "mm:ss");
+        VERIFY_REFUSED(timings_in("p,time\n1,40\n2,20m\n"), "20m");
         VERIFY_REFUSED(seconds("ns_solver", "500"), "--time-unit");
         VERIFY_REFUSED(seconds("items_per_sec", "500"), "rate");
     }

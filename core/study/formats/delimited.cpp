@@ -25,6 +25,16 @@ bool is_decoration(std::string_view line) {
                                        contains_any(line, {"--", "==", ":-", "-:"}));
 }
 
+/// Markdown's bold and code. Underscores stay, for they are part of names such as `__init__`.
+std::string_view without_emphasis(std::string_view cell) {
+    for (const std::string_view mark : {"**", "`"}) {
+        if (cell.size() <= 2 * mark.size() || !cell.starts_with(mark)) continue;
+        const std::size_t end = cell.size() - mark.size();
+        if (cell.find(mark, mark.size()) == end) cell = cell.substr(mark.size(), end - mark.size());
+    }
+    return cell;
+}
+
 /// A file's rows, one at a time, without those that are blank or decoration.
 class Rows {
 public:
@@ -72,6 +82,7 @@ private:
     }
 
     void add(std::string_view cell) {
+        if (separator_ == '|') cell = without_emphasis(cell);
         // The apostrophe with which we, and others, keep a spreadsheet from running text as a formula.
         if (cell.starts_with('\'') && cell.find_first_of("=+-@") == 1) cell.remove_prefix(1);
         const bool column_number =
