@@ -1,19 +1,31 @@
 find_package(CLI11 REQUIRED)
 
-add_library(isoscope_app STATIC run_main.cpp progress_bar.cpp)
+add_library(isoscope_app STATIC parameter_options.cpp progress_bar.cpp run_main.cpp)
 target_link_libraries(isoscope_app PUBLIC isoscope_core CLI11::CLI11)
-target_precompile_headers(isoscope_app PRIVATE ${ISOSCOPE_STANDARD_HEADERS} <CLI/CLI.hpp>)
-# Nothing here is timed, and CLI11 is slow to optimise.
-target_compile_options(isoscope_app PUBLIC -O0)
+isoscope_compile_by_folder(isoscope_app)
+
+# A program's command line is not timed, and CLI11 is slow to optimise. But the linker keeps the first copy of an inline
+# function that it meets, so the optimised libraries must come ahead of the program's own objects.
+function(isoscope_unoptimised program)
+    target_compile_options(${program} PRIVATE -O0)
+    isoscope_compile_by_folder(${program})
+    foreach(library IN LISTS ARGN)
+        target_link_options(${program} PRIVATE "SHELL:-Wl,--whole-archive,$<TARGET_FILE:${library}>,--no-whole-archive")
+    endforeach()
+endfunction()
+
+add_executable(isoscope-planner planner/main.cpp)
+target_link_libraries(isoscope-planner PRIVATE isoscope_core)
+set_target_properties(isoscope-planner PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}
+    INSTALL_RPATH "$ORIGIN/..")
 
 isoscope_sources(cli_sources cli/*.cpp)
 add_executable(isoscope-cli ${cli_sources})
 target_link_libraries(isoscope-cli PRIVATE isoscope_app)
-# The linker keeps the first copy of an inline function, which must be the core's, for that one is optimised.
-target_link_options(isoscope-cli PRIVATE "LINKER:--whole-archive,$<TARGET_FILE:isoscope_core>,--no-whole-archive")
-target_precompile_headers(isoscope-cli PRIVATE ${ISOSCOPE_STANDARD_HEADERS} <CLI/CLI.hpp>)
+isoscope_unoptimised(isoscope-cli isoscope_core)
 
 if(TARGET isoscope_cluster)
+    # Optimised, since ranks link only the part of the core that they use.
     add_library(isoscope_mpi_main OBJECT mpi/main.cpp)
     target_link_libraries(isoscope_mpi_main PUBLIC isoscope_app)
 endif()
@@ -33,4 +45,5 @@ if(ISOSCOPE_GUI)
     isoscope_sources(desktop_sources desktop/*.cpp)
     add_executable(isoscope ${desktop_sources})
     target_link_libraries(isoscope PRIVATE isoscope_app isoscope_ui)
+    isoscope_unoptimised(isoscope isoscope_core isoscope_ui)
 endif()

@@ -1,5 +1,7 @@
 #include "app/progress_bar.hpp"
 
+#include <utility>
+
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -17,11 +19,14 @@ SweepObserver ProgressBar::observer() {
                                  describe(task.problem, task.setup)));
             },
             [this](const Point& point) {
-                if (point.status == Status::ok || point.reason == last_reason_) return;
+                if (point.reason.empty() || point.reason == last_reason_) return;
                 clear();
-                fmt::print(stderr, "{} {}: {}\n", to_string(point.status), describe(point.problem, point.setup),
-                           point.reason);
+                fmt::print(stderr, "{} {}: {}\n", point.met_busy_machine() ? "unfinished" : to_string(point.status),
+                           describe(point.problem, point.setup), point.reason);
                 last_reason_ = point.reason;
+            },
+            [this](const std::string& why) {
+                if (std::exchange(last_wait_, why) != why) say(why);
             }};
 }
 
@@ -37,7 +42,17 @@ void ProgressBar::show(std::size_t done, std::size_t total, const std::string& d
 }
 
 void ProgressBar::clear() const {
-    if (is_terminal_) std::fputs("\r\033[K", stderr);
+    if (is_terminal_ && since_logged_) std::fputs("\r\033[K", stderr);
+}
+
+void ProgressBar::say(const std::string& words) const {
+    clear();
+    fmt::print(stderr, "{}\n", words);
+}
+
+Asker ProgressBar::asker(std::stop_token stop) {
+    return {[this](const std::string& warning) { say("warning: " + warning); },
+            [this](const std::string& news) { say(news); }, observer(), std::move(stop)};
 }
 
 }  // namespace isoscope

@@ -39,9 +39,15 @@ Interruption::Interruption() {
     pthread_sigmask(SIG_BLOCK, &signals, nullptr);
     listener_ = std::jthread([this, signals](const std::stop_token& finished) {
         const std::stop_callback wake(finished, [self = pthread_self()] { pthread_kill(self, SIGINT); });
-        for (int signal = 0; sigwait(&signals, &signal) == 0 && !finished.stop_requested();) {
-            if (!source_.request_stop()) std::_Exit(exit_interrupted);
-        }
+        int signal = 0;
+        if (sigwait(&signals, &signal) != 0 || finished.stop_requested()) return;
+        source_.request_stop();
+        // A library call cannot be interrupted, and need not be waited for: all that was finished is stored.
+        const timespec patience{.tv_nsec = 800'000'000};
+        sigtimedwait(&signals, nullptr, &patience);
+        if (finished.stop_requested()) return;
+        std::fputs("\ninterrupted: every finished visit is kept, and the same command resumes\n", stderr);
+        std::_Exit(exit_interrupted);
     });
 }
 

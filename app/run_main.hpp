@@ -18,8 +18,8 @@ inline constexpr int exit_interrupted = 130;
 /// Parses, then calls `work` for the exit status.
 int run_main(CLI::App& app, int argc, char** argv, const std::function<int()>& work);
 
-/// While it lives, Ctrl-C and SIGTERM ask for a stop, and a second one ends the program at once. Create it before any
-/// thread is started.
+/// While it lives, Ctrl-C and SIGTERM ask for a stop, and end the program if that takes most of a second, or at a
+/// second signal. Create it before any thread is started.
 class Interruption {
 public:
     Interruption();

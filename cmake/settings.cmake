@@ -41,6 +41,25 @@ function(isoscope_sources variable)
     set(${variable} ${found} PARENT_SCOPE)
 endfunction()
 
+# Compiles each folder of a target as one unit, so that the standard library's templates are instantiated once for it.
+# Names in a folder's unnamed namespaces must therefore differ. A file with options of its own stays apart.
+function(isoscope_compile_by_folder target)
+    if(NOT ISOSCOPE_UNITY)
+        return()
+    endif()
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
+        UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    foreach(source IN LISTS sources)
+        cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE path)
+        cmake_path(RELATIVE_PATH path BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+        cmake_path(GET path PARENT_PATH folder)
+        string(MAKE_C_IDENTIFIER ${folder} group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+endfunction()
+
 # Tells a back end's source which files the folder `workloads` beside it holds: see core/device/workload_table.hpp.
 function(isoscope_list_workloads source)
     get_filename_component(folder ${source} DIRECTORY)

@@ -12,6 +12,7 @@ find_library(FFTW_THREADS fftw3_threads REQUIRED)
 find_library(FFTWF_THREADS fftw3f_threads REQUIRED)
 find_library(XGBOOST xgboost REQUIRED)
 find_library(LIBCSV csv REQUIRED)
+find_library(MUPARSER muparser REQUIRED)
 find_library(GLPK glpk REQUIRED)
 find_path(LEMON lemon/matching.h REQUIRED)
 find_path(RANDOM123 Random123/philox.h REQUIRED)
@@ -26,11 +27,12 @@ add_library(isoscope_core STATIC ${sources} $<TARGET_OBJECTS:isoscope_matching>)
 target_link_libraries(isoscope_core
     PUBLIC fmt::fmt Threads::Threads
     PRIVATE Boost::headers Eigen3::Eigen nlohmann_json::nlohmann_json SQLiteCpp SQLite::SQLite3 ${LIBCSV} ${XGBOOST}
-            ${GLPK}
+            ${GLPK} ${MUPARSER}
             ${FFTW_THREADS} ${FFTWF_THREADS} PkgConfig::FFTW PkgConfig::HWLOC ${CMAKE_DL_LIBS})
 target_include_directories(isoscope_core SYSTEM PUBLIC ${RANDOM123})
 target_precompile_headers(isoscope_core PRIVATE ${ISOSCOPE_STANDARD_HEADERS})
 
+isoscope_compile_by_folder(isoscope_core)
 isoscope_list_workloads(device/cpu/cpu_device.cpp)
 set_source_files_properties(base/version.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
     COMPILE_DEFINITIONS "ISOSCOPE_VERSION=\"${PROJECT_VERSION}\";ISOSCOPE_BUILD_TYPE=\"$<CONFIG>\"")

@@ -2,6 +2,8 @@
 # a bare host may lack.
 set(programs isoscope-cli)
 set(bundled_modules)
+set(built_modules isoscope-planner)
+install(TARGETS isoscope-planner RUNTIME DESTINATION lib/isoscope)
 foreach(module IN ITEMS isoscope_cuda isoscope_opencl isoscope_smpi)
     if(TARGET ${module})
         install(TARGETS ${module} LIBRARY DESTINATION lib/isoscope)
@@ -43,7 +45,7 @@ install(TARGETS ${programs} RUNTIME DESTINATION bin)
 install(FILES ${manual_pages} DESTINATION share/man/man1)
 install(DIRECTORY ../resources/examples ../resources/networks DESTINATION share/isoscope)
 install(DIRECTORY ../docs DESTINATION share/doc/isoscope)
-install(FILES ../README.md ../LICENSE copyright DESTINATION share/doc/isoscope)
+install(FILES ../README.md ../CHANGELOG.md ../LICENSE copyright DESTINATION share/doc/isoscope)
 
 set(CPACK_GENERATOR TGZ)
 find_program(SHLIBDEPS dpkg-shlibdeps)

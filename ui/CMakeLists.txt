@@ -7,3 +7,4 @@ target_link_libraries(isoscope_ui
     PUBLIC isoscope_core Qt6::Widgets
     PRIVATE Qt6::Charts Qt6::PrintSupport Qt6::Svg Qt6::SvgWidgets QCustomPlotQt6::QCustomPlotQt6)
 target_precompile_headers(isoscope_ui PRIVATE ${ISOSCOPE_STANDARD_HEADERS} <QtWidgets>)
+isoscope_compile_by_folder(isoscope_ui)

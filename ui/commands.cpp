@@ -157,7 +157,7 @@ void Commands::add_edit_menu() {
     menu.addSeparator();
     add(menu, "copy", "&Copy Figure", Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] {
         const View& view = bench_.view();
-        QApplication::clipboard()->setImage(render_image(page_().current_figure()->figure(), view, view.number("dpi")));
+        QApplication::clipboard()->setImage(render_image(page_().current_figure()->figure(), view, view[option::dpi]));
         emit bench_.messages.status("Copied the figure");
     });
     add(menu, "latex", "Copy as &LaTeX", Qt::CTRL | Qt::Key_L, [this] {
@@ -175,7 +175,9 @@ void Commands::add_view_menu() {
     add(menu, "defaults", "Reset &All Settings", {}, [this] {
         bench_.edit_view([](View& view) {
             View plain;
-            for (const char* kept : {"subject", "figure", "overlay"}) plain.set(kept, view.text(kept));
+            for (const ViewOption* kept :
+                 std::array<const ViewOption*, 3>{&option::subject, &option::figure, &option::overlay})
+                plain.set(*kept, view.text(*kept));
             view = plain;
         });
     });
@@ -211,11 +213,11 @@ void Commands::list_views(QMenu& menu, bool to_delete) {
 
 void Commands::save_view() {
     View view = bench_.view();
-    view.set("subject", bench_.subject().id);
-    view.set("figure", page_().current_figure()->figure().name);
-    std::string suggestion = view.text("figure");
+    view.set(option::subject, bench_.subject().id);
+    view.set(option::figure, page_().current_figure()->figure().name);
+    std::string suggestion = view[option::figure];
     for (int copy = 2; bench_.document.views().contains(suggestion); ++copy)
-        suggestion = view.text("figure") + "-" + std::to_string(copy);
+        suggestion = view[option::figure] + "-" + std::to_string(copy);
     const std::string name =
         QInputDialog::getText(&window_, "Save this view", "Name", QLineEdit::Normal, qt(suggestion))
             .trimmed()

@@ -16,7 +16,7 @@
 #include <QTabBar>
 #include <QVBoxLayout>
 
-#include "core/analysis/measured_scaling.hpp"
+#include "core/analysis/scaling/measured_scaling.hpp"
 #include "ui/pages/design_page.hpp"
 #include "ui/pages/devices_page.hpp"
 #include "ui/pages/explore_page.hpp"
@@ -135,7 +135,7 @@ void MainWindow::add_pages() {
     connect(start, &StartPage::import_wanted, commands_.find("import"), &QAction::trigger);
     connect(start, &StartPage::model_wanted, this, [this] {
         bench_.choose_subject(
-            std::ranges::find(bench_.document.catalogue()->subjects(), Subject::Kind::analytic, &Subject::kind)->id);
+            std::ranges::find(bench_.document.catalogue()->subjects(), MppKind::cube, &Subject::formula)->id);
         show_tab(Tab::explore);
     });
     const auto commands = [this](std::initializer_list<const char*> names) {
@@ -198,14 +198,13 @@ QWidget* MainWindow::command_strip() {
 void MainWindow::show_subject() {
     if (tabs_->currentIndex() != 0) return;
     const Snapshot& snapshot = bench_.document.catalogue()->snapshot();
-    const auto is_parallel = [](const Point& point) { return point.setup.is_hybrid() || point.setup.ranks > 0; };
+    const auto is_parallel = [](const Point& point) {
+        return point.setup.device.is_hybrid() || point.setup.ranks() > 0;
+    };
     if (!snapshot.peaks.empty() && std::ranges::none_of(snapshot.points, is_parallel)) return show_tab(Tab::devices);
     const Subject& subject = bench_.subject();
-    const bool has_one_p = subject.kind == Subject::Kind::device &&
-                           scalable_devices(bench_.document.catalogue()->families()[subject.family]).empty();
-    show_tab(subject.kind == Subject::Kind::space || has_one_p ? Tab::fit
-             : subject.kind == Subject::Kind::ranks            ? Tab::ranks
-                                                               : Tab::explore);
+    const bool has_one_p = subject.is_only_points() && scalable_devices(*subject.series).empty();
+    show_tab(!subject.has_curves || has_one_p ? Tab::fit : subject.has_rank_model ? Tab::ranks : Tab::explore);
 }
 
 void MainWindow::show_tab(Tab tab) {

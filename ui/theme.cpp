@@ -22,7 +22,7 @@ const Theme& Theme::of(bool dark) {
     return dark ? by_night : by_day;
 }
 
-QColor Theme::series(int index) const {
+QColor Theme::trace(int index) const {
     // The yellow is darkened for white paper, and the blue lightened for black.
     constexpr std::array<QRgb, 8> on_white{0x0072B2, 0xE69F00, 0x009E73, 0xD55E00,
                                            0x56B4E9, 0xCC79A7, 0x555555, 0xB5A60E};

@@ -14,7 +14,7 @@ struct Theme {
     static const Theme& of(bool dark);
     static const Theme& of(const QPalette& palette) { return of(palette.base().color().lightness() < 128); }
     /// Okabe and Ito's colours, which colour-blind readers can tell apart. Below zero is the plain ink.
-    QColor series(int index) const;
+    QColor trace(int index) const;
 };
 
 /// Viridis, from 0 to 1. It rises evenly in lightness, so it also prints in grey.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/cli/command.hpp"
+#include "app/progress_bar.hpp"
 #include "app/run_main.hpp"
 #include "core/base/error.hpp"
 
@@ -10,11 +11,23 @@ namespace {
 
 using namespace isoscope;
 
-std::string render(const Outcome& outcome, const std::string& format) {
-    if (format == "csv") return to_csv(outcome.table);
-    if (format == "json") return to_json(outcome.table);
-    const Table brief = outcome.brief.empty() ? outcome.table : select_columns(outcome.table, outcome.brief);
-    return format == "latex" ? to_latex(brief) : to_text(brief);
+void print(const Answer& answer, const std::string& format) {
+    if (format == "csv") {
+        fmt::print("{}", to_csv(answer.table));
+        if (answer.each_row) answer.each_row([](const std::vector<Cell>& row) { fmt::print("{}", to_csv_line(row)); });
+        return;
+    }
+    const Table table = answer.whole_table();
+    if (format == "json") return fmt::print("{}", to_json(table));
+    const Table brief = answer.brief.empty() ? table : select_columns(table, answer.brief);
+    fmt::print("{}", format == "latex" ? to_latex(brief) : to_text(brief));
+}
+
+Answer ask(const Command& command) {
+    std::optional<Interruption> interruption;
+    if (command.runs()) interruption.emplace();
+    ProgressBar bar;
+    return command.ask(bar.asker(interruption ? interruption->token() : std::stop_token()));
 }
 
 int run(int argc, char** argv) {
@@ -43,16 +56,20 @@ Each command has examples in its own --help. `isoscope` opens the window and exp
     add("fit", "Fit a model to times or to any other column, and predict with it", fit_command);
     add("scale", "Speedup, efficiency and isoefficiency from times at several sizes and processor counts",
         scale_command);
+    add("compare", "Say whether a change made each point faster or slower", compare_command);
     add("hybrid", "Predict the best split, time and efficiency of several devices at once", hybrid_command);
     add("design", "List the systems that hold an efficiency, best first", design_command);
     add("gather", "Schedule the gathering of results over a network, and carry it out", gather_command);
 
     return run_main(app, argc, argv, [&] {
-        const Outcome outcome =
-            std::ranges::find_if(commands, [](const auto& entry) { return entry.first->parsed(); })->second();
-        fmt::print("{}", render(outcome, format));
+        const Command& command =
+            std::ranges::find_if(commands, [](const auto& entry) { return entry.first->parsed(); })->second;
+        const Answer answer = ask(command);
+        print(answer, format);
         if (std::fflush(stdout) != 0) throw RunError("cannot write the results to standard output");
-        return outcome.status;
+        return answer.ending == Answer::Ending::interrupted ? exit_interrupted
+               : answer.ending == Answer::Ending::failed    ? exit_failed
+                                                            : 0;
     });
 }
 

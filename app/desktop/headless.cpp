@@ -7,7 +7,8 @@
 #include "app/run_main.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "core/measure/sweep_plan.hpp"
+#include "core/measure/quick_study.hpp"
+#include "core/query/measure.hpp"
 #include "ui/publish/report_file.hpp"
 
 namespace isoscope {
@@ -19,11 +20,11 @@ public:
     explicit Source(CLI::App& app) {
         app.add_option("study", study_, "The study; without one there are only the analytic models");
         app.add_option("--view", saved_view_, "Start from a view that is saved in the study");
-        for (const ViewOption& option : view_options()) {
-            CLI::Option* flag = app.add_option("--" + option.name, given_[option.name], option.help);
-            flag->allow_extra_args(false)->default_str(option.fallback)->group("The view");
-            flag->type_name(option.choices.empty() ? "VALUE" : join(option.choices, "|"));
-            if (option.type != ViewOption::Type::list) flag->expected(1);
+        for (const ViewOption* option : view_options()) {
+            CLI::Option* flag = app.add_option("--" + option->name, given_[option], option->help);
+            flag->allow_extra_args(false)->default_str(option->fallback)->group("The view");
+            flag->type_name(option->choices.empty() ? "VALUE" : join(option->choices, "|"));
+            if (option->type != ViewOption::Type::list) flag->expected(1);
         }
     }
 
@@ -41,27 +42,27 @@ public:
                 throw InputError(fmt::format("there is no saved view '{}': the study has {}", saved_view_,
                                              names.empty() ? "none" : join(names, ", ")));
             view = View(views.at(saved_view_));
-            view = view.of_figure(view.text("figure"));
+            view = view.of_figure(view[option::figure]);
             view.check();
         }
         for (const auto& [option, values] : given_) {
             // In a view, an empty text means the usual one.
             const bool is_blanked =
-                values == std::vector<std::string>{""} && (option == "title" || option.ends_with("-label"));
-            if (!values.empty()) view.set_list(option, is_blanked ? std::vector<std::string>{" "} : values);
+                values == std::vector<std::string>{""} && option->per_figure && option->type == ViewOption::Type::text;
+            if (!values.empty()) view.set_list(*option, is_blanked ? std::vector<std::string>{" "} : values);
         }
         Snapshot snapshot = study_.empty() ? Snapshot{} : Study::open(study_).snapshot();
-        for (const std::string& other : view.list("overlay")) overlay(snapshot, other);
+        for (const std::string& other : view[option::overlay]) overlay(snapshot, other);
         return {std::make_unique<Catalogue>(std::move(snapshot)), view};
     }
 
 private:
     std::string study_;
     std::string saved_view_;
-    std::map<std::string, std::vector<std::string>> given_;
+    std::map<const ViewOption*, Names> given_;
 };
 
-void run(const Steps& steps) {
+void run_steps(const Steps& steps) {
     ProgressBar bar;
     for (std::size_t i = 0; i < steps.size(); ++i) {
         bar.show(i, steps.size(), "drawing");
@@ -76,7 +77,7 @@ void write_figures(const Catalogue& catalogue, const View& view, const std::stri
     // No error, because a saved view may hide a curve that other settings have since renamed.
     if (const std::string words = hidden_in_vain(items, view); !words.empty())
         fmt::print(stderr, "warning: {}\n", words);
-    run(export_steps(std::move(items), view, folder, formats));
+    run_steps(export_steps(std::move(items), view, folder, formats));
     fmt::print(stderr, "Wrote {} figure{} to {}. {}\n", figures, figures == 1 ? "" : "s", folder,
                left_out_of_export(catalogue, view));
 }
@@ -124,7 +125,7 @@ std::function<int()> report_command(CLI::App& app) {
     app.footer("Example:\n  isoscope report my.isoscope --out report.pdf --efficiency 0.8");
     return [=] {
         const auto [catalogue, view] = source->open();
-        run(report_steps(build_report(*catalogue, view, source->name()), *path));
+        run_steps(report_steps(build_report(*catalogue, view, source->name()), *path));
         fmt::print(stderr, "Wrote {}.\n", *path);
         return 0;
     };
@@ -135,13 +136,11 @@ std::function<int()> quick_command(CLI::App& app) {
     app.add_option("--out", *folder, "The folder for the study and its figures")->capture_default_str();
     return [=] {
         std::filesystem::create_directories(*folder);
-        Study study = Study::open_or_create(std::filesystem::path(*folder) / "quick.isoscope");
-        Host host;
-        SweepOptions options;
-        options.measure.sampling.budget_seconds = quick_budget_seconds;
-        const SweepResult result = run_sweep(study, host, plan_quick_study(host), options, ProgressBar().observer());
-        write_figures(Catalogue(study.snapshot()), {}, *folder, {"png", "csv"});
-        return std::ranges::count(result.points, Status::failed, &Point::status) > 0 ? exit_failed : 0;
+        const auto study = std::filesystem::path(*folder) / "quick.isoscope";
+        const Answer result =
+            answer(MeasureQuery{.sweep = quick_study_options(), .study = study, .quick = true}, ProgressBar().asker());
+        write_figures(Catalogue(Study::open(study).snapshot()), {}, *folder, {"png", "csv"});
+        return result.ending == Answer::Ending::failed ? exit_failed : 0;
     };
 }
 

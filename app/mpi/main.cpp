@@ -1,26 +1,31 @@
 // isoscope-mpi: times distributed transforms on the ranks that it was started with.
 #include <fstream>
 #include <iostream>
+#include <thread>
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "app/parameter_options.hpp"
 #include "app/run_main.hpp"
 #include "core/base/error.hpp"
 #include "core/cluster/gather_run.hpp"
 #include "core/cluster/rank_point.hpp"
 #include "core/device/cpu/fftw_plan.hpp"
-#include "core/measure/sweep_plan.hpp"
-#include "core/study/formats/formats.hpp"
-#include "core/study/formats/rank_results.hpp"
+#include "core/device/host.hpp"
+#include "core/device/launcher.hpp"
+#include "core/import/formats/formats.hpp"
+#include "core/import/formats/rank_results.hpp"
+#include "core/measure/visit_schedule.hpp"
+#include "core/space/sweep_request.hpp"
 
 namespace {
 
 using namespace isoscope;
 
 struct Options {
-    SweepRequest request{.workloads = "fft-binary-exchange", .devices = "mpi"};
+    SweepRequest request{{"workload", "fft-binary-exchange"}, {"device", "mpi"}};
     SamplingRule rule;
     std::string out;
     std::string system;
@@ -28,6 +33,10 @@ struct Options {
     bool describes = false;
     bool introduces = false;
     bool reads_plans = false;
+    std::optional<int> visits;
+    /// isoscope-cli keeps the schedule, and asks for one visit at a time.
+    bool is_one_visit = false;
+    bool is_checked = false;
 };
 
 /// What a launcher binds this rank to must not change it.
@@ -35,6 +44,7 @@ System this_node(const Options& options) {
     System system = Host().system({});
     system.cores = static_cast<int>(sysconf(_SC_NPROCESSORS_CONF));
     system.facts.erase("physical cores");
+    system.facts.erase(performance_cores_fact);
     system.facts.insert({{"mpi", mpi_library_version()}, {"mpi launcher", "batch"}});
     if (!options.system.empty()) system.name = options.system;
     return system;
@@ -51,16 +61,29 @@ int measure(Ranks& ranks, const Options& options, const std::vector<Task>& tasks
     const bool is_first = ranks.rank() == 0;
     if (is_first) write(options, options.introduces ? to_preamble_line(this_node(options), {}) : "");
     if (is_first && options.reads_plans) FftwPlan::use_wisdom(read_preamble_line(std::cin).value_or(Recording{}).plans);
+    const auto [least, most] = VisitRule::of(options.is_one_visit || Ranks::are_simulated() ? 1 : options.visits);
+    const SamplingRule rule = for_one_visit(options.rule, most);
+    VisitSchedule schedule(std::vector(tasks.size(), least), most - least, options.rule.budget_seconds);
+    Facts written = FftwPlan::wisdom();
     int status = 0;
-    for (Task task : tasks) {
-        task.setup.ranks = ranks.count();
-        const Facts known = FftwPlan::wisdom();
-        const auto [point, samples] = measure_on_ranks(ranks, task, options.rule);
-        if (point.status == Status::failed) status = exit_failed;
-        if (!is_first) continue;
-        Facts plans = FftwPlan::wisdom();
-        std::erase_if(plans, [&](const auto& plan) { return known.contains(plan.first); });
-        write(options, to_result_line({this_node(options), point, samples, plans}));
+    // All ranks get the same outcome of each visit, so their schedules agree.
+    while (const auto index = schedule.next()) {
+        Task task = tasks[*index];
+        task.setup.set(setting::ranks, ranks.count());
+        const Stopwatch watch;
+        Visit visit = measure_on_ranks(ranks, task, rule, options.is_checked || schedule.visits_made(*index) > 0);
+        if (!schedule.report(visit.point, most > least ? Ranks::greatest(watch.seconds()) : 0) &&
+            !options.is_one_visit) {
+            std::this_thread::sleep_for(std::chrono::duration<double>(schedule.pause_seconds()));
+            continue;
+        }
+        if (visit.point.status == Status::failed && !options.is_one_visit) status = exit_failed;
+        if (is_first) {
+            Facts plans = FftwPlan::wisdom();
+            std::erase_if(plans, [&](const auto& plan) { return !written.insert(plan).second; });
+            write(options, to_result_line({this_node(options), visit.point, visit.samples, plans}));
+        }
+        if (options.is_one_visit) break;
     }
     return status;
 }
@@ -79,23 +102,26 @@ int gather(Ranks& ranks, const Options& options) {
 int run(int argc, char** argv) {
     CLI::App app("Times distributed Fourier transforms on the ranks that it is started with.", "isoscope-mpi");
     Options options;
-    app.add_option("--workload", options.request.workloads,
-                   "One or more of those that isoscope-cli measure runs on mpi")
-        ->capture_default_str();
-    auto* n = app.add_option("--n", options.request.n, "LIST of sizes");
+    for (const Parameter* parameter : rank_parameters()) add_sweep_option(app, *parameter, options.request);
     app.add_option("--gather", options.gather,
                    "Carry out a script of isoscope-cli gather instead, a rank for each node")
-        ->excludes(n);
-    app.add_option("--precision", options.request.precisions, "f32, f64 or both")->capture_default_str();
-    app.add_option("--planner", options.request.planner, "FFTW's rigour: measure, estimate or patient")
-        ->capture_default_str();
+        ->excludes("--n");
     app.add_option("--budget", options.rule.budget_seconds, "Seconds of sampling for a point whose time stays noisy")
         ->capture_default_str()
-        ->check(CLI::Range(1e-6, 3600.0));
-    app.add_option("--out", options.out, "The file to add a line to for each point; standard output if not given");
+        ->check(CLI::Range(1e-7, 3600.0));
+    app.add_option("--visits", options.visits, "How often each point is set up and sampled; 5 to 15 if not given")
+        ->check(CLI::Range(1, 1000));
+    app.add_option("--busy-limit", options.rule.busy_limit,
+                   "The most of a core's time that other programs may take during a visit")
+        ->capture_default_str()
+        ->check(CLI::Range(0.0, 1.0));
+    app.add_option("--out", options.out, "The file to add a line to for each visit; standard output if not given");
     app.add_option("--system", options.system, "A name for the machine; the first rank's host name if not given");
     // What isoscope-cli passes.
     app.add_option("--tolerance", options.rule.tolerance)->group("");
+    app.add_option("--least-samples", options.rule.least_samples)->group("");
+    app.add_flag("--one-visit", options.is_one_visit)->group("");
+    app.add_flag("--checked", options.is_checked)->group("");
     app.add_flag("--describe", options.describes)->group("");
     app.add_flag("--introduce", options.introduces)->group("");
     app.add_flag("--read-plans", options.reads_plans)->group("");
@@ -109,7 +135,7 @@ int run(int argc, char** argv) {
             return 0;
         }
         const bool sweeps = !options.introduces && options.gather.empty();
-        if (sweeps && options.request.n.empty()) throw InputError("give the sizes with --n");
+
         const auto tasks = sweeps ? plan_sweep(options.request, 1) : std::vector<Task>{};
         Ranks ranks(argc, argv);
         try {

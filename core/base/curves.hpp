@@ -4,6 +4,8 @@
 #include <cmath>
 #include <functional>
 
+#include "core/base/bisection.hpp"
+
 namespace isoscope {
 
 /// On the power law through (x0, y0) and (x1, y1).
@@ -13,13 +15,8 @@ inline double log_log_between(double x0, double y0, double x1, double y1, double
 
 /// The size from 1 to 2^200 at which a rising function reaches `wanted`. One that is whole but for rounding is whole.
 inline double size_with_work(const std::function<double(double)>& work, double wanted) {
-    double low = 0;
-    double high = 200;
-    while (high - low > 1e-13) {
-        const double middle = (low + high) / 2;
-        (work(std::exp2(middle)) < wanted ? low : high) = middle;
-    }
-    const double size = std::exp2(high);
+    const auto is_enough = [&](double power) { return !(work(std::exp2(power)) < wanted); };
+    const double size = std::exp2(bisect(is_enough, {0, 200}, 1e-13).holds);
     return std::abs(size - std::round(size)) < 1e-11 * size ? std::round(size) : size;
 }
 

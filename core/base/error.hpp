@@ -15,9 +15,19 @@ struct RunError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
+/// A run's output is not the reference's.
+struct WrongResult : RunError {
+    using RunError::RunError;
+};
+
 /// A valid point that this machine cannot run. It is skipped, which is no failure.
 struct Unrunnable : std::runtime_error {
     using std::runtime_error::runtime_error;
+};
+
+/// Other programs took so much of our cores that a timing cannot be trusted. The work is worth trying again.
+struct MachineBusy : RunError {
+    using RunError::RunError;
 };
 
 struct Cancelled : std::runtime_error {

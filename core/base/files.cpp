@@ -3,8 +3,10 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <memory>
 
 #include <fmt/format.h>
+#include <sqlite3.h>
 #include <unistd.h>
 
 #include "core/base/error.hpp"
@@ -26,11 +28,19 @@ void replace_file(const std::filesystem::path& path, std::string_view text) {
 }
 
 bool looks_like_study(const std::filesystem::path& path) {
+    // Reading from a pipe would swallow the start of a table.
+    if (!std::filesystem::is_regular_file(path)) return false;
+    // Closing a descriptor of our own would drop the locks of every connection that this process has to the file.
+    // SQLite's file layer holds a close back until those locks are gone.
+    sqlite3* opened = nullptr;
+    const int status = sqlite3_open_v2(absolute(path).c_str(), &opened, SQLITE_OPEN_READONLY, nullptr);
+    const std::unique_ptr<sqlite3, decltype(&sqlite3_close)> connection(opened, sqlite3_close);
+    sqlite3_file* file = nullptr;
+    if (status != SQLITE_OK || sqlite3_file_control(opened, "main", SQLITE_FCNTL_FILE_POINTER, &file) != SQLITE_OK)
+        return false;
     constexpr std::string_view magic = "SQLite format 3";
     std::string start(magic.size(), '\0');
-    // Reading from a pipe would swallow the start of a table.
-    return std::filesystem::is_regular_file(path) &&
-           std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)) && start == magic;
+    return file->pMethods->xRead(file, start.data(), static_cast<int>(start.size()), 0) == SQLITE_OK && start == magic;
 }
 
 }  // namespace isoscope

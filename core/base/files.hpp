@@ -9,7 +9,7 @@ namespace isoscope {
 /// RunError if writing fails.
 void replace_file(const std::filesystem::path& path, std::string_view text);
 
-/// Whether the file is an SQLite database, as opposed to a text table.
+/// Whether the file is an SQLite database, as opposed to a text table. Ask before opening a file that may be a study.
 bool looks_like_study(const std::filesystem::path& path);
 
 }  // namespace isoscope

@@ -1,6 +1,7 @@
 #include "core/base/statistics.hpp"
 
 #include <algorithm>
+#include <numbers>
 
 #include <boost/math/distributions/binomial.hpp>
 #include <boost/math/distributions/fisher_f.hpp>
@@ -13,6 +14,8 @@ Summary summarise(std::vector<double> values) {
     const std::size_t count = values.size();
     if (count == 0) return {};
     std::ranges::sort(values);
+    const double middle = (values[(count - 1) / 2] + values[count / 2]) / 2;
+    if (count < 6) return {static_cast<std::int64_t>(count), middle};
     // Boost rounds a lower quantile down, to the largest k with P(X ≤ k) ≤ 2.5%: the index of the lower bound.
     // It is slow, and an import asks for the same few counts many times.
     thread_local std::map<std::size_t, std::size_t> tails;
@@ -20,8 +23,22 @@ Summary summarise(std::vector<double> values) {
     if (is_new && count >= 9)
         known->second = static_cast<std::size_t>(quantile(boost::math::binomial(static_cast<double>(count)), 0.025));
     const std::size_t tail = known->second;
-    return {static_cast<std::int64_t>(count), (values[(count - 1) / 2] + values[count / 2]) / 2, values[tail],
-            values[count - 1 - tail]};
+    return {static_cast<std::int64_t>(count), middle, values[tail], values[count - 1 - tail]};
+}
+
+Summary summarise_visits(const std::vector<double>& medians) {
+    Summary summary{.count = std::ssize(medians), .median = median(medians), .visits = std::ssize(medians)};
+    if (medians.size() < 3) return summary;
+    const auto visits = static_cast<double>(medians.size());
+    double mean = 0;
+    for (const double value : medians) mean += std::log(value) / visits;
+    double variance = 0;
+    for (const double value : medians) variance += std::pow(std::log(value) - mean, 2) / (visits - 1);
+    // Both studies are uncertain: our mean has the variance σ²/k, and the other's median about π/2 times that.
+    const double reach = student_t_95(visits - 1) * std::sqrt(variance * (1 + std::numbers::pi / 2) / visits);
+    summary.low = std::min(std::exp(mean - reach), summary.median);
+    summary.high = std::max(std::exp(mean + reach), summary.median);
+    return summary;
 }
 
 double median(std::vector<double> values) {
@@ -45,8 +62,12 @@ std::pair<double, double> straight_line(const std::map<double, double>& times) {
     return start < 0 ? std::pair(0.0, v_sum / vv) : word < 0 ? std::pair(u_sum / uu, 0.0) : std::pair(start, word);
 }
 
+double student_t(double degrees_of_freedom, double probability) {
+    return quantile(boost::math::students_t(degrees_of_freedom), probability);
+}
+
 double student_t_95(double degrees_of_freedom) {
-    return quantile(boost::math::students_t(degrees_of_freedom), 0.975);
+    return student_t(degrees_of_freedom, 0.975);
 }
 
 double f_test(double ratio, double numerator_freedom, double denominator_freedom) {

@@ -36,8 +36,7 @@ std::string csv_text(std::string text) {
 
 std::string csv_field(const Cell& cell) {
     if (const auto* text = std::get_if<std::string>(&cell)) return csv_text(*text);
-    if (const auto* real = std::get_if<double>(&cell)) return fmt::format("{}", *real);
-    return display(cell);
+    return exact_text(cell);
 }
 
 nlohmann::ordered_json json_value(const Cell& cell) {
@@ -81,12 +80,22 @@ std::optional<double> number_in(const Cell& cell) {
     return std::nullopt;
 }
 
+Cell typed_cell(std::string text) {
+    Cell number = number_cell(to_number(text));
+    return exact_text(number) == text ? number : Cell{std::move(text)};
+}
+
 Cell count_cell(std::int64_t count) {
     return count > 0 ? Cell{count} : Cell{};
 }
 
 Cell text_cell(const std::string& text) {
     return text.empty() ? Cell{} : Cell{text};
+}
+
+std::string exact_text(const Cell& cell) {
+    const auto* real = std::get_if<double>(&cell);
+    return real != nullptr ? fmt::format("{}", *real) : display(cell);
 }
 
 Table select_columns(const Table& table, const std::vector<std::string>& names) {
@@ -134,6 +143,10 @@ std::string to_csv(const Table& table) {
     std::string result = line(header(table), csv_field, ",") + '\n';
     for (const auto& row : table.rows) result += line(row, csv_field, ",") + '\n';
     return result;
+}
+
+std::string to_csv_line(const std::vector<Cell>& cells) {
+    return line(cells, csv_field, ",") + "\n";
 }
 
 std::string to_json(const Table& table) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,6 +11,8 @@
 namespace isoscope {
 
 using Names = std::vector<std::string>;
+using Warnings = std::vector<std::string>;
+using Facts = std::map<std::string, std::string>;
 
 std::string_view trim(std::string_view text);
 /// With a space for each control character.

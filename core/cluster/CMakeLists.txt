@@ -4,6 +4,7 @@ file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 list(REMOVE_ITEM sources ${mpi_sources})
 add_library(isoscope_cluster OBJECT ${sources})
 target_link_libraries(isoscope_cluster PUBLIC isoscope_core)
+isoscope_compile_by_folder(isoscope_cluster)
 set_source_files_properties(points.cpp PROPERTIES COMPILE_OPTIONS "-O3;-ffp-contract=fast;-fopenmp-simd")
 
 if(ISOSCOPE_REAL_RANKS)

@@ -7,7 +7,7 @@
 namespace isoscope {
 namespace {
 
-constexpr auto algorithm = RankAlgorithm::allgather;
+constexpr auto allgather_algorithm = RankAlgorithm::allgather;
 
 template <class Real>
 class Allgather : public RankTransform<Real> {
@@ -25,8 +25,8 @@ public:
     void run() override {
         const int rank = ranks_.rank();
         std::ranges::copy(this->input(), gathered_.part(rank, share_).begin());
-        for (int stage = 0; stage < stage_count(algorithm, ranks_.count()); ++stage) {
-            const int partner = partner_in(algorithm, ranks_.count(), stage, rank);
+        for (int stage = 0; stage < stage_count(allgather_algorithm, ranks_.count()); ++stage) {
+            const int partner = partner_in(allgather_algorithm, ranks_.count(), stage, rank);
             this->start_swap(0, partner, gathered_.part(rank >> stage, share_ << stage),
                              gathered_.part(partner >> stage, share_ << stage));
             ranks_.finish_swaps(0);

@@ -6,7 +6,7 @@
 namespace isoscope {
 namespace {
 
-constexpr auto algorithm = RankAlgorithm::binary_exchange;
+constexpr auto exchange_algorithm = RankAlgorithm::binary_exchange;
 
 template <class Real>
 class BinaryExchange : public RankTransform<Real> {
@@ -18,8 +18,8 @@ class BinaryExchange : public RankTransform<Real> {
 public:
     explicit BinaryExchange(const RankTask& task)
         : RankTransform<Real>(task.ranks, task.share()),
-          stages_(stage_count(algorithm, ranks_.count())),
-          piece_(piece_of(share_, algorithm, task)),
+          stages_(stage_count(exchange_algorithm, ranks_.count())),
+          piece_(piece_of(share_, exchange_algorithm, task)),
           received_(2 * piece_),
           local_(share_, task.problem.precision, task.rigour) {
         const std::int64_t row = divisor_from(share_, 512);
@@ -55,7 +55,7 @@ public:
     }
 
 private:
-    int partner(int stage) const { return partner_in(algorithm, ranks_.count(), stage, ranks_.rank()); }
+    int partner(int stage) const { return partner_in(exchange_algorithm, ranks_.count(), stage, ranks_.rank()); }
     Points<Real> held(std::int64_t piece, int stage) const {
         return (stage == 0 ? input_ : output_).part(piece, piece_);
     }

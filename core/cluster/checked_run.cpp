@@ -5,7 +5,7 @@
 #include <Random123/philox.h>
 
 #include "core/base/error.hpp"
-#include "core/study/formats/rank_results.hpp"
+#include "core/import/formats/rank_results.hpp"
 #include "core/workload/fourier_reference.hpp"
 
 namespace isoscope {
@@ -70,8 +70,7 @@ template <class Real>
 CheckedRun checked(const RankTask& task, const std::shared_ptr<RankTransform<Real>>& transform) {
     for (std::int64_t i = 0; i < task.share(); ++i) transform->input()[i] = input_point<Real>(transform->point_at(i));
     std::ranges::fill(transform->output(), NAN);
-    return {[=] { transform->run(); }, [=] { return transform_error(task, *transform); }, transform->plan_seconds,
-            transform->note};
+    return {[=] { transform->run(); }, [=] { return transform_error(task, *transform); }, transform->plan_seconds};
 }
 
 /// It goes round the cube's dimensions. Like the transforms, a rank sends what it has just written.

@@ -13,7 +13,6 @@ struct CheckedRun {
     /// it, and get the same answer.
     std::function<double()> error;
     double plan_seconds = 0;
-    std::string note;
 };
 
 /// All ranks call it. It throws Unrunnable on all of them, or on none.

@@ -9,7 +9,6 @@
 #include <fftw3-mpi.h>
 #include <fmt/format.h>
 
-#include "core/base/text.hpp"
 #endif
 
 namespace isoscope {
@@ -32,9 +31,6 @@ constexpr auto pick(Single single, Double twice) {
     }
 }
 #define FFTW(name) pick<Real>(fftwf_##name, fftw_##name)
-
-/// It makes one plan where our transforms make up to three, so it may search as long as those together.
-constexpr int planning_allowance = 3;
 
 /// On one rank FFTW has no scrambled plan.
 unsigned order_flag(const RankTask& task) {
@@ -76,31 +72,28 @@ private:
         const std::string name = fmt::format("fftw-mpi {} n={} ranks={} {}", to_string(task.problem.precision), n_,
                                              task.ranks.count(), task.rigour);
         auto wisdom = FftwPlan::wisdom();
-        const std::string known = Ranks::broadcast(wisdom[name]);
-        const std::size_t line_end = std::min(known.find('\n'), known.size());
-        const double limit = planning_allowance * planner_limit_seconds(task.rigour);
+        StoredPlan stored = StoredPlan::from_text(Ranks::broadcast(wisdom[name]));
         const auto make = [&](unsigned more_flags) {
             return FFTW(mpi_plan_dft_1d)(n_, reinterpret_cast<Complex*>(this->input_.bytes()),
                                          reinterpret_cast<Complex*>(this->output_.bytes()), MPI_COMM_WORLD,
                                          FFTW_FORWARD, planner_flags(task.rigour) | order_flag(task) | more_flags);
         };
         FFTW(forget_wisdom)();
-        FFTW(set_timelimit)(limit);
-        if (!known.empty() && FFTW(import_wisdom_from_string)(known.c_str() + line_end) != 0)
+        if (!stored.wisdom.empty() && FFTW(import_wisdom_from_string)(stored.wisdom.c_str()) != 0)
             plan_ = make(FFTW_WISDOM_ONLY);
-        if (plan_ != nullptr) {
-            this->plan_seconds = to_number(known.substr(0, line_end)).value_or(0);
-        } else {
+        if (plan_ == nullptr) {
             const double start = Ranks::clock_seconds();
             plan_ = make(0);
-            this->plan_seconds = Ranks::clock_seconds() - start;
+            stored.search_seconds = Ranks::clock_seconds() - start;
             if (plan_ == nullptr) throw Unrunnable("FFTW has no distributed plan for this size");
             FFTW(mpi_gather_wisdom)(MPI_COMM_WORLD);
             const std::unique_ptr<char, decltype(&std::free)> learned(FFTW(export_wisdom_to_string)(), std::free);
-            wisdom[name] = fmt::format("{}\n{}", this->plan_seconds, learned.get());
-            if (limit > 0) FftwPlan::use_wisdom(wisdom);
+            stored.rigour = task.rigour;
+            stored.wisdom = learned.get();
+            wisdom[name] = stored.to_text();
+            if (task.rigour != "estimate") FftwPlan::use_wisdom(wisdom);
         }
-        if (limit > 0 && this->plan_seconds >= limit) this->note = "the planner reached its time limit";
+        this->plan_seconds = stored.search_seconds;
     }
 
     /// FFTW does not say how it scrambles. Its bins are a transposed matrix, so the second is the count of rows, and

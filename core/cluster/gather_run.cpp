@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/base/error.hpp"
+#include "core/cluster/rank_point.hpp"
 
 namespace isoscope {
 namespace {
@@ -114,7 +115,8 @@ GatherRun GatherRoutes::carry_out(Ranks& ranks, const SamplingRule& rule) const 
         run.verified_bytes = std::ssize(buffer);
     }
     if (is_real)
-        run.seconds = summarise(collect_samples({.time = time, .first_run_seconds = run.seconds}, rule).samples).median;
+        run.seconds =
+            summarise(sample_on_ranks(ranks, {.time = time, .first_run_seconds = run.seconds}, rule).samples).median;
     return run;
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/cluster/ranks.hpp"
+#include "core/import/formats/network_file.hpp"
 #include "core/measure/sampler.hpp"
-#include "core/study/formats/network_file.hpp"
 
 namespace isoscope {
 

@@ -32,7 +32,6 @@ public:
     Points<Real> output() const { return output_.all().first(share_); }
 
     double plan_seconds = 0;
-    std::string note;
 
 protected:
     /// `room` is the points that its buffers need, if that is more than its share.
@@ -44,10 +43,7 @@ protected:
     }
 
     void count_plans(const std::vector<const FftwPlan*>& plans) {
-        for (const FftwPlan* plan : plans) {
-            plan_seconds += plan->plan_seconds();
-            if (plan->hit_time_limit()) note = "the planner reached its time limit";
-        }
+        for (const FftwPlan* plan : plans) plan_seconds += plan->plan_seconds();
     }
 
     Ranks& ranks_;

@@ -52,8 +52,14 @@ void Ranks::survey_node() {
     sched_getaffinity(0, sizeof own, &own);
     MPI_Allreduce(&own, &all, sizeof own, MPI_BYTE, MPI_BOR, node);
     MPI_Comm_free(&node);
-    oversubscribed_ = greatest(neighbours_ - CPU_COUNT(&all)) > 0;
-    if (!oversubscribed_ && CPU_EQUAL(&own, &all)) state_->binding.emplace(place, 1, CoreBinding::Scope::thread);
+    // A rank that its launcher bound sees only its own part of the node.
+    const bool is_unbound = CPU_EQUAL(&own, &all);
+    const double cores =
+        std::min<double>(is_unbound ? cpu_layout().physical_cores : CPU_COUNT(&all), cpu_layout().quota_cores);
+    oversubscribed_ = greatest(neighbours_ - cores) > 0;
+    if (oversubscribed_ || !is_unbound) return;
+    state_->binding.emplace(place, 1, CoreBinding::Scope::thread);
+    cores_ = {place};
 }
 
 void Ranks::start_swap(int channel, int partner, std::span<const std::byte> sent, std::span<std::byte> received) {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace isoscope {
 
@@ -23,6 +24,8 @@ public:
     int neighbours() const { return neighbours_; }
     /// Some node has more ranks than cores.
     bool oversubscribed() const { return oversubscribed_; }
+    /// The core that this rank took; none if it runs wherever its launcher allows.
+    const std::vector<int>& cores() const { return cores_; }
 
     /// Starts to send and to receive. Swaps on one of the two channels are waited for together.
     void start_swap(int channel, int partner, std::span<const std::byte> sent, std::span<std::byte> received);
@@ -62,6 +65,7 @@ private:
     int count_ = 1;
     int neighbours_ = 1;
     bool oversubscribed_ = false;
+    std::vector<int> cores_;
     bool is_muted_ = false;
     double swap_seconds_ = 0;
     std::unique_ptr<Messaging> state_;

@@ -6,7 +6,7 @@
 namespace isoscope {
 namespace {
 
-constexpr auto algorithm = RankAlgorithm::transpose;
+constexpr auto transpose_algorithm = RankAlgorithm::transpose;
 
 template <class Real>
 class Transpose : public RankTransform<Real> {
@@ -18,7 +18,7 @@ public:
     explicit Transpose(const RankTask& task)
         : RankTransform<Real>(task.ranks, task.share()),
           p_(ranks_.count()),
-          piece_(piece_of(share_ / p_, algorithm, task)),
+          piece_(piece_of(share_ / p_, transpose_algorithm, task)),
           pieces_(share_ / p_ / piece_),
           sent_(p_ * piece_ * std::min<std::int64_t>(pieces_, 2)),
           received_(sent_.all().size()),
@@ -60,8 +60,8 @@ private:
             twiddles_.apply(to.part(slot(piece, rank), piece_), output_.part(place(piece, rank), piece_).data(),
                             nullptr, place(piece, rank) * piece_);
         };
-        for (int stage = 0; stage < stage_count(algorithm, p_); ++stage) {
-            const int partner = partner_in(algorithm, p_, stage, ranks_.rank());
+        for (int stage = 0; stage < stage_count(transpose_algorithm, p_); ++stage) {
+            const int partner = partner_in(transpose_algorithm, p_, stage, ranks_.rank());
             twiddle(sent_, partner);
             this->start_swap(piece % 2, partner, sent_.part(slot(piece, partner), piece_),
                              received_.part(slot(piece, partner), piece_));

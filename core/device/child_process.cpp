@@ -20,7 +20,8 @@ namespace isoscope {
 namespace {
 
 constexpr int not_started = 127;
-constexpr double grace_seconds = 3;
+/// Long enough for a launcher to pass the end on, and short enough for Cancel to take under a second.
+constexpr double grace_seconds = 0.5;
 
 std::vector<char*> pointers_to(const std::vector<std::string>& texts) {
     std::vector<char*> pointers;

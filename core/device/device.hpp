@@ -1,15 +1,26 @@
 // Something that runs a share of a workload. Back ends implement this; they time nothing but their own stages.
 #pragma once
 
+#include <cmath>
 #include <memory>
+#include <stop_token>
 #include <string>
 #include <vector>
 
+#include "core/device/launch.hpp"
 #include "core/device/profiler.hpp"
 #include "core/device/work_feed.hpp"
 #include "core/study/point.hpp"
 
 namespace isoscope {
+
+/// What may end a search for a fast plan early.
+struct PlanningLimits {
+    std::stop_token stop;
+    double seconds = INFINITY;
+    /// A planner times its candidates, so a search on a machine that was busier than this is void.
+    double busy_share = 1;
+};
 
 /// A problem as one device is asked to prepare it.
 struct Job {
@@ -19,6 +30,31 @@ struct Job {
     Buffers buffers;
     /// Other devices take part, so this one gets only some of the units.
     bool shared = false;
+    PlanningLimits planning = {};
+};
+
+/// The instructions from which another process visits a point. core/measure/sampler.hpp explains the numbers.
+struct VisitOrder {
+    Task task;
+    Launch launch = {};
+    double budget_seconds = 1;
+    double tolerance = 0.01;
+    std::size_t least_samples = 3;
+    double busy_limit = 1;
+    /// An earlier visit has checked the result.
+    bool is_checked = false;
+    /// For the whole visit, from the launcher's start.
+    double limit_seconds = 300;
+};
+
+/// A part of a run, which starts when all devices have finished the part before it.
+struct Phase {
+    /// The phase's time is stored as the reading NAME_seconds.
+    std::string name;
+    /// How many independent parts devices can share.
+    std::int64_t units = 1;
+
+    bool operator==(const Phase&) const = default;
 };
 
 /// The whole problem on an accelerator with nothing overlapped. Each call returns the seconds that its stage took.
@@ -49,10 +85,16 @@ public:
         bool spawns_threads = false;
         double plan_seconds = 0;
         std::string note;
+        /// See Point::lesser_rigour.
+        std::string lesser_rigour = {};
         /// Of a CUDA kernel whose shape was chosen: its resident threads over the most that fit, and the cycles a
         /// second of all its multiprocessors together.
         double occupancy = 0;
         double cycles_a_second = 0;
+        /// Empty for a run of one phase, whose units are the workload's. The feed says which phase is in hand.
+        std::vector<Phase> phases = {};
+        /// Whatever else the executor has found out, for its point to keep.
+        Readings readings = {};
     };
 
     virtual ~Executor() = default;
@@ -72,8 +114,7 @@ public:
     virtual Facts facts() const = 0;
     /// The multiprocessors that a request would get; 0 asks for all. A device without them answers 0.
     virtual int granted_sms(int /*wanted*/) const { return 0; }
-    /// The plans that it has made or was given, by name. A planner that times its candidates chooses differently every
-    /// time, which would pass for an effect of whatever else changed, so a study keeps them.
+    /// The plans that the device has made or was given, by name, for core/measure/plan_store.hpp to keep.
     virtual Facts plans() const { return {}; }
     virtual void use_plans(const Facts& /*plans*/) {}
     /// Host memory of a kind that only its driver can give; null if ordinary memory will do.
@@ -82,6 +123,11 @@ public:
     }
     /// Planning may overwrite the job's buffers. Throws Unrunnable if the job is beyond the device.
     virtual std::unique_ptr<Executor> prepare(const Job& job) = 0;
+    /// A device whose runs happen in other processes has them make the whole visit, in place of `prepare`. Any other
+    /// device returns nothing.
+    virtual std::optional<Visit> visit_elsewhere(const VisitOrder& /*order*/, const std::stop_token& /*stop*/) {
+        return std::nullopt;
+    }
     /// The name says which of the CPU's cores.
     virtual std::unique_ptr<Profiler> profiler(const DeviceName& name) = 0;
 };

@@ -38,7 +38,8 @@ std::filesystem::path install_prefix() {
 Host::Host() : Host(install_prefix() / "lib" / "isoscope") {}
 
 Host::Host(std::filesystem::path module_folder) : module_folder_(std::move(module_folder)) {
-    kinds_["cpu"].devices.push_back(make_cpu_device());
+    Device& cpu = *kinds_["cpu"].devices.emplace_back(make_cpu_device());
+    kinds_["mpi"].devices.push_back(make_mpi_device(cpu));
 }
 
 const Host::Kind& Host::kind(const std::string& name) {
@@ -68,7 +69,7 @@ std::vector<DeviceListing> Host::list() {
             listings.push_back({fmt::format("{}:{}", name, i), found.devices[i]->name()});
     }
     try {
-        listings.push_back({"mpi", mpi_library()});
+        listings.push_back({"mpi", device({"mpi"}).name()});
     } catch (const Unrunnable& reason) {
         listings.push_back({"mpi", "MPI ranks", reason.what()});
     }
@@ -83,19 +84,20 @@ Device& Host::device(const DeviceName& name) {
     if (found.devices.empty()) throw unavailable(found.failure);
     if (name.index >= std::ssize(found.devices))
         throw unavailable(fmt::format("the last is {}:{}", name.kind, found.devices.size() - 1));
-    if (name.first_core + name.cores > core_count())
-        throw unavailable(fmt::format("the last core is {}", core_count() - 1));
+    if (const auto count = std::ssize(cpu_layout().hardware_threads); name.first_core + name.cores > count)
+        throw unavailable(fmt::format("the last core is {}", count - 1));
     return *found.devices[name.index];
 }
 
 System Host::system(const std::vector<DeviceName>& devices) {
     utsname names{};
     uname(&names);
-    System system{.name = names.nodename, .cores = core_count(), .facts = device({"cpu"}).facts()};
+    System system{.name = names.nodename, .cores = cpu_layout().usable_cores(), .facts = device({"cpu"}).facts()};
     system.facts["cpu"] = device({"cpu"}).name();
     system.facts["isoscope"] = version() + " " + build_type();
     system.details = {{"os", fmt::format("{} {} {}", names.sysname, names.release, names.machine)},
                       {"memory", format_bytes(total_memory_bytes())},
+                      {"hardware threads", std::to_string(cpu_layout().hardware_threads.size())},
                       {"compiler", __VERSION__},
                       {"caches", "warm"}};
     for (const DeviceName& name : devices) {

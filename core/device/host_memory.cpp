@@ -1,46 +1,30 @@
 #include "core/device/host_memory.hpp"
 
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
+#include <future>
 #include <memory>
-#include <optional>
+#include <vector>
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/device/control_group.hpp"
+#include "core/device/topology.hpp"
 
 namespace isoscope {
 namespace {
 
+constexpr std::size_t page_bytes = 4096;
 constexpr std::size_t huge_page_bytes = 2U << 20U;
 
-/// The number that follows `key` in a file of words, or the file's first word if there is no key.
-std::optional<double> read_number(const std::filesystem::path& path, const std::string& key = "") {
-    std::ifstream file(path);
-    std::string word;
-    while (!key.empty() && file >> word && word != key) {
-    }
-    return file >> word ? to_number(word) : std::nullopt;
-}
-
-/// Containers and batch queues set limits that /proc/meminfo does not show.
-double control_group_room_bytes() {
-    double room = total_memory_bytes();
-    std::ifstream groups("/proc/self/cgroup");
-    for (std::string line; std::getline(groups, line);) {
-        if (!line.starts_with("0::/")) continue;
-        for (std::filesystem::path group = line.substr(4);; group = group.parent_path()) {
-            const auto folder = "/sys/fs/cgroup" / group;
-            if (const auto limit = read_number(folder / "memory.max")) {
-                room = std::min(room, *limit - read_number(folder / "memory.stat", "anon").value_or(0));
-            }
-            if (!group.has_relative_path()) break;
-        }
-    }
-    return room;
+/// What `ulimit -v` leaves.
+double free_address_space_bytes() {
+    rlimit limit{};
+    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return INFINITY;
+    return static_cast<double>(limit.rlim_cur) - 1024 * read_kernel_number("/proc/self/status", "VmSize:").value_or(0);
 }
 
 }  // namespace
@@ -50,8 +34,9 @@ double total_memory_bytes() {
 }
 
 double available_memory_bytes() {
-    const auto kibibytes = read_number("/proc/meminfo", "MemAvailable:");
-    return std::min(kibibytes ? *kibibytes * 1024 : total_memory_bytes(), control_group_room_bytes());
+    const auto kibibytes = read_kernel_number("/proc/meminfo", "MemAvailable:");
+    return std::min({kibibytes ? *kibibytes * 1024 : total_memory_bytes(), control_group_limits().free_bytes,
+                     free_address_space_bytes()});
 }
 
 void check_memory(double needed_bytes, double available_bytes) {
@@ -60,6 +45,29 @@ void check_memory(double needed_bytes, double available_bytes) {
         throw Unrunnable("it needs " + format_bytes(needed_bytes) + " of memory, and " + format_bytes(room) +
                          " is available");
     }
+}
+
+void touch_pages(std::span<std::byte> bytes) {
+    for (std::size_t at = 0; at < bytes.size(); at += page_bytes) bytes[at] = std::byte{0};
+}
+
+void touch_pages(std::span<std::byte> bytes, std::span<const PageOwner> owners) {
+    double total = 0;
+    for (const PageOwner& owner : owners) total += owner.weight;
+    std::vector<std::future<void>> threads;
+    std::size_t first = 0;
+    double weight_so_far = 0;
+    for (const PageOwner& owner : owners) {
+        weight_so_far += owner.weight;
+        const std::size_t end = std::llround(weight_so_far / total * std::ceil(1.0 * bytes.size() / page_bytes));
+        if (end == first) continue;
+        threads.push_back(std::async(std::launch::async, [=] {
+            const CoreBinding binding(owner.core, 1, CoreBinding::Scope::thread);
+            touch_pages(bytes.first(std::min(end * page_bytes, bytes.size())).subspan(first * page_bytes));
+        }));
+        first = end;
+    }
+    for (auto& thread : threads) thread.get();
 }
 
 HostBuffer::HostBuffer(std::size_t bytes, bool in_huge_pages) {

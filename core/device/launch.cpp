@@ -47,11 +47,12 @@ std::vector<std::string> Launch::launcher_words(int ranks) const {
     const std::string count = std::to_string(ranks);
     if (!host_file.empty())
         return {"mpirun", "--oversubscribe", "--hostfile", std::filesystem::absolute(host_file), "-n", count};
-    // The ranks bind themselves, within the cores that we may use. Naming the transport spares a search for networks.
-    if (launcher.empty())
-        return {"mpirun", "--oversubscribe", "--bind-to", "none",       "--host", "localhost", "--mca", "pml",
-                "ob1",    "--mca",           "btl",       "self,vader", "-n",     count};
-
+    // The ranks bind themselves, within the cores that we may use. A host with fewer slots than ranks would make every
+    // rank yield its core while it waits. Naming the transport spares a search for networks.
+    if (launcher.empty()) {
+        return {"mpirun", "--bind-to",  "none", "--host", "localhost:" + count, "--mca", "pml", "ob1", "--mca",
+                "btl",    "self,vader", "-n",   count};
+    }
     constexpr std::string_view place = "{ranks}";
     std::vector<std::string> words;
     std::istringstream text(launcher);

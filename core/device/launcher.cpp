@@ -9,11 +9,12 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/device/child_process.hpp"
+#include "core/device/cpu/fftw_plan.hpp"
 #include "core/device/host.hpp"
 #include "core/device/host_memory.hpp"
 #include "core/device/simgrid_platform.hpp"
 #include "core/device/topology.hpp"
-#include "core/study/formats/rank_results.hpp"
+#include "core/import/formats/rank_results.hpp"
 #include "core/workload/distributed.hpp"
 
 namespace isoscope {
@@ -48,9 +49,12 @@ ChildResult launch_real(const Launch& launch, int ranks, const Words& arguments,
     command.words = launch.launcher_words(ranks);
     command.words.push_back(path);
     command.words.insert(command.words.end(), arguments.begin(), arguments.end());
-    command.environment = {"OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1"};
-    // Open MPI counts the machine's cores, which may be more than ours.
-    if (launch.is_local() && ranks > core_count()) command.environment.emplace_back("OMPI_MCA_mpi_yield_when_idle=1");
+    // When it is told to end, mpirun would otherwise give its ranks two seconds.
+    command.environment = {"OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
+                           "OMPI_MCA_odls_base_sigkill_timeout=0"};
+
+    if (launch.is_local() && ranks > cpu_layout().usable_cores())
+        command.environment.emplace_back("OMPI_MCA_mpi_yield_when_idle=1");
     return run_child(command, stop);
 }
 
@@ -72,6 +76,7 @@ void check_survival(const ChildResult& result, double limit_seconds) {
     if (result.timed_out)
         throw RunError(fmt::format(
             "the ranks did not finish within {:g} s, and were stopped; --run-limit gives them longer", limit_seconds));
+    check_planner_memory(result.errors);
     // Launchers pass on the signal that ended a rank, as shells do.
     if (constexpr int signalled = 128; result.status > signalled && result.status < signalled + NSIG)
         throw RunError(fmt::format("a rank died of signal {}: {}", result.status - signalled, last_words(result)));
@@ -83,14 +88,83 @@ std::optional<System> described_in(const ChildResult& result) {
     return preamble ? std::optional(preamble->system) : std::nullopt;
 }
 
-}  // namespace
-
 std::string mpi_library() {
     const ChildResult result = run_child({{program(), "--describe"}});
     const auto system = described_in(result);
     if (!system) throw Unrunnable("isoscope-mpi does not start: " + last_words(result));
     run_child({{"mpirun", "--version"}});
     return system->facts.at("mpi");
+}
+
+Recording run_ranks(const VisitOrder& job, const Facts& plans, const std::stop_token& stop) {
+    const Launch& launch = job.launch;
+    const auto& [problem, setup] = job.task;
+    const int ranks = setup.ranks();
+    if (const std::string why = rank_objection(problem, ranks); !why.empty()) throw Unrunnable(why);
+    Words arguments{
+        "--budget",        fmt::format("{}", job.budget_seconds), "--tolerance",  fmt::format("{}", job.tolerance),
+        "--least-samples", std::to_string(job.least_samples),     "--busy-limit", fmt::format("{}", job.busy_limit),
+        "--one-visit"};
+    for (const Parameter* parameter : rank_parameters()) {
+        if (const Cell value = value_of(problem, setup, parameter->name); value != Cell{})
+            arguments.push_back("--" + parameter->option + "=" + display(value));
+    }
+    // A simulation's point has no planner, and the quickest will do.
+    if (setup.word(setting::planner).empty()) arguments.emplace_back("--planner=estimate");
+    if (job.is_checked) arguments.emplace_back("--checked");
+    if (!launch.is_simulated()) arguments.emplace_back("--read-plans");
+    const ChildCommand command{.input = to_preamble_line({}, plans), .limit_seconds = job.limit_seconds};
+    const ChildResult result = launch.is_simulated() ? launch_simulated(simgrid_platform(launch.network(), ranks),
+                                                                        ranks, arguments, command, stop)
+                                                     : launch_real(launch, ranks, arguments, command, stop);
+    check_survival(result, job.limit_seconds);
+    std::istringstream output(result.output);
+    const auto recordings = read_result_lines(output, "the ranks' output");
+    if (recordings.empty() || (result.status != 0 && recordings.front().point.status == Status::ok))
+        throw RunError("the ranks failed: " + last_words(result));
+    // Another MPI's launcher starts several programs of one rank each.
+    if (const int started = recordings.front().point.setup.ranks(); started != ranks || recordings.size() > 1)
+        throw RunError(fmt::format("the launcher started {} ranks as one job, not {}", started, ranks));
+    return recordings.front();
+}
+
+class MpiDevice : public Device {
+public:
+    explicit MpiDevice(Device& cpu) : cpu_(cpu) {}
+
+    std::string name() const override { return mpi_library(); }
+    /// The ranks may run on another machine, which `system_of_ranks` describes.
+    Facts facts() const override { return {}; }
+
+    std::optional<Visit> visit_elsewhere(const VisitOrder& order, const std::stop_token& stop) override {
+        Recording result = run_ranks(order, cpu_.plans(), stop);
+        result.plans.merge(cpu_.plans());
+        cpu_.use_plans(result.plans);
+        return Visit{result.point, result.samples};
+    }
+
+    std::unique_ptr<Executor> prepare(const Job& /*job*/) override { throw Unrunnable("ranks join no hybrid"); }
+    std::unique_ptr<Profiler> profiler(const DeviceName& /*name*/) override {
+        throw InputError("a profile is of one CPU, CUDA or OpenCL device");
+    }
+
+private:
+    Device& cpu_;
+};
+
+}  // namespace
+
+std::unique_ptr<Device> make_mpi_device(Device& cpu) {
+    return std::make_unique<MpiDevice>(cpu);
+}
+
+std::vector<const Parameter*> rank_parameters() {
+    std::vector<const Parameter*> chosen;
+    for (const Parameter& parameter : parameters()) {
+        if (parameter.is_swept() && parameter.role != Parameter::Role::resource && parameter.is_for("mpi"))
+            chosen.push_back(&parameter);
+    }
+    return chosen;
 }
 
 System system_of_ranks(const Launch& launch, System here, double limit_seconds, const std::stop_token& stop) {
@@ -116,31 +190,6 @@ System system_of_ranks(const Launch& launch, System here, double limit_seconds, 
         if (!launch.is_local()) throw InputError(reason.what());
         return here;  // each point gives the reason
     }
-}
-
-Recording run_ranks(const Launch& launch, const RankJob& job, const std::stop_token& stop) {
-    const int ranks = job.setup.ranks;
-    if (const std::string why = rank_objection(job.problem, ranks); !why.empty()) throw Unrunnable(why);
-    Words arguments{"--workload",  job.problem.workload,
-                    "--n",         std::to_string(job.problem.n),
-                    "--precision", to_string(job.problem.precision),
-                    "--planner",   job.setup.planner.empty() ? "estimate" : job.setup.planner,
-                    "--budget",    fmt::format("{}", job.budget_seconds),
-                    "--tolerance", fmt::format("{}", job.tolerance)};
-    if (!launch.is_simulated()) arguments.emplace_back("--read-plans");
-    const ChildCommand command{.input = to_preamble_line({}, job.plans), .limit_seconds = job.limit_seconds};
-    const ChildResult result = launch.is_simulated() ? launch_simulated(simgrid_platform(launch.network(), ranks),
-                                                                        ranks, arguments, command, stop)
-                                                     : launch_real(launch, ranks, arguments, command, stop);
-    check_survival(result, job.limit_seconds);
-    std::istringstream output(result.output);
-    const auto recordings = read_result_lines(output, "the ranks' output");
-    if (recordings.empty() || (result.status != 0 && recordings.front().point.status == Status::ok))
-        throw RunError("the ranks failed: " + last_words(result));
-    // Another MPI's launcher starts several programs of one rank each.
-    if (const int started = recordings.front().point.setup.ranks; started != ranks || recordings.size() > 1)
-        throw RunError(fmt::format("the launcher started {} ranks as one job, not {}", started, ranks));
-    return recordings.front();
 }
 
 GatherRun run_gather(const std::optional<Launch>& launch, const GatherScript& script, double limit_seconds,

@@ -23,19 +23,23 @@ struct WorkSource {
     /// Its last units are left alone, because its owner would finish them before this thread could.
     std::int64_t spared = 0;
     /// It is another device's.
-    bool is_foreign = false;
+    bool is_of_other_device = false;
 };
 
 class WorkFeed {
 public:
     /// `is_alone` says that no other thread takes from these sources.
-    WorkFeed(std::span<const WorkSource> sources, std::int64_t piece, bool is_alone, const std::atomic<bool>& halt)
-        : sources_(sources), piece_(piece), is_alone_(is_alone), halt_(halt) {}
+    WorkFeed(std::span<const WorkSource> sources, std::int64_t piece, bool is_alone, const std::atomic<bool>& halt,
+             std::size_t phase = 0)
+        : sources_(sources), piece_(piece), is_alone_(is_alone), halt_(halt), phase_(phase) {}
+
+    /// Which of the executor's phases the units are of.
+    std::size_t phase() const { return phase_; }
 
     /// At most a piece. An empty range means that the work is done or abandoned.
     Range take() {
         for (; !sources_.empty() && !halt_.load(std::memory_order_relaxed); sources_ = sources_.subspan(1)) {
-            const auto& [slice, spared, is_foreign] = sources_.front();
+            const auto& [slice, spared, is_of_other_device] = sources_.front();
             std::int64_t first = slice->next.load(std::memory_order_relaxed);
             const std::int64_t wanted = std::min(piece_, slice->end - spared - first);
             if (wanted <= 0) continue;
@@ -46,7 +50,7 @@ public:
                 first = slice->next.fetch_add(wanted, std::memory_order_relaxed);
             }
             if (first >= slice->end) continue;
-            if (is_foreign && !since_first_theft_) since_first_theft_.emplace();
+            if (is_of_other_device && !since_first_theft_) since_first_theft_.emplace();
             const Range range{first, std::min(wanted, slice->end - first)};
             taken_ += range.count;
             return range;
@@ -56,7 +60,7 @@ public:
 
     bool has_own_work() const {
         return std::ranges::any_of(sources_, [](const WorkSource& source) {
-            return !source.is_foreign && source.slice->next.load(std::memory_order_relaxed) < source.slice->end;
+            return !source.is_of_other_device && source.slice->next.load(std::memory_order_relaxed) < source.slice->end;
         });
     }
     /// For work that is long, and does not divide.
@@ -70,6 +74,7 @@ private:
     std::int64_t piece_;
     bool is_alone_;
     const std::atomic<bool>& halt_;
+    std::size_t phase_;
     std::int64_t taken_ = 0;
     std::optional<Stopwatch> since_first_theft_;
 };

@@ -49,4 +49,10 @@ struct Axis {
     std::vector<Tick> ticks(Span range, int wanted) const;
 };
 
+/// A time whose unit is not known is drawn as a plain number.
+inline Axis time_axis(const std::string& label, bool has_unit, bool is_log = false) {
+    return has_unit ? Axis{label, "seconds", Axis::Unit::seconds, is_log}
+                    : Axis{label + " (unit not stated)", "time", Axis::Unit::number, is_log};
+}
+
 }  // namespace isoscope

@@ -37,9 +37,9 @@ Figure predicted_figure(const Scene& scene);
 Figure prediction_error_figure(const Scene& scene);
 
 /// A quantity against p at one size or target: the ladder as a line, and real runs of any machine as points.
-std::vector<Series> series_over_p(const Scalability& subject, Quantity quantity, double argument,
-                                  const std::string& name, int colour);
+std::vector<Trace> traces_over_p(const Scalability& subject, Quantity quantity, double argument,
+                                 const std::string& name, int colour);
 /// S = p/p₀ across the subject's machines.
-Series ideal_speedup(const Scalability::About& about);
+Trace ideal_speedup(const Scalability::About& about);
 
 }  // namespace isoscope

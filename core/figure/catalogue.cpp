@@ -6,10 +6,9 @@
 
 #include "core/analysis/gather/gather_cost.hpp"
 #include "core/analysis/gather/shapes.hpp"
-#include "core/analysis/hypercube_scalability.hpp"
-#include "core/analysis/link_costs.hpp"
-#include "core/analysis/measured_scaling.hpp"
-#include "core/analysis/rank_scalability.hpp"
+#include "core/analysis/ranks/rank_scalability.hpp"
+#include "core/analysis/scaling/hypercube_scalability.hpp"
+#include "core/analysis/scaling/measured_scaling.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 
@@ -29,48 +28,77 @@ public:
 
 }  // namespace
 
-Catalogue::Catalogue(Snapshot snapshot) : snapshot_(std::move(snapshot)), families_(find_families(snapshot_)) {
-    using Kind = Subject::Kind;
-    std::map<std::string, int> uses;
-    const auto add = [&](Subject subject) {
-        if (const int count = ++uses[subject.id]; count > 1) subject.id += fmt::format("-{}", count);
-        subjects_.push_back(std::move(subject));
-    };
-    for (std::size_t f = 0; f < families_.size(); ++f) {
-        const Family& family = families_[f];
-        if (std::ranges::all_of(family.points, [](const Point* point) { return point->setup.is_hybrid(); })) continue;
-        const auto& distribution = family.workload().distribution;
-        if (distribution && distribution->calibrates()) continue;
-        const std::string id = slug(family.system) + "-" + family.id();
-        const std::string title = family.system + ": " + family.title();
-        if (family.is_space || family.is_foreign) {
-            add({.kind = family.is_space ? Kind::space : Kind::device,
-                 .id = id,
-                 .title = title,
-                 .problem_key = family.problem_key(),
-                 .family = f});
-            continue;
-        }
-        add({.kind = distribution ? Kind::ranks : Kind::heterogeneous,
-             .id = id,
-             .title = title + (distribution ? ", model and runs" : ", all devices"),
-             .problem_key = family.problem_key(),
-             .family = f});
-        for (const std::string& device : scalable_devices(family)) {
-            const char* counted = distribution ? "ranks" : device.starts_with("cpu") ? "threads" : "SMs";
-            add({.kind = Kind::device,
-                 .id = id + "-" + slug(device),
-                 .title = fmt::format("{}, {} by {}", title, device, counted),
-                 .problem_key = family.problem_key(),
-                 .family = f,
-                 .device = device});
-        }
-    }
+Catalogue::Catalogue(Snapshot snapshot) : snapshot_(std::move(snapshot)), all_series_(find_series(snapshot_)) {
+    for (const Series& series : all_series_) add_subjects_of(series);
     for (const MppAlgorithm& entry : mpp_algorithms()) {
-        add({.id = entry.algorithm + "-" + entry.topology,
-             .title = entry.title,
-             .problem_key = "n, batch 1",
-             .model = entry.kind});
+        const auto open = [this, kind = entry.kind](const View& view, const HypercubeCosts& costs,
+                                                    const std::stop_token& stop) {
+            const GatherMode gather = view[option::gather];
+            auto model = hypercube_scalability(MppModel(kind, costs.constants, gather == GatherMode::links),
+                                               view[option::most_n], view[option::most_p], costs.source);
+            return gather == GatherMode::network ? with_gather(model, gathers_.periods(view, stop), view[option::ports])
+                                                 : model;
+        };
+        subjects_.push_back({.id = entry.algorithm + "-" + entry.topology,
+                             .title = entry.title,
+                             .problem_key = "n, batch 1",
+                             .open = open,
+                             .formula = entry.kind});
+    }
+    std::map<std::string, int> uses;
+    for (Subject& subject : subjects_) {
+        if (const int count = ++uses[subject.id]; count > 1) subject.id += fmt::format("-{}", count);
+    }
+}
+
+void Catalogue::add_subjects_of(const Series& series) {
+    using Opened = std::shared_ptr<const Scalability>;
+    const auto& distribution = series.workload().distribution;
+    if (std::ranges::all_of(series.points, [](const Point* point) { return point->setup.device.is_hybrid(); }) ||
+        (distribution && distribution->calibrates()))
+        return;
+    const Subject plain{.id = slug(series.system) + "-" + series.id(),
+                        .title = series.system + ": " + series.title(),
+                        .problem_key = series.problem_key(),
+                        .series = &series,
+                        .series_rank = static_cast<std::size_t>(&series - all_series_.data())};
+    const auto joining_points_of = [&series](const DeviceSet& device) {
+        return [&series, device](const View& view, auto&&...) -> Opened {
+            return device_scaling(series, device, view.has(option::baseline) ? view[option::baseline] : 0);
+        };
+    };
+
+    Subject& whole = subjects_.emplace_back(plain);
+    if (series.is_space) {
+        whole.has_curves = false;
+        whole.open = [title = plain.title](auto&&...) -> Opened { return std::make_shared<Shapeless>(title); };
+    } else if (distribution) {
+        whole.title += ", model and runs";
+        whole.has_rank_model = true;
+        whole.open = [this, &series](const View& view, auto&&...) {
+            return rank_scalability(rank_model(series, view), series);
+        };
+    } else if (series.has_device_models()) {
+        whole.title += ", all devices";
+        whole.has_device_models = true;
+        whole.open = [this, &series](const View& view, auto&&...) -> Opened {
+            const auto system = heterogeneous(series, view);
+            if (view[option::gather] != GatherMode::network) return system;
+            return with_gather(system, open_network(view[option::network]), view[option::ports]);
+        };
+    } else {
+        whole.open = joining_points_of({});
+    }
+    if (!whole.has_rank_model && !whole.has_device_models) return;
+    for (const DeviceSet& device : scalable_devices(series)) {
+        Subject& one = subjects_.emplace_back(plain);
+        one.id += "-" + slug(device.name());
+        one.title += fmt::format(", {} by {}", device.name(),
+                                 distribution        ? "ranks"
+                                 : device.has("cpu") ? "threads"
+                                                     : "SMs");
+        one.device = device;
+        one.open = joining_points_of(device);
     }
 }
 
@@ -82,66 +110,29 @@ const Subject& Catalogue::find(const std::string& id) const {
     throw InputError(fmt::format("there is no subject '{}': choose from {}", id, join(thinned(ids, 40), ", ")));
 }
 
-std::shared_ptr<const SoloModels> Catalogue::models(std::size_t family, const View& view) const {
-    const ModelKind kind = parse_model_kind(view.text("model"));
+std::shared_ptr<const SoloModels> Catalogue::models(const Series& series, const View& view) const {
+    const ModelKind kind = view[option::model];
     const std::scoped_lock lock(mutex_);
-    auto& entry = models_[{family, kind}];
-    if (!entry) entry = std::make_shared<SoloModels>(snapshot_, families_.at(family), kind);
+    auto& entry = models_[{&series, kind}];
+    if (!entry) entry = std::make_shared<SoloModels>(snapshot_, series, kind);
     return entry;
 }
 
-std::shared_ptr<const Heterogeneous> Catalogue::heterogeneous(std::size_t family, const View& view) const {
-    return std::make_shared<Heterogeneous>(models(family, view), parse_efficiency_kind(view.text("efficiency-kind")),
-                                           SpeedFactors{view.number("cpu-speed"), view.number("gpu-speed")});
+std::shared_ptr<const Heterogeneous> Catalogue::heterogeneous(const Series& series, const View& view) const {
+    return std::make_shared<Heterogeneous>(models(series, view), view[option::efficiency_kind],
+                                           SpeedFactors{view[option::cpu_speed], view[option::gpu_speed]});
 }
 
 std::shared_ptr<const SubjectFit> Catalogue::fit(const Subject& subject, const View& view) const {
     const FitRequest request = fit_request(view);
     const std::scoped_lock lock(fit_mutex_);
     auto& entry = fits_[{subject.id, request}];
-    if (!entry)
-        entry =
-            std::make_shared<SubjectFit>(fit_subject(snapshot_, families_.at(subject.family), subject.device, request));
+    if (!entry) entry = std::make_shared<SubjectFit>(fit_subject(snapshot_, *subject.series, subject.device, request));
     return entry;
 }
 
-RankModel Catalogue::rank_model(std::size_t family, const View& view) const {
-    return {snapshot_, families_.at(family), parse_rank_costs(view.text("costs"))};
-}
-
-std::pair<MppCosts, std::string> Catalogue::costs(const Subject& subject, const View& view) const {
-    const MeasuredCost cost = view.has("tc-from") ? measured_tc(snapshot_.points, view.text("tc-from"), subject.model)
-                                                  : MeasuredCost{view.number("tc")};
-    const LinkCosts link =
-        view.has("link-from") ? link_costs(snapshot_.points, view.text("link-from"), cost.precision) : LinkCosts{};
-    return {
-        {cost.tc, std::isnan(link.ts) ? view.number("ts") : link.ts, std::isnan(link.tw) ? view.number("tw") : link.tw},
-        (cost.source.empty() ? "" : "; t_c is measured, from " + cost.source) +
-            (link.source.empty() ? "" : "; " + link.source)};
-}
-
-std::shared_ptr<const Scalability> Catalogue::open(const Subject& subject, const View& view,
-                                                   const std::stop_token& stop) const {
-    const double baseline = view.has("baseline") ? view.number("baseline") : 0;
-    if (subject.kind == Subject::Kind::space) return std::make_shared<Shapeless>(subject.title);
-    if (subject.kind == Subject::Kind::device)
-        return device_scaling(families_[subject.family], subject.device, baseline);
-
-    std::shared_ptr<const Scalability> opened;
-    const std::string& gather = view.text("gather");
-    const Ports ports = parse_ports(view.text("ports"));
-    if (subject.kind == Subject::Kind::heterogeneous) {
-        const auto system = heterogeneous(subject.family, view);
-        opened = gather == "network" ? with_gather(system, open_network(view.text("network")), ports) : system;
-    } else if (subject.kind == Subject::Kind::ranks) {
-        opened = rank_scalability(rank_model(subject.family, view), families_[subject.family]);
-    } else {
-        const auto [constants, source] = costs(subject, view);
-        opened = hypercube_scalability(MppModel(subject.model, constants, gather == "links"), view.number("most-n"),
-                                       view.number("most-p"), source);
-        if (gather == "network") opened = with_gather(opened, gathers_.periods(view, stop), ports);
-    }
-    return baseline > 0 ? rebase(opened, baseline) : opened;
+RankModel Catalogue::rank_model(const Series& series, const View& view) const {
+    return {snapshot_, series, view[option::costs]};
 }
 
 }  // namespace isoscope

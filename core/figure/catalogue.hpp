@@ -1,67 +1,89 @@
-// What can be drawn: the analytic models, and each family of a study as a heterogeneous system or as ranks beside
+// What can be drawn: the analytic models, and each series of a study as a heterogeneous system or as ranks beside
 // their model, and device by device.
 #pragma once
 
 #include <mutex>
 
-#include "core/analysis/heterogeneous_scalability.hpp"
-#include "core/analysis/rank_model.hpp"
-#include "core/figure/gather_memory.hpp"
-#include "core/figure/subject_fit.hpp"
+#include "core/analysis/hybrid/heterogeneous_scalability.hpp"
+#include "core/analysis/ranks/rank_model.hpp"
+#include "core/figure/fit/subject_fit.hpp"
+#include "core/figure/gather/gather_memory.hpp"
 
 namespace isoscope {
 
-struct Subject {
-    enum class Kind { analytic, heterogeneous, device, ranks, space };
+/// An analytic model's constants, with where they come from.
+struct HypercubeCosts {
+    MppCosts constants;
+    /// Clauses for a caption, each after a semicolon.
+    std::string source;
+};
 
-    Kind kind = Kind::analytic;
+/// Something to draw. Figures and pages ask what it has, never what it is.
+struct Subject {
     /// Fit for a folder's name.
     std::string id;
     std::string title;
     /// Subjects with the same key can share a chart.
     std::string problem_key;
 
-    MppKind model = MppKind::cube;
-    std::size_t family = 0;
-    std::string device;
+    /// The subject by its own definitions, with the view's speeds and gather; figures use core/figure/overlays.hpp. The
+    /// costs are for a formula. The catalogue must outlive the result.
+    std::function<std::shared_ptr<const Scalability>(const View&, const HypercubeCosts&, const std::stop_token&)> open;
+
+    /// The points behind it, if there are any, and their place among the study's series, the largest first.
+    const Series* series = nullptr;
+    std::size_t series_rank = 0;
+    /// Not empty if only that device's points count.
+    DeviceSet device = {};
+
+    /// The subject has times over a size and a count of processors, which a design space lacks.
+    bool has_curves = true;
+    /// The curves come from the models of its devices, from the model of ranks, or from a formula.
+    bool has_device_models = false;
+    bool has_rank_model = false;
+    std::optional<MppKind> formula = {};
+
+    /// Equal for subjects whose curves come about in the same way.
+    auto sources() const {
+        return std::tuple(has_curves, has_device_models, has_rank_model, formula.has_value(), device);
+    }
+    /// Whether the curves only join the points, with no model.
+    bool is_only_points() const { return has_curves && !has_device_models && !has_rank_model && !formula; }
 };
 
-/// It never changes, so any thread may use it.
+/// A catalogue never changes, so any thread may use it.
 class Catalogue {
 public:
     explicit Catalogue(Snapshot snapshot = {});
 
     const Snapshot& snapshot() const { return snapshot_; }
-    const std::vector<Family>& families() const { return families_; }
-    /// The study's, largest family first; then the analytic ones.
+    const std::vector<Series>& all_series() const { return all_series_; }
+    /// The study's, largest series first; then the analytic ones.
     const std::vector<Subject>& subjects() const { return subjects_; }
     /// An empty id means the first. Throws InputError for an unknown one.
     const Subject& find(const std::string& id) const;
 
-    /// With the view's constants, speeds, gather and baseline. This catalogue must outlive the result.
-    std::shared_ptr<const Scalability> open(const Subject& subject, const View& view,
-                                            const std::stop_token& stop = {}) const;
-    /// A family's devices, with the view's speeds and kind of efficiency.
-    std::shared_ptr<const Heterogeneous> heterogeneous(std::size_t family, const View& view) const;
-    /// An analytic subject's constants, and what those that are measured come from, each after a semicolon.
-    std::pair<MppCosts, std::string> costs(const Subject& subject, const View& view) const;
-    RankModel rank_model(std::size_t family, const View& view) const;
-    /// These three are worked out when they are first asked for.
+    /// A series' devices, with the view's speeds and kind of efficiency.
+    std::shared_ptr<const Heterogeneous> heterogeneous(const Series& series, const View& view) const;
+    RankModel rank_model(const Series& series, const View& view) const;
+    /// Fits, models and plans are worked out when they are first asked for.
     std::shared_ptr<const SubjectFit> fit(const Subject& subject, const View& view) const;
-    std::shared_ptr<const SoloModels> models(std::size_t family, const View& view) const;
+    std::shared_ptr<const SoloModels> models(const Series& series, const View& view) const;
     std::shared_ptr<const GatherPlan> gather_plan(const View& view, const std::stop_token& stop) const {
         return gathers_.plan(view, stop);
     }
 
 private:
+    void add_subjects_of(const Series& series);
+
     Snapshot snapshot_;
-    std::vector<Family> families_;
+    std::vector<Series> all_series_;
     std::vector<Subject> subjects_;
     mutable std::mutex mutex_;
     mutable std::mutex fit_mutex_;
     mutable GatherMemory gathers_;
     mutable std::map<std::pair<std::string, FitRequest>, std::shared_ptr<const SubjectFit>> fits_;
-    mutable std::map<std::pair<std::size_t, ModelKind>, std::shared_ptr<const SoloModels>> models_;
+    mutable std::map<std::pair<const Series*, ModelKind>, std::shared_ptr<const SoloModels>> models_;
 };
 
 }  // namespace isoscope

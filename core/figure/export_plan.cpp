@@ -8,42 +8,40 @@
 namespace isoscope {
 
 std::vector<const Subject*> exported_subjects(const Catalogue& catalogue, const View& view) {
-    if (view.has("subject")) return {&catalogue.find(view.text("subject"))};
+    if (view.has(option::subject)) return {&catalogue.find(view[option::subject])};
     std::vector<const Subject*> subjects;
     for (const Subject& subject : catalogue.subjects()) {
-        if (subject.family < most_exported_families) subjects.push_back(&subject);
+        if (subject.series_rank < most_exported_series) subjects.push_back(&subject);
     }
     return subjects;
 }
 
 std::string left_out_of_export(const Catalogue& catalogue, const View& view) {
-    const bool is_general = view.has("figure") && find_figure_type(view.text("figure")).is_general;
-    if (view.has("subject") || is_general || catalogue.families().size() <= most_exported_families) return {};
-    return fmt::format(
-        "Only the {} largest of the study's {} families of points are drawn; name a subject for another.",
-        most_exported_families, catalogue.families().size());
+    const bool is_general = view.has(option::figure) && find_figure_type(view[option::figure]).is_general;
+    if (view.has(option::subject) || is_general || catalogue.all_series().size() <= most_exported_series) return {};
+    return fmt::format("Only the {} largest of the study's {} series of points are drawn; name a subject for another.",
+                       most_exported_series, catalogue.all_series().size());
 }
 
 std::vector<ExportItem> plan_export(const Catalogue& catalogue, const View& view, const std::stop_token& stop) {
-    const FigureType* only = view.has("figure") ? &find_figure_type(view.text("figure")) : nullptr;
+    const FigureType* only = view.has(option::figure) ? &find_figure_type(view[option::figure]) : nullptr;
     std::vector<ExportItem> items;
     std::string why_none;
     const auto subjects = exported_subjects(catalogue, view);
     for (const Subject* subject : subjects) {
         View of_subject = view;
-        of_subject.set("subject", subject->id);
+        of_subject.set(option::subject, subject->id);
         const Scene scene(catalogue, of_subject);
         for (const FigureType& type : figure_types()) {
             if (only != nullptr ? &type != only : type.is_slice && scene.overlays.empty()) continue;
             if (type.is_general && subject != subjects.front()) continue;
-            const bool wants_fits = subject->kind == Subject::Kind::space ||
-                                    (subject->kind == Subject::Kind::device && subject->device.empty());
+            const bool wants_fits = !subject->has_curves || (subject->is_only_points() && subject->device.empty());
             if (only == nullptr && type.is_fit && !wants_fits) continue;
             if (stop.stop_requested()) throw Cancelled();
             Figure figure = build_figure(scene, type.name);
             if (figure.why_empty.empty()) {
                 items.push_back(
-                    {std::filesystem::path(view.has("subject") || type.is_general ? "" : subject->id) / type.name,
+                    {std::filesystem::path(view.has(option::subject) || type.is_general ? "" : subject->id) / type.name,
                      std::move(figure)});
             } else {
                 why_none = fmt::format("{} of {}: {}", type.name, subject->id, figure.why_empty);
@@ -61,7 +59,7 @@ std::string hidden_in_vain(std::span<const ExportItem> items, const View& view) 
             if (entry.can_hide) entries.insert(entry.name);
         }
     }
-    auto unknown = view.list("hide");
+    auto unknown = view[option::hide];
     std::erase_if(unknown, [&](const std::string& name) { return entries.contains(name); });
     if (unknown.empty()) return {};
     return fmt::format("there is no '{}' to hide: the entries that can be hidden are {}", join(unknown, "' or '"),
@@ -70,8 +68,8 @@ std::string hidden_in_vain(std::span<const ExportItem> items, const View& view) 
 
 std::string export_command(const std::filesystem::path& study, const Scene& scene, const std::string& figure) {
     View view = scene.view.of_figure(figure);
-    view.set("subject", scene.entry.id);
-    if (!figure.starts_with("gather") && view.text("gather") != "network") view.set("network", "");
+    view.set(option::subject, scene.entry.id);
+    if (!figure.starts_with("gather") && view[option::gather] != GatherMode::network) view.set(option::network, "");
     return fmt::format("isoscope export{} --out figures --format pdf{}",
                        study.empty() ? "" : " " + shell_quote(study.string()), view.arguments());
 }

@@ -8,8 +8,8 @@
 
 namespace isoscope {
 
-/// With no subject named, an export or a report covers this many of a study's families, the largest.
-inline constexpr std::size_t most_exported_families = 12;
+/// With no subject named, an export or a report covers this many of a study's series, the largest.
+inline constexpr std::size_t most_exported_series = 12;
 
 struct ExportItem {
     /// Relative, and with no extension: "efficiency-surface", in a folder named for its subject if there are several.
@@ -19,7 +19,7 @@ struct ExportItem {
 
 /// The view's subject, or else all of them.
 std::vector<const Subject*> exported_subjects(const Catalogue& catalogue, const View& view);
-/// What the limit on families leaves out; empty if nothing.
+/// What the limit on series leaves out; empty if nothing.
 std::string left_out_of_export(const Catalogue& catalogue, const View& view);
 
 /// The view's figure, or else all that have something to show. Throws InputError, with the reason, if none has.

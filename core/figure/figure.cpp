@@ -1,24 +1,27 @@
 #include "core/figure/figure.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
+
+#include "core/base/text.hpp"
 
 namespace isoscope {
 namespace {
 
 using Glyph = LegendEntry::Glyph;
-using Style = Series::Style;
+using Style = Trace::Style;
 
-std::optional<Origin> origin_of(const Series& series) {
-    const auto first = std::ranges::find_if(series.data, [](const Datum& datum) { return datum.y.exists(); });
-    return first == series.data.end() ? std::nullopt : std::optional(first->y.origin);
+std::optional<Origin> origin_of(const Trace& trace) {
+    const auto first = std::ranges::find_if(trace.data, [](const Datum& datum) { return datum.y.exists(); });
+    return first == trace.data.end() ? std::nullopt : std::optional(first->y.origin);
 }
 
-Glyph glyph_of(const Figure& figure, const Series& series) {
-    switch (series.style) {
+Glyph glyph_of(const Figure& figure, const Trace& trace) {
+    switch (trace.style) {
         case Style::line:
-            return figure.stands_apart(series) ? Glyph::dash_dots : Glyph::line;
+            return figure.stands_apart(trace) ? Glyph::dash_dots : Glyph::line;
         case Style::points:
             return Glyph::points;
         case Style::joined:
@@ -31,9 +34,21 @@ Glyph glyph_of(const Figure& figure, const Series& series) {
     return Glyph::box;
 }
 
-std::string beyond_name(bool has_bound) {
-    return has_bound ? "upper bound, or extrapolated" : "extrapolated";
-}
+/// What the dashes or the hatching of a figure's values stand for.
+class Doubts {
+public:
+    void add(const Estimate& value) {
+        if (value.is_bound) words_.insert("upper bound");
+        if (value.is_best_case) words_.insert("lower bound on the time");
+        if (value.extrapolated) words_.insert("extrapolated");
+    }
+    void add_key(std::vector<LegendEntry>& entries, Glyph glyph) const {
+        if (!words_.empty()) entries.push_back({join({words_.rbegin(), words_.rend()}, ", or "), glyph, -1, false});
+    }
+
+private:
+    std::set<std::string> words_;
+};
 
 void add_once(std::vector<LegendEntry>& entries, const LegendEntry& entry) {
     const auto same = std::ranges::find(entries, entry.name, &LegendEntry::name);
@@ -45,29 +60,27 @@ void add_once(std::vector<LegendEntry>& entries, const LegendEntry& entry) {
     }
 }
 
-void add_series_keys(std::vector<LegendEntry>& entries, const Figure& figure) {
-    for (const Series& series : figure.series) {
-        const auto origin = origin_of(series);
+void add_trace_keys(std::vector<LegendEntry>& entries, const Figure& figure) {
+    for (const Trace& trace : figure.traces) {
+        const auto origin = origin_of(trace);
         if (!origin) continue;
-        add_once(entries, {series.name, glyph_of(figure, series), series.style == Style::guide ? -1 : series.colour,
-                           true, *origin});
+        add_once(entries,
+                 {trace.name, glyph_of(figure, trace), trace.style == Style::guide ? -1 : trace.colour, true, *origin});
     }
-    bool extrapolated = false;
-    bool has_bound = false;
+    Doubts doubts;
     bool has_band = false;
-    for (const Series& series : figure.series) {
-        const auto origin = origin_of(series);
-        if (!origin || series.style == Style::guide || series.style == Style::bars) continue;
-        add_once(entries, {to_string(*origin), series.style == Style::line ? glyph_of(figure, series) : Glyph::points,
-                           -1, true, *origin});
-        for (const Datum& datum : series.data) {
-            extrapolated |= datum.y.extrapolated;
-            has_bound |= datum.y.is_bound;
-            has_band |= series.style == Style::line && datum.y.low < datum.y.high;
+    for (const Trace& trace : figure.traces) {
+        const auto origin = origin_of(trace);
+        if (!origin || trace.style == Style::guide || trace.style == Style::bars) continue;
+        add_once(entries, {to_string(*origin), trace.style == Style::line ? glyph_of(figure, trace) : Glyph::points, -1,
+                           true, *origin});
+        for (const Datum& datum : trace.data) {
+            doubts.add(datum.y);
+            has_band |= trace.style == Style::line && datum.y.low < datum.y.high;
         }
     }
     if (has_band) entries.push_back({"95% interval", Glyph::band, -1, false});
-    if (extrapolated) entries.push_back({beyond_name(has_bound), Glyph::dashes, -1, false});
+    doubts.add_key(entries, Glyph::dashes);
 }
 
 void add_grid_keys(std::vector<LegendEntry>& entries, const Figure& figure) {
@@ -78,8 +91,9 @@ void add_grid_keys(std::vector<LegendEntry>& entries, const Figure& figure) {
     }
     if (!figure.contours.empty()) entries.push_back({"contours", Glyph::line});
     if (!figure.markers.empty()) entries.push_back({to_string(figure.markers.front().z.origin), Glyph::points});
-    if (std::ranges::any_of(cells, &Estimate::extrapolated))
-        entries.push_back({beyond_name(std::ranges::any_of(cells, &Estimate::is_bound)), Glyph::hatch, -1, false});
+    Doubts doubts;
+    for (const Estimate& cell : cells) doubts.add(cell);
+    doubts.add_key(entries, Glyph::hatch);
     if (!std::ranges::all_of(cells, &Estimate::exists)) entries.push_back({"no value", Glyph::blank, -1, false});
 }
 
@@ -112,9 +126,11 @@ Table bar_table(const Figure& figure) {
 
 void append(std::vector<Cell>& row, const Estimate& value, const std::string& label) {
     const bool exists = value.exists();
-    row.insert(row.end(), {number_cell(value.value), number_cell(value.low), number_cell(value.high),
-                           exists ? Cell{to_string(value.origin)} : Cell{}, exists ? Cell{value.extrapolated} : Cell{},
-                           text_cell(label), text_cell(value.note)});
+    row.insert(
+        row.end(),
+        {number_cell(value.value), number_cell(value.low), number_cell(value.high),
+         exists ? Cell{to_string(value.origin)} : Cell{}, exists ? Cell{value.extrapolated} : Cell{}, text_cell(label),
+         text_cell(value.is_best_case && value.note.empty() ? "rests on a lower bound of the time" : value.note)});
 }
 
 void add_grid_rows(Table& table, const Figure& figure) {
@@ -137,23 +153,23 @@ void add_grid_rows(Table& table, const Figure& figure) {
 
 }  // namespace
 
-bool Figure::shows(const Series& one) const {
+bool Figure::shows(const Trace& one) const {
     const auto origin = origin_of(one);
     return shows(one.name) && (!origin || one.style == Style::guide || shows(to_string(*origin)));
 }
 
-bool Figure::stands_apart(const Series& one) const {
-    const auto is_line = [](const Series& each, Origin origin) {
+bool Figure::stands_apart(const Trace& one) const {
+    const auto is_line = [](const Trace& each, Origin origin) {
         return each.style == Style::line && origin_of(each) == origin;
     };
     return is_line(one, Origin::analytic) &&
-           std::ranges::any_of(series, [&](const Series& other) { return is_line(other, Origin::predicted); });
+           std::ranges::any_of(traces, [&](const Trace& other) { return is_line(other, Origin::predicted); });
 }
 
 std::vector<LegendEntry> legend(const Figure& figure) {
     std::vector<LegendEntry> entries;
     if (!figure.why_empty.empty()) return entries;
-    add_series_keys(entries, figure);
+    add_trace_keys(entries, figure);
     add_grid_keys(entries, figure);
     add_diagram_keys(entries, figure.diagram);
     for (const Gantt::Bar& bar : figure.gantt.bars) add_once(entries, {bar.role.name, Glyph::box, bar.role.colour});
@@ -168,10 +184,10 @@ Table figure_table(const Figure& figure) {
     if (has_grid) table.columns.push_back(figure.z.column);
     table.columns.insert(table.columns.end(), {"low", "high", "origin", "extrapolated", "label", "note"});
     if (has_grid) add_grid_rows(table, figure);
-    for (const Series& series : figure.series) {
-        if (!figure.shows(series)) continue;
-        for (const Datum& datum : series.data)
-            append(table.rows.emplace_back(std::vector<Cell>{series.name, number_cell(datum.x)}), datum.y, datum.label);
+    for (const Trace& trace : figure.traces) {
+        if (!figure.shows(trace)) continue;
+        for (const Datum& datum : trace.data)
+            append(table.rows.emplace_back(std::vector<Cell>{trace.name, number_cell(datum.x)}), datum.y, datum.label);
     }
     return table;
 }

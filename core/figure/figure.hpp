@@ -20,11 +20,11 @@ struct Datum {
     std::string tag = {};
 };
 
-struct Series {
+struct Trace {
     /// `joined` is points with a line through them. A `guide` is a reference, such as ideal speedup.
     enum class Style { line, points, joined, guide, bars };
 
-    /// Series with one name share a colour and an entry in the legend.
+    /// Traces with one name share a colour and an entry in the legend.
     std::string name;
     Style style = Style::line;
     int colour = 0;
@@ -59,7 +59,7 @@ struct Figure {
     std::string why_empty;
 
     Axis x, y, z;
-    std::vector<Series> series;
+    std::vector<Trace> traces;
     /// Along the p of curves, the heterogeneous system that stands at each.
     std::vector<Tick> configurations;
     Grid grid;
@@ -77,9 +77,9 @@ struct Figure {
     std::set<std::string> hidden;
 
     bool shows(const std::string& entry) const { return !hidden.contains(entry); }
-    bool shows(const Series& one) const;
+    bool shows(const Trace& one) const;
     /// A formula's line beside a prediction's is drawn in dashes and dots.
-    bool stands_apart(const Series& one) const;
+    bool stands_apart(const Trace& one) const;
     bool shows_markers() const { return !markers.empty() && shows(to_string(markers.front().z.origin)); }
 };
 

@@ -7,16 +7,28 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/figure/builders.hpp"
-#include "core/figure/design_figures.hpp"
-#include "core/figure/device_figures.hpp"
-#include "core/figure/fit_figures.hpp"
-#include "core/figure/gather_figures.hpp"
-#include "core/figure/rank_figures.hpp"
+#include "core/figure/design/design_figures.hpp"
+#include "core/figure/devices/device_figures.hpp"
+#include "core/figure/fit/fit_figures.hpp"
+#include "core/figure/gather/gather_figures.hpp"
+#include "core/figure/ranks/rank_figures.hpp"
 
 namespace isoscope {
 namespace {
 
-using Kind = Subject::Kind;
+constexpr Need needs_formula{[](const Subject& subject) { return subject.formula.has_value(); },
+                             "This figure is of analytic models. Choose one as the subject."};
+constexpr Need needs_devices{
+    [](const Subject& subject) { return subject.has_device_models; },
+    "This figure needs measured devices. Open or measure a study, and choose a subject with all devices."};
+constexpr Need needs_runs{[](const Subject& subject) { return subject.series != nullptr && subject.has_curves; },
+                          needs_devices.otherwise};
+constexpr Need needs_ranks{[](const Subject& subject) { return subject.has_rank_model; },
+                           "This figure needs a transform that ran on ranks. Choose a subject with a model and runs."};
+constexpr Need needs_messages{[](const Subject& subject) { return subject.has_rank_model || subject.formula; },
+                              needs_ranks.otherwise};
+constexpr Need needs_points{[](const Subject& subject) { return subject.series != nullptr; },
+                            "A fit needs points. Measure or import some, and choose them as the subject."};
 
 std::function<Figure(const Scene&)> of(Figure (*builder)(const Scene&, Quantity), Quantity quantity) {
     return [=](const Scene& scene) { return builder(scene, quantity); };
@@ -66,34 +78,18 @@ std::vector<FigureType> all_types() {
          true},
         {"winner-map", "Time", "Which is fastest", "Which algorithm or system takes the least time, over size and p",
          winner_map},
-        {"overhead",
-         "Time",
-         "Overhead",
-         "All processors' time that is not useful work: p·T − W",
-         of(curves_over_size, Quantity::overhead),
-         {Kind::analytic}},
-        {"stages",
-         "Time",
-         "Where it goes",
-         "Planning, transfers, computation and communication, timed apart",
-         stages_figure,
-         {Kind::heterogeneous, Kind::device, Kind::ranks}},
-        {"shares",
-         "Hybrid",
-         "Each device's share",
-         "The best split, beside the split that was run",
-         shares_figure,
-         {Kind::heterogeneous}},
-        {"hybrid-gain",
-         "Hybrid",
-         "Gain",
-         "The better device's time alone, over the hybrid's",
-         hybrid_gain_figure,
-         {Kind::heterogeneous}},
+        {"overhead", "Time", "Overhead", "All processors' time that is not useful work: p·T − W",
+         of(curves_over_size, Quantity::overhead), &needs_formula},
+        {"stages", "Time", "Where it goes", "Planning, transfers, computation and communication, timed apart",
+         stages_figure, &needs_runs},
+        {"shares", "Hybrid", "Each device's share", "The best split, beside the split that was run", shares_figure,
+         &needs_devices},
+        {"hybrid-gain", "Hybrid", "Gain", "The better device's time alone, over the hybrid's", hybrid_gain_figure,
+         &needs_devices},
     };
     const auto add_hybrid = [&](const char* name, const char* label, const char* meaning,
                                 Figure (*build)(const Scene&)) {
-        types.push_back({name, "Hybrid", label, meaning, build, {Kind::heterogeneous}});
+        types.push_back({name, "Hybrid", label, meaning, build, &needs_devices});
     };
     add_hybrid("time-by-share", "Time against the split", "Time against the last device's share, with the optimum",
                time_by_share_figure);
@@ -109,25 +105,12 @@ std::vector<FigureType> all_types() {
     types.insert(
         types.end(),
         {
-            {"exchanges",
-             "Ranks",
-             "Exchanges",
-             "Which ranks exchange in one stage",
-             exchanges_figure,
-             {Kind::ranks, Kind::analytic}},
-            {"model-error",
-             "Ranks",
-             "Error of the model",
-             "How far the model is from each run",
-             model_error_figure,
-             {Kind::ranks}},
-            {"message-cost",
-             "Ranks",
-             "Time of an exchange",
-             "What t_s and t_w come from",
-             message_cost_figure,
-             {Kind::ranks}},
-            {"update-cost", "Ranks", "Time of an update", "What t_c comes from", update_cost_figure, {Kind::ranks}},
+            {"exchanges", "Ranks", "Exchanges", "Which ranks exchange in one stage", exchanges_figure, &needs_messages},
+            {"model-error", "Ranks", "Error of the model", "How far the model is from each run", model_error_figure,
+             &needs_ranks},
+            {"message-cost", "Ranks", "Time of an exchange", "What t_s and t_w come from", message_cost_figure,
+             &needs_ranks},
+            {"update-cost", "Ranks", "Time of an update", "What t_c comes from", update_cost_figure, &needs_ranks},
         });
     add_quantity(types, Quantity::speedup, "Speedup: the baseline's time over this machine's, on the same problem");
     add_quantity(types, Quantity::efficiency, "Efficiency: the part of the machine's speed that goes into useful work");
@@ -147,14 +130,7 @@ std::vector<FigureType> all_types() {
                       "The one serial fraction that best fits a growing problem's speedup", gustafson_figure},
                  });
     const auto add_fit = [&](const char* name, const char* label, const char* meaning, Figure (*build)(const Scene&)) {
-        types.push_back({name,
-                         "Fit",
-                         label,
-                         meaning,
-                         build,
-                         {Kind::space, Kind::device, Kind::heterogeneous, Kind::ranks},
-                         false,
-                         true});
+        types.push_back({name, "Fit", label, meaning, build, &needs_points, false, true});
     };
     add_fit("what-if", "The model", "A fitted model along one input, through the what-if point", what_if_figure);
     add_fit("predicted-against-actual", "Predicted and actual", "Held-out points against their predictions",
@@ -172,24 +148,12 @@ std::vector<FigureType> all_types() {
     add_general("transfers", "Devices", "Transfers", "Uploads and downloads by size", transfers_figure);
     add_general("widths", "Devices", "Vector widths", "Arithmetic by the width of its vectors", widths_figure);
     add_general("roofline", "Devices", "Roofline", "The workloads under the peaks", roofline_figure);
-    types.push_back({"overtaking",
-                     "Devices",
-                     "Which is faster",
-                     "The size at which one device overtakes another",
-                     overtaking_figure,
-                     {Kind::heterogeneous}});
-    types.push_back({"per-dollar",
-                     "Devices",
-                     "Per dollar",
-                     "Rates over the prices that you enter",
-                     per_dollar_figure,
-                     {Kind::heterogeneous}});
-    types.push_back({"per-watt",
-                     "Devices",
-                     "Per watt",
-                     "Rates over the power that you enter",
-                     per_watt_figure,
-                     {Kind::heterogeneous}});
+    types.push_back({"overtaking", "Devices", "Which is faster", "The size at which one device overtakes another",
+                     overtaking_figure, &needs_devices});
+    types.push_back({"per-dollar", "Devices", "Per dollar", "Rates over the prices that you enter", per_dollar_figure,
+                     &needs_devices});
+    types.push_back(
+        {"per-watt", "Devices", "Per watt", "Rates over the power that you enter", per_watt_figure, &needs_devices});
     add_general("gather-flow", "Gather", "Flow", "Where the data goes, and the bottleneck", gather_flow_figure);
     add_general("gather-schedule", "Gather", "Schedule", "Who sends to whom, and when", gather_schedule_figure);
     add_general("gather-times", "Gather", "Times", "The bound and the schedules, beside the usual ways to gather",
@@ -200,9 +164,9 @@ std::vector<FigureType> all_types() {
 void explain_emptiness(Figure& figure) {
     std::vector<const Estimate*> values;
     for (const Estimate& cell : figure.grid.cells) values.push_back(&cell);
-    for (const Series& series : figure.series) {
-        for (const Datum& datum : series.data) {
-            if (series.style != Series::Style::guide) values.push_back(&datum.y);
+    for (const Trace& trace : figure.traces) {
+        for (const Datum& datum : trace.data) {
+            if (trace.style != Trace::Style::guide) values.push_back(&datum.y);
         }
     }
     if (!figure.why_empty.empty() || !figure.diagram.nodes.empty() || !figure.gantt.bars.empty() ||
@@ -215,41 +179,37 @@ void explain_emptiness(Figure& figure) {
 }
 
 std::string what_it_needs(const FigureType& type, const Subject& subject) {
-    if (subject.kind == Kind::space)
+    if (!subject.has_curves)
         return "More than a size and a count of processors changes among these points. The Fit page models them.";
-    if (type.is_fit) return "A fit needs points. Measure or import some, and choose them as the subject.";
-    const Kind kind = type.kinds.front();
-    if (kind == Kind::analytic) return "This figure is of analytic models. Choose one as the subject.";
-    if (kind == Kind::ranks)
-        return "This figure needs a transform that ran on ranks. Choose a subject with a model and runs.";
-    return "This figure needs measured devices. Open or measure a study, and choose a subject with all devices.";
+    return type.need->otherwise;
 }
 
 void apply_edits(Figure& figure, const View& view) {
-    if (view.has("title")) figure.title = view.text("title");
+    if (view.has(option::title)) figure.title = view[option::title];
     const bool is_curves = figure.kind == Figure::Kind::curves;
-    for (const auto& [name, axis] :
-         {std::pair<std::string, Axis*>{"x", &figure.x}, {"y", &figure.y}, {"z", &figure.z}}) {
-        if (view.has(name + "-label")) axis->label = view.text(name + "-label");
-        if (name == "z") continue;
-        if (view.has(name + "-scale") && (is_curves || (name == "y" && figure.kind == Figure::Kind::bars)))
-            axis->log = view.text(name + "-scale") == "log";
-        axis->zoom = view.range(name + "-range");
+    for (const auto& [label, axis] :
+         {std::pair{&option::x_label, &figure.x}, {&option::y_label, &figure.y}, {&option::z_label, &figure.z}}) {
+        if (view.has(*label)) axis->label = view[*label];
     }
-    const auto has_no_logarithm = [](const Series& series) {
-        return std::ranges::any_of(series.data, [](const Datum& datum) { return datum.y.value <= 0; });
+    if (view.has(option::x_scale) && is_curves) figure.x.log = view[option::x_scale] == "log";
+    if (view.has(option::y_scale) && (is_curves || figure.kind == Figure::Kind::bars))
+        figure.y.log = view[option::y_scale] == "log";
+    figure.x.zoom = view[option::x_range];
+    figure.y.zoom = view[option::y_range];
+    const auto has_no_logarithm = [](const Trace& trace) {
+        return std::ranges::any_of(trace.data, [](const Datum& datum) { return datum.y.value <= 0; });
     };
-    if (figure.y.log && std::ranges::any_of(figure.series, has_no_logarithm))
+    if (figure.y.log && std::ranges::any_of(figure.traces, has_no_logarithm))
         figure.caption += " Values of zero or less cannot be shown on the logarithmic axis.";
-    for (const std::string& entry : view.list("hide")) figure.hidden.insert(entry);
-    figure.camera = {view.has("azimuth") ? view.number("azimuth") : figure.camera.azimuth, view.number("elevation"),
-                     view.number("zoom")};
+    for (const std::string& entry : view[option::hide]) figure.hidden.insert(entry);
+    figure.camera = {view.has(option::azimuth) ? view[option::azimuth] : figure.camera.azimuth, view[option::elevation],
+                     view[option::zoom]};
 }
 
 }  // namespace
 
 bool FigureType::applies_to(const Subject& subject) const {
-    return kinds.empty() ? is_general || subject.kind != Kind::space : std::ranges::count(kinds, subject.kind) > 0;
+    return need != nullptr ? need->is_met(subject) : is_general || subject.has_curves;
 }
 
 const std::vector<FigureType>& figure_types() {
@@ -271,14 +231,14 @@ Figure build_figure(const Scene& scene, const std::string& name) {
     figure.name = type.name;
     const bool compares = figure.kind == Figure::Kind::regions || (type.is_slice && !scene.overlays.empty());
     // Only the figures that any subject has, and the overhead, are drawn from the subject with its gather.
-    const bool omits_gather = !type.kinds.empty() && type.name != "overhead";
-    const std::string& subject = scene.about().title;
+    const std::string& plain_title = scene.about().title_without_gather;
+    const bool has_gather = !plain_title.empty() && (type.need == nullptr || type.name == "overhead");
     if (!compares && !type.is_general)
-        figure.title += " — " + subject.substr(0, omits_gather ? subject.find(gather_suffix) : subject.size());
-    if (scene.view.text("gather") != "off" && !type.is_general && (omits_gather || !subject.ends_with(gather_suffix)))
+        figure.title += " — " + (has_gather || plain_title.empty() ? scene.about().title : plain_title);
+    if (scene.view[option::gather] != GatherMode::off && !type.is_general && !has_gather)
         figure.caption = "The gather is not included here. " + figure.caption;
-    if (scene.entry.kind != Kind::analytic && !type.is_general) {
-        if (const std::string& warning = scene.catalogue.families()[scene.entry.family].warning; !warning.empty())
+    if (!scene.entry.formula && !type.is_general) {
+        if (const std::string& warning = scene.entry.series->warning; !warning.empty())
             figure.caption = warning + ". " + figure.caption;
     }
     explain_emptiness(figure);

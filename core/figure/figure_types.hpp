@@ -5,6 +5,12 @@
 
 namespace isoscope {
 
+/// What a subject must have for a figure, and the words for one that lacks it.
+struct Need {
+    bool (*is_met)(const Subject&);
+    const char* otherwise;
+};
+
 struct FigureType {
     std::string name;
     /// For menus.
@@ -12,8 +18,8 @@ struct FigureType {
     std::string label;
     std::string meaning;
     std::function<Figure(const Scene&)> build;
-    /// The kinds of subject that have it; empty means all but a design space.
-    std::vector<Subject::Kind> kinds = {};
+    /// Null for a figure that is drawn from any subject's curves.
+    const Need* need = nullptr;
     /// It is a cut through one point, which exporting everything leaves out unless there are overlays to compare.
     bool is_slice = false;
     /// It needs a fit, which exporting everything makes only for imported points and design spaces.

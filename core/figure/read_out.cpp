@@ -13,6 +13,7 @@ std::string qualified(std::string text, const Estimate& value) {
     if (!value.exists()) return value.note.empty() ? "no value" : "no value: " + value.note;
     text += ", " + to_string(value.origin);
     if (value.extrapolated) text += ", extrapolated";
+    if (value.is_best_case) text += ", from a lower bound on the time";
     return value.note.empty() ? text : text + ", " + value.note;
 }
 
@@ -26,10 +27,10 @@ std::string describe(const Axis& axis, const Estimate& value) {
 
 }  // namespace
 
-std::string read_out(const Figure& figure, const Series& series, const Datum& datum) {
-    std::string where = series.name;
+std::string read_out(const Figure& figure, const Trace& trace, const Datum& datum) {
+    std::string where = trace.name;
     if (!datum.label.empty() && !where.ends_with(datum.label)) where += ", " + datum.label;
-    if (const std::string x = place(figure.x, datum.x); series.style != Series::Style::bars && x != datum.label)
+    if (const std::string x = place(figure.x, datum.x); trace.style != Trace::Style::bars && x != datum.label)
         where += ", " + x;
     return where + "\n" + describe(figure.y, datum.y);
 }

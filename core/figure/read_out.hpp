@@ -5,7 +5,7 @@
 
 namespace isoscope {
 
-std::string read_out(const Figure& figure, const Series& series, const Datum& datum);
+std::string read_out(const Figure& figure, const Trace& trace, const Datum& datum);
 std::string read_out(const Figure& figure, const Marker& marker);
 /// A node of the grid.
 std::string read_out(const Figure& figure, std::size_t i, std::size_t j);

@@ -4,12 +4,12 @@
 
 #include <fmt/format.h>
 
-#include "core/analysis/forecast.hpp"
+#include "core/analysis/hybrid/forecast.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/base/version.hpp"
 #include "core/figure/export_plan.hpp"
-#include "core/figure/fit_figures.hpp"
+#include "core/figure/fit/fit_figures.hpp"
 #include "core/study/point_table.hpp"
 
 namespace isoscope {
@@ -26,7 +26,7 @@ Section fits_section(const SoloModels& models) {
                           : "Each device's times alone are joined by straight lines.") +
                      std::string(" The error is the mean at points that were left out, one at a time.")}};
     section.table.columns = {
-        "device", "points", "sizes", fmt::format("marked G{}/s", models.family.workload().work_unit),
+        "device", "points", "sizes", fmt::format("marked G{}/s", models.series.workload().work_unit),
         "degree", "error",  "note"};
     for (const SoloModel& solo : thinned(models.solos, 40)) {
         section.table.rows.push_back(
@@ -59,14 +59,14 @@ Section hybrid_errors_section(const Heterogeneous& subject) {
     return section;
 }
 
-Section verification_section(const Snapshot& snapshot, const Family& family) {
-    const auto predictions = predictions_in(snapshot, family);
+Section verification_section(const Snapshot& snapshot, const Series& series) {
+    const auto predictions = predictions_in(snapshot, series);
     Section section{"Verified predictions",
                     {"Each was stored before its run. The errors are of the time, without their sign."}};
     section.table.columns = {"model", "points", "median error", "90th percentile", "runs with a device left out"};
     for (const ModelKind kind : {ModelKind::calibrated, ModelKind::polynomial}) {
         const auto reduced = std::ranges::count_if(predictions, [&](const Prediction& one) {
-            return one.model == to_string(kind) && one.measured_seconds && !left_out_of(family, one).empty();
+            return one.model == to_string(kind) && one.measured_seconds && !left_out_of(series, one).empty();
         });
         if (const auto [points, middle, high] = accuracy_of(predictions, kind); points > 0)
             section.table.rows.push_back({to_string(kind), static_cast<std::int64_t>(points), percent_cell(middle),
@@ -76,17 +76,17 @@ Section verification_section(const Snapshot& snapshot, const Family& family) {
 }
 
 Section rank_errors_section(const Scene& scene) {
-    const Family& family = scene.catalogue.families()[scene.entry.family];
+    const Series& series = *scene.entry.series;
     Section section{"The model against the runs", {"The errors are of the time, without their sign."}};
     section.table.columns = {"costs", "t_c", "t_s", "t_w", "points", "median error", "90th percentile"};
     for (const char* name : {"calibrated", "textbook"}) {
-        const RankModel model(scene.catalogue.snapshot(), family, parse_rank_costs(name));
+        const RankModel model(scene.catalogue.snapshot(), series, parse_rank_costs(name));
         const auto& textbook = model.textbook();
         if (!textbook) return {section.heading, {model.source()}};
         const bool is_constant = parse_rank_costs(name) == RankCosts::textbook;
         if (!is_constant && model.update_seconds().empty()) continue;
         const auto cost = [&](double seconds) { return Cell{is_constant ? format_seconds(seconds) : "by size"}; };
-        const auto [points, middle, high] = accuracy_of(model_errors(model, family));
+        const auto [points, middle, high] = accuracy_of(model_errors(model, series));
         section.table.rows.push_back({name, cost(textbook->costs().tc), cost(textbook->costs().ts),
                                       cost(textbook->costs().tw), static_cast<std::int64_t>(points),
                                       percent_cell(middle), percent_cell(high)});
@@ -97,10 +97,8 @@ Section rank_errors_section(const Scene& scene) {
 Section isoefficiency_section(const Scene& scene) {
     const auto& about = scene.about();
     Section section{fmt::format("Isoefficiency at E = {:g}", scene.target)};
-    if (scene.entry.kind == Subject::Kind::analytic && !scene.view.has("baseline") &&
-        scene.view.text("gather") != "network") {
-        const MppModel model(scene.entry.model, scene.catalogue.costs(scene.entry, scene.view).first,
-                             scene.view.text("gather") == "links");
+    if (scene.entry.formula && !scene.view.has(option::baseline) && scene.view[option::gather] != GatherMode::network) {
+        const MppModel model(*scene.entry.formula, scene.costs(), scene.view[option::gather] == GatherMode::links);
         section.paragraphs.push_back(fmt::format("The work W must grow as {}.", model.growth(scene.target)));
     }
     section.table.columns = {"configuration", "p", "required " + about.size_name, "origin", "note"};
@@ -122,17 +120,18 @@ Section points_section(const Snapshot& snapshot) {
     };
     std::map<std::pair<std::string, std::string>, Tally> tallies;
     for (const Point& point : snapshot.points) {
-        Tally& tally =
-            tallies[{point.system, fmt::format("{}{}, {}", point.problem.workload,
-                                               point.setup.is_foreign() ? "" : " " + to_string(point.problem.precision),
-                                               to_string(point.origin))}];
+        Tally& tally = tallies[{point.system,
+                                fmt::format("{}{}, {}", point.problem.workload,
+                                            point.setup.device.empty() ? "" : " " + to_string(point.problem.precision),
+                                            to_string(point.origin))}];
         ++(point.usable()                    ? tally.used
            : point.status == Status::ok      ? tally.set_aside
            : point.status == Status::skipped ? tally.skipped
                                              : tally.failed);
         if (!point.usable()) continue;
-        tally.worst_error = std::max(tally.worst_error, point.error);
-        tally.widths.push_back((point.time.high - point.time.low) / 2 / point.time.median);
+        tally.worst_error = std::max(tally.worst_error, point.readings[reading::error]);
+        if (const Summary& own = point.sampled(); !std::isnan(own.low))
+            tally.widths.push_back((own.high - own.low) / 2 / own.median);
     }
     Section section{"Points and their errors",
                     {"The numerical error is the largest relative L2 distance from the reference. The timing error is "
@@ -151,13 +150,15 @@ Section points_section(const Snapshot& snapshot) {
 Section method_section() {
     return {"Method of the measured points",
             {"A time is the median wall-clock time of one run, from host memory to host memory, with warm caches and "
-             "with planning left out. Short runs are repeated until a sample lasts a millisecond. Sampling ends when "
-             "the median's distribution-free 95% interval is within 1% on both sides, or when its time budget is "
-             "spent. Every sample is kept.",
+             "with planning left out. Each point is visited several times, spread through its sweep, and set up afresh "
+             "each time. Its time is the median of the visits' medians. Its 95% interval comes from the differences "
+             "between three or more visits, and says what an independent study would find. Short runs are repeated "
+             "until a sample lasts a millisecond. A visit in which other programs took the cores is taken again.",
              "The input is random. Outside the timed region, each point's output is compared with an independent "
              "reference, and fails if its error passes the workload's tolerance: for Fourier transforms, a relative L2 "
              "error of 1e-5 in f32 and 1e-12 in f64. "
-             "Points that the user excluded, or that had more threads or ranks than cores, are set aside."}};
+             "Points that the user excluded, that had more threads or ranks than cores, or whose planning was cut "
+             "short, are set aside."}};
 }
 
 /// Those that have something to show.
@@ -171,18 +172,19 @@ void add_figures(Chapter& chapter, const Scene& scene, const std::vector<std::st
 }  // namespace
 
 std::vector<Section> describe_subject(const Scene& scene) {
-    if (scene.entry.kind == Subject::Kind::space) return describe_fit(scene);
+    if (!scene.entry.has_curves) return describe_fit(scene);
     const auto& about = scene.about();
-    std::vector<Section> sections{{"Definitions", {about.source, about.baseline}, thinned(about.formulas, 40)}};
-    if (scene.entry.kind == Subject::Kind::heterogeneous) {
-        const auto system = scene.catalogue.heterogeneous(scene.entry.family, scene.view);
+    std::vector<Section> sections{
+        {"Definitions", {about.source + about.threshold, about.baseline}, thinned(about.formulas, 40)}};
+    if (scene.entry.has_device_models) {
+        const auto system = scene.catalogue.heterogeneous(*scene.entry.series, scene.view);
         sections.push_back(fits_section(system->models()));
-        sections.push_back(verification_section(scene.catalogue.snapshot(), system->models().family));
+        sections.push_back(verification_section(scene.catalogue.snapshot(), system->models().series));
         sections.push_back(hybrid_errors_section(*system));
         std::erase_if(sections,
                       [](const Section& one) { return !one.table.columns.empty() && one.table.rows.empty(); });
     }
-    if (scene.entry.kind == Subject::Kind::ranks) sections.push_back(rank_errors_section(scene));
+    if (scene.entry.has_rank_model) sections.push_back(rank_errors_section(scene));
     sections.push_back(isoefficiency_section(scene));
     return sections;
 }
@@ -202,20 +204,20 @@ std::vector<Chapter> build_report(const Catalogue& catalogue, const View& view, 
     if (!snapshot.peaks.empty())
         add_figures(chapters.front(), Scene(catalogue, view), {"peak-rates", "peak-bandwidths", "roofline"});
     for (const Subject* subject : exported_subjects(catalogue, view)) {
-        if (!view.has("subject") && subject->kind == Subject::Kind::analytic && subject->model != MppKind::cube)
-            continue;
+        if (!view.has(option::subject) && subject->formula.value_or(MppKind::cube) != MppKind::cube) continue;
         if (stop.stop_requested()) throw Cancelled();
         View of_subject = view;
-        of_subject.set("subject", subject->id);
+        of_subject.set(option::subject, subject->id);
         const Scene scene(catalogue, of_subject);
         Chapter& chapter = chapters.emplace_back(Chapter{subject->title, describe_subject(scene)});
         add_figures(chapter, scene,
                     {"time", "speedup", "efficiency-surface", "efficiency-map", "isoefficiency", "hybrid-gain",
                      "prediction-error", "model-error"});
-        if (view.has("design-size") || view.has("deadline") || view.has("price") || view.has("power"))
+        if (view.has(option::design_size) || view.has(option::deadline) || view.has(option::price) ||
+            view.has(option::power))
             add_figures(chapter, scene, {"design-front"});
         for (const FigureType& type : figure_types()) {
-            if (type.is_fit && subject->kind == Subject::Kind::space) add_figures(chapter, scene, {type.name});
+            if (type.is_fit && !subject->has_curves) add_figures(chapter, scene, {type.name});
         }
     }
     return chapters;

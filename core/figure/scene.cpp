@@ -53,21 +53,33 @@ Scene::Scene(const Catalogue& of, const View& seen, std::stop_token hurry)
     : catalogue(of),
       view(seen),
       stop(std::move(hurry)),
-      entry(of.find(seen.text("subject"))),
-      subject(of.open(entry, seen, stop)),
-      sizes(choosable_sizes(*subject)),
-      target(seen.number("efficiency")) {
-    for (const std::string& id : view.list("with")) {
+      entry(of.find(seen[option::subject])),
+      entries{&entry},
+      target(seen[option::efficiency]) {
+    for (const std::string& id : view[option::with]) {
         const Subject& other = catalogue.find(id);
         if (other.problem_key != entry.problem_key) {
             throw InputError(fmt::format(
                 "{} cannot share a chart with {}: the same size is not the same problem in both", other.id, entry.id));
         }
-        if (&other != &entry) overlays.push_back(catalogue.open(other, view, stop));
+        if (&other != &entry) entries.push_back(&other);
     }
-    if (entry.kind == Subject::Kind::analytic) costs = of.costs(entry, view).first;
-    size = view.has("size") ? view.number("size") : usual_size(*subject, sizes);
-    machine = view.has("p") ? subject->nearest_machine(view.number("p")) : subject->ladder().back();
+    overlays = open_together(catalogue, entries, view, stop);
+    subject = overlays.front();
+    overlays.erase(overlays.begin());
+    sizes = choosable_sizes(*subject);
+    size = view.has(option::size) ? view[option::size] : usual_size(*subject, sizes);
+    if (!entry.formula && !entry.series->takes(size)) {
+        size = std::ranges::min(sizes, {}, [&](double timed) { return std::abs(std::log(timed / size)); });
+    }
+    machine = view.has(option::p) ? subject->nearest_machine(view[option::p]) : subject->ladder().back();
+}
+
+MppCosts Scene::costs() const {
+    const auto model = std::ranges::find_if(entries, [](const Subject* one) { return one->formula.has_value(); });
+    return hypercube_costs(catalogue, model != entries.end() ? (*model)->formula.value() : MppKind::cube,
+                           first_measured(entries), view)
+        .constants;
 }
 
 std::vector<const Scalability*> Scene::compared() const {
@@ -91,7 +103,8 @@ Estimate pick(const Performance& run, Quantity quantity, double p) {
     return {.value = p * run.seconds.value * (1 - run.efficiency.value),
             .origin = run.efficiency.origin,
             .extrapolated = run.efficiency.extrapolated,
-            .note = run.efficiency.note};
+            .note = run.efficiency.note,
+            .is_best_case = run.efficiency.is_best_case};
 }
 
 std::vector<Estimate> evaluate(const Scalability& subject, Quantity quantity, std::span<const double> arguments,
@@ -114,7 +127,7 @@ std::vector<double> arguments_of(const Scalability& subject, Quantity quantity) 
 Axis quantity_axis(const Scalability::About& about, Quantity quantity) {
     switch (quantity) {
         case Quantity::time:
-            return {"Time", "seconds", Axis::Unit::seconds, true};
+            return time_axis("Time", about.has_time_unit, true);
         case Quantity::overhead:
             return {"Total overhead p·T − W", "overhead_seconds", Axis::Unit::seconds, true};
         case Quantity::speedup:
@@ -142,7 +155,7 @@ Axis p_axis(const Scalability::About& about) {
 }
 
 std::string provenance(const Scalability::About& about, Quantity quantity) {
-    return quantity == Quantity::time ? about.source : about.source + " " + about.baseline;
+    return quantity == Quantity::time ? about.source : about.source + about.threshold + " " + about.baseline;
 }
 
 }  // namespace isoscope

@@ -4,6 +4,7 @@
 
 #include "core/figure/catalogue.hpp"
 #include "core/figure/figure.hpp"
+#include "core/figure/overlays.hpp"
 
 namespace isoscope {
 
@@ -17,12 +18,16 @@ struct Scene {
     const Scalability::About& about() const { return subject->about(); }
     /// The subject, then its overlays.
     std::vector<const Scalability*> compared() const;
+    /// The constants of the first analytic model among them, or those that one would get.
+    MppCosts costs() const;
 
     const Catalogue& catalogue;
     View view;
     /// It makes a search give its best so far.
     std::stop_token stop;
     const Subject& entry;
+    /// The entries of the subject and its overlays.
+    std::vector<const Subject*> entries;
     std::shared_ptr<const Scalability> subject;
     std::vector<std::shared_ptr<const Scalability>> overlays;
 
@@ -31,8 +36,6 @@ struct Scene {
     double size = 0;
     std::size_t machine = 0;
     double target = 0;
-    /// An analytic subject's, which the view may take from measurements.
-    std::optional<MppCosts> costs;
 };
 
 std::string name_of(Quantity quantity);

@@ -4,13 +4,14 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/device/cpu/fftw_plan.hpp"
 
 namespace isoscope {
 namespace {
 
-/// Tunes, and verifies a first run, with the time limit on each run. Returns how long that run took.
-double first_run(Trial& trial, Point& point, const MeasureOptions& options, const std::stop_token& stop) {
-    const double limit_seconds = options.run_limit_seconds;
+/// Carries out `runs`, with the time limit on each single run.
+void within_run_limit(Trial& trial, double limit_seconds, const std::stop_token& stop,
+                      const std::function<void()>& runs) {
     const std::jthread watchdog([&](const std::stop_token& finished) {
         std::mutex mutex;
         std::unique_lock lock(mutex);
@@ -22,11 +23,7 @@ double first_run(Trial& trial, Point& point, const MeasureOptions& options, cons
         }
     });
     try {
-        trial.choose_split(options.sampling.budget_seconds);
-        double seconds = 0;
-        point.error = trial.verify([&] { seconds = trial.time(1).seconds; });
-        point.add_note(trial.judge());
-        return seconds;
+        runs();
     } catch (const Cancelled&) {
         if (stop.stop_requested()) throw;
         throw Unrunnable(fmt::format("one run takes longer than the limit of {:g} s", limit_seconds));
@@ -42,41 +39,41 @@ void time_stages(Trial& trial, const Problem& problem, Point& point, const Sampl
         return point.add_note(fmt::format("stages were not timed apart: {}", reason.what()));
     }
     if (!staged) {
-        point.kernel_seconds = point.time.median;
+        point.readings.set(reading::kernel_seconds, point.time.median);
         return;
     }
     double first_seconds = 0;
-    point.error = std::max(*point.error, trial.verify([&] {
+    const double error = trial.verify([&] {
         staged->upload();
         first_seconds = staged->kernel(1);
         staged->download();
-    }));
+    });
+    point.readings.set(reading::error, std::max(point.readings[reading::error].value_or(0), error));
     const auto repeats = std::clamp<std::int64_t>(std::llround(rule.sample_seconds / std::max(first_seconds, 1e-6)), 1,
                                                   trial.timeable().most_repeats);
     std::vector<double> uploads;
     std::vector<double> kernels;
     std::vector<double> downloads;
-    for (const Stopwatch watch;
-         kernels.size() < 3 || (kernels.size() < 15 && watch.seconds() < rule.budget_seconds / 4);) {
+    for (const Stopwatch watch; kernels.size() < 3 || (kernels.size() < 15 && watch.seconds() < rule.budget_seconds);) {
         if (stop.stop_requested()) throw Cancelled();
         trial.restore_input();
         uploads.push_back(staged->upload());
         kernels.push_back(staged->kernel(repeats) / static_cast<double>(repeats));
         downloads.push_back(staged->download());
     }
-    point.upload_seconds = median(uploads);
-    point.kernel_seconds = median(kernels);
-    point.download_seconds = median(downloads);
+    point.readings.set(reading::upload_seconds, median(uploads));
+    point.readings.set(reading::kernel_seconds, median(kernels));
+    point.readings.set(reading::download_seconds, median(downloads));
     if (const auto traits = trial.runner().executor(0).traits(); traits.cycles_a_second > 0) {
-        const double work = work_of(problem);
-        point.metrics = {{"occupancy", traits.occupancy},
-                         {"operations_per_sm_cycle", work / median(kernels) / traits.cycles_a_second}};
+        point.readings.set(reading::occupancy, traits.occupancy);
+        point.readings.set(reading::operations_per_sm_cycle,
+                           work_of(problem) / median(kernels) / traits.cycles_a_second);
     }
 }
 
 void record_shares(Point& point, const Task& task, const Trial& trial, const Runner::Timing& typical) {
     const auto units = static_cast<double>(find_workload(task.problem.workload).units(task.problem));
-    for (const DeviceName& name : parse_device(task.setup.device)) point.shares.push_back({name.id()});
+    for (const DeviceName& name : task.setup.device.members()) point.shares.push_back({name.id()});
     for (std::size_t m = 0; m < typical.members.size(); ++m) {
         const Runner::Record& record = typical.members[m];
         Share& share = point.shares[trial.taking_part()[m]];
@@ -85,74 +82,148 @@ void record_shares(Point& point, const Task& task, const Trial& trial, const Run
     point.add_note(point.left_out());
 }
 
-Measurement run_on_ranks(Device& cpu, const Task& task, const MeasureOptions& options, const std::stop_token& stop) {
-    Recording result = run_ranks(options.launch,
-                                 {task.problem, task.setup, options.sampling.budget_seconds, options.sampling.tolerance,
-                                  options.run_limit_seconds + options.sampling.budget_seconds, cpu.plans()},
-                                 stop);
-    result.plans.merge(cpu.plans());
-    cpu.use_plans(result.plans);
-    return {result.point, result.samples};
-}
+/// A point on threads and GPUs that this process drives.
+class LocalRun : public PreparedRun {
+public:
+    LocalRun(Host& host, const Task& task, const MeasureOptions& options, const std::stop_token& stop,
+             const std::optional<EarlierVisit>& earlier)
+        : host_(host),
+          task_(task),
+          options_(options),
+          stop_(stop),
+          known_(earlier.value_or(EarlierVisit{})),
+          trial_(host, task,
+                 {options.model_shares,
+                  known_.tuning,
+                  {stop, options.plan_limit_for(task.setup), options.sampling.busy_limit}}),
+          on_stop_(stop, [this] { trial_.halt(); }) {}
 
-Measurement run_point(Host& host, const Task& task, const MeasureOptions& options, const std::stop_token& stop) {
-    // The planner times its candidates, so it needs quiet too.
-    if (options.activity != nullptr) options.activity->wait_until_idle(stop);
-    if (task.setup.ranks > 0) return run_on_ranks(host.device({"cpu"}), task, options, stop);
-    Trial trial(host, task, options.model_shares);
-    const std::stop_callback on_stop(stop, [&] { trial.halt(); });
-    Point point;
-
-    std::vector<Runner::Timing> timings;
-    Timeable subject = trial.timeable();
-    subject.first_run_seconds = first_run(trial, point, options, stop);
-    subject.time = [&](std::int64_t repeats) { return timings.emplace_back(trial.time(repeats)).seconds; };
-    const Sampling sampling = collect_samples(subject, options.sampling, stop, options.activity);
-    point.time = summarise(sampling.samples);
-    point.stopped_by = sampling.stopped_by;
-
-    for (std::size_t m = 0; m < trial.runner().size(); ++m) {
-        const Executor::Traits traits = trial.runner().executor(m).traits();
-        point.plan_seconds = point.plan_seconds.value_or(0) + traits.plan_seconds;
-        point.add_note(traits.note);
-    }
-    if (task.setup.is_hybrid()) {
-        const auto distance = [&](const Runner::Timing& timing) {
-            return std::abs(timing.seconds - point.time.median);
-        };
-        record_shares(point, task, trial, std::ranges::min(timings, {}, distance));
-        point.add_note(host.system(parse_device(task.setup.device)).overlap_in(task.setup.device));
-    } else {
-        time_stages(trial, task.problem, point, options.sampling, stop);
+    Timeable start(bool checks, Point& point) override {
+        const double budget_seconds = options_.sampling.budget_seconds;
+        is_first_ = checks;
+        Timeable subject;
+        within_run_limit(trial_, options_.run_limit_seconds, stop_, [&] {
+            const Stopwatch tuning;
+            trial_.choose_split(budget_seconds);
+            if (tuning.seconds() > 5 * budget_seconds) known_.tuning = trial_.tuning();
+            subject = trial_.timeable();
+            // The CPU loads nothing lazily, and its pages are touched, so a long run's first time is as good as any.
+            subject.is_warm = known_.run_seconds > std::max(budget_seconds, 0.1) && task_.setup.device.back().is_cpu();
+            const auto first_run = [&] { subject.first_run_seconds = trial_.time(1).seconds; };
+            if (checks) {
+                point.readings.set(reading::error, trial_.verify(first_run));
+            } else if (!subject.is_warm) {
+                first_run();
+            }
+        });
+        subject.time = [this](std::int64_t repeats) { return timings_.emplace_back(trial_.time(repeats)).seconds; };
+        return subject;
     }
 
-    point.oversubscribed = trial.oversubscribed();
-    if (point.oversubscribed) point.add_note("more threads than cores: left out of fits");
-    if (sampling.disturbed > 0)
-        point.add_note(fmt::format("the window was busy during {} samples", sampling.disturbed));
-    return {point, sampling.samples};
+    void describe(Point& point, const Sampling& /*sampling*/) override {
+        known_.run_seconds = point.time.median;
+        point.add_note(trial_.judge());
+        describe_executors(point);
+        if (point.oversubscribed) {
+            point.add_note("more threads than cores: left out of fits");
+        } else if (const auto slower = trial_.slower_threads(); slower > 0) {
+            point.add_note(fmt::format("{} of the threads ran on efficiency cores", slower));
+        }
+        const Runner::Timing& typical = *std::ranges::min_element(
+            timings_, {}, [&](const Runner::Timing& timing) { return std::abs(timing.seconds - point.time.median); });
+        for (std::size_t phase = 0; phase < typical.phase_seconds.size(); ++phase)
+            point.readings.set(trial_.runner().phases()[phase].name + "_seconds", typical.phase_seconds[phase]);
+        if (const DeviceSet& device = task_.setup.device; device.is_hybrid()) {
+            record_shares(point, task_, trial_, typical);
+            point.add_note(host_.system(device.members()).overlap_in(device));
+        } else if (is_first_) {
+            time_stages(trial_, task_.problem, point, options_.sampling, stop_);
+        }
+    }
+
+    const EarlierVisit& for_later() const { return known_; }
+
+private:
+    void describe_executors(Point& point) const {
+        double plan_seconds = 0;
+        for (std::size_t m = 0; m < trial_.runner().size(); ++m) {
+            const Executor::Traits traits = trial_.runner().executor(m).traits();
+            plan_seconds += traits.plan_seconds;
+            point.add_note(traits.note);
+            if (!traits.lesser_rigour.empty()) point.lesser_rigour = traits.lesser_rigour;
+            for (const auto& [name, value] : traits.readings) point.readings.set(name, value);
+        }
+        point.readings.set(reading::plan_seconds, plan_seconds);
+        if (!point.lesser_rigour.empty()) {
+            point.add_note(
+                fmt::format("planning reached --plan-limit, so a plan of the rigour {} ran: left out of fits",
+                            point.lesser_rigour));
+        }
+    }
+
+    Host& host_;
+    const Task& task_;
+    const MeasureOptions& options_;
+    const std::stop_token& stop_;
+    EarlierVisit known_;
+    bool is_first_ = true;
+    Trial trial_;
+    std::stop_callback<std::function<void()>> on_stop_;
+    std::vector<Runner::Timing> timings_;
+};
+
+VisitOrder order_for(const Task& task, const MeasureOptions& options, bool is_checked) {
+    const SamplingRule& rule = options.sampling;
+    // Ranks plan where they run, and a planner that is slow cannot be told from one that hangs.
+    const double plan_seconds = options.plan_limit_seconds.value_or(
+        20 * expected_search_seconds(task.setup.word(setting::planner), task.problem.n, 1));
+    return {task,
+            options.launch,
+            rule.budget_seconds,
+            rule.tolerance,
+            rule.least_samples,
+            rule.busy_limit,
+            is_checked,
+            options.run_limit_seconds + rule.budget_seconds + plan_seconds};
 }
 
 }  // namespace
 
-Measurement measure_point(Host& host, const Task& task, const MeasureOptions& options, const std::stop_token& stop) {
-    Measurement result;
-    try {
-        result = run_point(host, task, options, stop);
-    } catch (const Cancelled&) {
-        throw;
-    } catch (const Unrunnable& reason) {
-        result.point = {.status = Status::skipped, .reason = reason.what()};
-    } catch (const std::bad_alloc&) {
-        result.point = {.status = Status::skipped, .reason = "the host ran out of memory"};
-    } catch (const std::exception& error) {
-        result.point = {.status = Status::failed, .reason = error.what()};
-    }
-    if (task.setup.ranks > 0 && options.launch.is_simulated()) result.point.origin = Origin::simulated;
-    result.point.problem = task.problem;
-    result.point.setup = task.setup;
-    result.point.measured_at = utc_now();
-    return result;
+double MeasureOptions::plan_limit_for(const Setup& setup) const {
+    return plan_limit_seconds.value_or(usual_search_limit_seconds(setup.word(setting::planner)));
+}
+
+Measurement measure_point(Host& host, const Task& task, const MeasureOptions& options, const std::stop_token& stop,
+                          const std::optional<EarlierVisit>& earlier) {
+    EarlierVisit for_later;
+    const auto visit = [&]() -> Visit {
+        // The planner times its candidates, so it needs quiet too.
+        if (options.activity != nullptr) options.activity->wait_until_idle(stop);
+        Device& device = host.device(task.setup.device.front());
+        if (auto made = device.visit_elsewhere(order_for(task, options, earlier.has_value()), stop)) return *made;
+        LocalRun run(host, task, options, stop, earlier);
+        Visit result = sample_run(run, !earlier, options.sampling, stop, options.activity);
+        for_later = run.for_later();
+        return result;
+    };
+    const auto without_errors = [&]() -> Visit {
+        try {
+            return visit();
+        } catch (const Cancelled&) {
+            throw;
+        } catch (const Unrunnable&) {
+            throw;
+        } catch (const MachineBusy&) {
+            throw;
+        } catch (const std::bad_alloc&) {
+            throw Unrunnable("the host ran out of memory");
+        } catch (const std::exception& error) {
+            return {{.status = Status::failed, .reason = error.what()}};
+        }
+    };
+    auto [point, samples] =
+        outcome_of(task, options.launch.is_simulated() ? Origin::simulated : Origin::measured, without_errors);
+    return {std::move(point), std::move(samples), std::move(for_later)};
 }
 
 }  // namespace isoscope

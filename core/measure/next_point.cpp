@@ -2,9 +2,10 @@
 
 #include <set>
 
-#include "core/measure/sweep_plan.hpp"
-#include "core/model/fitting.hpp"
-#include "core/model/suggestion.hpp"
+#include "core/base/size_kind.hpp"
+#include "core/model/fit/fitting.hpp"
+#include "core/model/fit/suggestion.hpp"
+#include "core/space/sweep_request.hpp"
 
 namespace isoscope {
 namespace {
@@ -16,8 +17,13 @@ struct Group {
 };
 
 Task without_counts(Task task) {
-    task.problem.n = task.problem.batch = task.setup.threads = task.setup.sms = task.setup.ranks = 0;
-    for (auto& parameter : task.setup.parameters) parameter.second.clear();
+    const bool has_kinds = is_fft(task.problem.workload);
+    const auto kind = static_cast<std::int64_t>(size_kind(task.problem.n));
+    for (const Parameter& parameter : parameters()) {
+        if (parameter.most > 0 || parameter.role == Parameter::Role::shape) parameter.set(task, 0);
+    }
+    // Each kind of an FFT's size has a model of its own.
+    task.problem.n = has_kinds ? kind : 0;
     return task;
 }
 
@@ -45,8 +51,8 @@ std::optional<Task> most_informative(std::span<const Task> tasks, const Snapshot
     std::map<Task, Group> groups;
     for (const Point& point : known.points) {
         const Task task{point.problem, point.setup};
-        if (point.system != system || point.status != Status::ok) continue;
-        done.insert(task);
+        if (point.system != system || point.status != Status::ok || point.setup.device.empty()) continue;
+        if (point.is_finished()) done.insert(task);
         if (!point.usable()) continue;
         Observations& measured = groups[without_counts(task)].measured;
         measured.inputs.push_back(coordinates_of(task));

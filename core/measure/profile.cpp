@@ -62,8 +62,8 @@ double best_rate(const PeakRun& run) {
 
 std::vector<Peak> profile_device(Host& host, const std::string& device, const ProfileOptions& options,
                                  const std::stop_token& stop) {
-    const auto names = parse_device(device);
-    if (names.size() > 1 || names.front().is_mpi()) throw InputError("a profile is of one CPU, CUDA or OpenCL device");
+    const DeviceSet names(device);
+    if (names.is_hybrid()) throw InputError("a profile is of one CPU, CUDA or OpenCL device");
     const auto profiler = host.device(names.front()).profiler(names.front());
     const auto tests = all_tests();
     std::vector<Peak> peaks;

@@ -7,30 +7,30 @@
 
 namespace isoscope {
 
-std::vector<Task> plan_rank_calibration(const Family& family, std::vector<std::int64_t> sizes,
+std::vector<Task> plan_rank_calibration(const Series& series, std::vector<std::int64_t> sizes,
                                         std::vector<std::int64_t> ranks) {
-    const auto& distribution = family.workload().distribution;
+    const auto& distribution = series.workload().distribution;
     const Workload* local = distribution ? muted_workload(distribution->algorithm) : nullptr;
     if (!distribution || local == nullptr)
-        throw InputError("there is no model of " + family.problem.workload + " on ranks to calibrate");
+        throw InputError("there is no model of " + series.problem.workload + " on ranks to calibrate");
     const bool own_sizes = sizes.empty();
     const bool own_ranks = ranks.empty();
-    for (const Point* point : family.points) {
+    for (const Point* point : series.points) {
         if (own_sizes) sizes.push_back(point->problem.n);
-        if (own_ranks) ranks.push_back(point->setup.ranks);
+        if (own_ranks) ranks.push_back(point->setup.ranks());
     }
-    const Precision precision = family.problem.precision;
+    const Precision precision = series.problem.precision;
     std::set<Task> tasks;
     for (const std::int64_t count : std::set(ranks.begin(), ranks.end())) {
         const int p = static_cast<int>(count);
         // Even a model of one rank has messages to predict.
         const auto add_exchange = [&](std::int64_t points) {
-            tasks.insert({{"exchange", points, 1, precision}, {.device = "mpi", .ranks = std::max(p, 2)}});
+            tasks.insert({{"exchange", points, 1, precision}, solo_setup("mpi", std::max(p, 2))});
         };
         for (const std::int64_t n : std::set(sizes.begin(), sizes.end())) {
             const Problem problem{local->name, n, 1, precision};
             if (!rank_objection(problem, p).empty()) continue;
-            tasks.insert({problem, {.device = "mpi", .planner = family.planner, .ranks = p}});
+            tasks.insert({problem, Setup{"mpi", series.variants}.with(setting::ranks, p)});
             for (const Messages& sent :
                  messages_of(distribution->algorithm, precision, static_cast<double>(n), std::max(p, 2))) {
                 const std::int64_t points = std::max<std::int64_t>(2, std::llround(sent.points));
@@ -40,7 +40,7 @@ std::vector<Task> plan_rank_calibration(const Family& family, std::vector<std::i
         }
     }
     if (tasks.empty())
-        throw InputError("there is nothing to calibrate: give sizes and ranks that " + family.problem.workload +
+        throw InputError("there is nothing to calibrate: give sizes and ranks that " + series.problem.workload +
                          " can run");
     return {tasks.begin(), tasks.end()};
 }
@@ -52,10 +52,9 @@ std::vector<Task> with_calibration(std::span<const Task> tasks) {
         if (listed.insert(task).second) all.push_back(task);
         const auto& distribution = find_workload(task.problem.workload).distribution;
         if (!distribution || distribution->calibrates() || muted_workload(distribution->algorithm) == nullptr ||
-            !rank_objection(task.problem, task.setup.ranks).empty())
+            !rank_objection(task.problem, task.setup.ranks()).empty())
             continue;
-        for (const Task& part : plan_rank_calibration({.problem = task.problem, .planner = task.setup.planner},
-                                                      {task.problem.n}, {task.setup.ranks})) {
+        for (const Task& part : plan_rank_calibration(series_of("", task), {task.problem.n}, {task.setup.ranks()})) {
             if (listed.insert(part).second) all.push_back(part);
         }
     }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 
+#include "core/analysis/hybrid/work_split.hpp"
 #include "core/base/error.hpp"
 #include "core/device/topology.hpp"
 
@@ -13,17 +14,40 @@ Runner::Runner(std::vector<Member> members, std::atomic<bool>& halt) : members_(
     std::vector<int> cores;
     for (std::size_t m = 0; m < members_.size(); ++m) {
         traits_.push_back(executor(m).traits());
+        if (traits_[m].phases != phases()) throw Unrunnable("the devices divide this workload into different phases");
         for (int own = 0; own < traits_[m].lanes; ++own) {
             lanes_.push_back({m, own});
             cores.push_back(members_[m].cores.empty() ? 0 : members_[m].cores.at(own));
         }
     }
-    slices_ = std::vector<Slice>(lanes_.size());
-    team_ = std::make_unique<ThreadTeam>(cores, [this](std::size_t lane) { work(lanes_[lane]); });
+    unit_weights_.assign(std::max<std::size_t>(phases().size(), 1), 1);
+    slices_ = std::vector<Slice>(lanes_.size() * unit_weights_.size());
+    for (Lane& lane : lanes_) lane.sources.resize(unit_weights_.size());
+    pool_ = std::make_unique<ThreadPool>(cores, [this](std::size_t lane) { work(lanes_[lane]); });
 }
 
 void Runner::assign(const Plan& plan) {
+    plan_ = plan;
     for (std::size_t m = 0; m < size(); ++m) executor(m).choose_variant(plan[m].variant);
+    planned_units_ = 0;
+    std::vector<double> shares;
+    for (const Part& part : plan) {
+        planned_units_ += part.units;
+        shares.push_back(static_cast<double>(part.units));
+    }
+    if (phases().empty()) assign_phase(0, plan);
+    for (std::size_t phase = 0; phase < phases().size(); ++phase) {
+        // Rates stay as they are, for only their ratios decide what may be stolen.
+        Plan scaled = plan;
+        const auto units = apportion(phases()[phase].units, shares, 0);
+        for (std::size_t m = 0; m < size(); ++m) scaled[m].units = units[m];
+        unit_weights_[phase] =
+            static_cast<double>(planned_units_) / static_cast<double>(phases()[phase].units * std::ssize(phases()));
+        assign_phase(phase, scaled);
+    }
+}
+
+void Runner::assign_phase(std::size_t phase, const Plan& plan) {
     std::int64_t first = 0;
     for (std::size_t l = 0; l < lanes_.size(); ++l) {
         Lane& lane = lanes_[l];
@@ -35,15 +59,16 @@ void Runner::assign(const Plan& plan) {
         const auto edge = [&](std::int64_t index) {
             return first + std::min(part.units, (grains * index + count - 1) / count * grain);
         };
-        slices_[l].first = edge(lane.own);
-        slices_[l].end = edge(lane.own + 1);
+        Slice& slice = slices_[phase * lanes_.size() + l];
+        slice.first = edge(lane.own);
+        slice.end = edge(lane.own + 1);
         if (lane.own + 1 == count) first += part.units;
         lane.piece = std::max<std::int64_t>(1, traits_[lane.member].piece / part.piece_divisor / grain) * grain;
-        list_sources(l, plan);
+        list_sources(phase, l, plan);
     }
 }
 
-void Runner::list_sources(std::size_t lane, const Plan& plan) {
+void Runner::list_sources(std::size_t phase, std::size_t lane, const Plan& plan) {
     Lane& thief = lanes_[lane];
     const auto lane_rate = [&](std::size_t member) { return plan[member].rate / traits_[member].lanes; };
     // How long from now a piece that it takes may be finished.
@@ -52,22 +77,23 @@ void Runner::list_sources(std::size_t lane, const Plan& plan) {
         static_cast<double>(std::min(thief.piece * traits_[thief.member].pieces_in_hand,
                                      std::max(plan[thief.member].units, traits_[thief.member].grain))) /
             lane_rate(thief.member);
-    thief.sources.clear();
+    auto& sources = thief.sources[phase];
+    sources.clear();
+    Slice* const slices = &slices_[phase * lanes_.size()];
     for (std::size_t k = 0; k < lanes_.size(); ++k) {
         const std::size_t other = (lane + k) % lanes_.size();
         const std::size_t owner = lanes_[other].member;
         if (owner == thief.member) {
-            thief.sources.push_back({&slices_[other]});
+            sources.push_back({&slices[other]});
         } else if (plan[owner].rate > 0 && plan[thief.member].rate > 0) {
-            thief.sources.push_back(
-                {&slices_[other], std::llround(std::ceil(1.1 * lag_seconds * lane_rate(owner))), true});
+            sources.push_back({&slices[other], std::llround(std::ceil(1.1 * lag_seconds * lane_rate(owner))), true});
         }
     }
-    std::ranges::stable_sort(thief.sources, {}, &WorkSource::is_foreign);
+    std::ranges::stable_sort(sources, {}, &WorkSource::is_of_other_device);
 }
 
 void Runner::work(Lane& lane) {
-    WorkFeed feed(lane.sources, lane.piece, lanes_.size() == 1, halt_);
+    WorkFeed feed(lane.sources[phase_], lane.piece, lanes_.size() == 1, halt_, phase_);
     try {
         executor(lane.member).work(feed);
     } catch (...) {
@@ -78,8 +104,21 @@ void Runner::work(Lane& lane) {
     const double stealing_seconds = feed.stealing_seconds();
     const double now = run_watch_.seconds();
     lane.last = feed.taken() > 0 ? LaneTimes{now - stealing_seconds, now} : LaneTimes{};
-    lane.finished_seconds += now;
-    lane.units += feed.taken();
+    if (phase_ + 1 == unit_weights_.size()) lane.finished_seconds += now;
+    lane.units += static_cast<double>(feed.taken()) * unit_weights_[phase_];
+}
+
+inline void Runner::run_once(std::vector<double>& phase_seconds) {
+    for (Slice& slice : slices_) slice.next.store(slice.first, std::memory_order_relaxed);
+    if (size() > 1) run_watch_ = {};
+    const auto run_phase = [this] { lanes_.size() == 1 ? work(lanes_.front()) : pool_->run(); };
+    // Reading the clock would show in a transform of a microsecond.
+    if (phase_seconds.empty()) return run_phase();
+    for (phase_ = 0; phase_ < phase_seconds.size() && !halt_; ++phase_) {
+        const Stopwatch watch;
+        run_phase();
+        phase_seconds[phase_] += watch.seconds();
+    }
 }
 
 Runner::Timing Runner::time(std::int64_t repeats) {
@@ -88,28 +127,28 @@ Runner::Timing Runner::time(std::int64_t repeats) {
         const bool spawns = traits_.front().spawns_threads;
         binding.emplace(cores.front(), spawns ? static_cast<int>(cores.size()) : 1,
                         spawns ? CoreBinding::Scope::process : CoreBinding::Scope::thread);
+    } else if (const CpuLayout& layout = cpu_layout(); layout.performance_cores < layout.physical_cores) {
+        binding.emplace(0, layout.performance_cores, CoreBinding::Scope::thread);
     }
     for (Lane& lane : lanes_) lane.finished_seconds = lane.units = 0;
 
-    team_->wake();
+    pool_->wake();
+    std::vector<double> phase_seconds(phases().size());
     const Stopwatch watch;
-    for (std::int64_t run = 0; run < repeats; ++run) {
-        for (Slice& slice : slices_) slice.next.store(slice.first, std::memory_order_relaxed);
-        if (size() > 1) run_watch_ = {};
-        lanes_.size() == 1 ? work(lanes_.front()) : team_->run();
-    }
+    for (std::int64_t run = 0; run < repeats; ++run) run_once(phase_seconds);
     const auto runs = static_cast<double>(repeats);
-    Timing timing{watch.seconds() / runs, std::vector<Record>(size())};
-    team_->rest();
+    Timing timing{watch.seconds() / runs, std::vector<Record>(size()), std::move(phase_seconds)};
+    for (double& seconds : timing.phase_seconds) seconds /= runs;
+    pool_->rest();
     if (halt_) throw Cancelled();
 
     if (size() == 1) {
-        timing.members = {{static_cast<double>(slices_.back().end), timing.seconds}};
+        timing.members = {{static_cast<double>(planned_units_), timing.seconds}};
         return timing;
     }
     for (const Lane& lane : lanes_) {
         Record& record = timing.members[lane.member];
-        record.units += static_cast<double>(lane.units) / runs;
+        record.units += lane.units / runs;
         record.finished_seconds = std::max(record.finished_seconds, lane.finished_seconds / runs);
         record.lanes.push_back(lane.last);
     }

@@ -8,7 +8,7 @@
 
 #include "core/base/stopwatch.hpp"
 #include "core/device/device.hpp"
-#include "core/measure/thread_team.hpp"
+#include "core/measure/thread_pool.hpp"
 
 namespace isoscope {
 
@@ -22,11 +22,12 @@ public:
 
     /// One member's part in a plan.
     struct Part {
-        /// It starts with these, which follow those of the member before it.
+        /// The member starts with these units, which follow those of the member before it. In a run of several phases
+        /// it gets the same fraction of each.
         std::int64_t units = 0;
         /// Units a second. Members that have a rate steal from each other.
         double rate = 0;
-        /// It takes pieces this many times smaller than it would by itself.
+        /// The member takes pieces this many times smaller than it would by itself.
         std::int64_t piece_divisor = 1;
         int variant = 0;
     };
@@ -44,15 +45,19 @@ public:
         /// Of one run: the mean over the repeats.
         double seconds = 0;
         std::vector<Record> members;
+        /// Empty for a run of one phase.
+        std::vector<double> phase_seconds = {};
     };
 
     /// Setting `halt`, from any thread, abandons this run and all later ones.
     Runner(std::vector<Member> members, std::atomic<bool>& halt);
 
     void assign(const Plan& plan);
+    const Plan& plan() const { return plan_; }
     /// Throws Cancelled if it was halted, and whatever a device throws.
     Timing time(std::int64_t repeats);
 
+    const std::vector<Phase>& phases() const { return traits_.front().phases; }
     std::size_t size() const { return members_.size(); }
     Executor& executor(std::size_t member) const { return *members_[member].executor; }
 
@@ -62,23 +67,32 @@ private:
         /// Which of its member's lanes it is.
         std::int64_t own = 0;
         std::int64_t piece = 1;
-        std::vector<WorkSource> sources;
-        std::int64_t units = 0;
+        /// For each phase.
+        std::vector<std::vector<WorkSource>> sources;
+        /// In the units of the plan.
+        double units = 0;
         double finished_seconds = 0;
         LaneTimes last;
     };
 
-    void list_sources(std::size_t lane, const Plan& plan);
+    void assign_phase(std::size_t phase, const Plan& plan);
+    void list_sources(std::size_t phase, std::size_t lane, const Plan& plan);
+    void run_once(std::vector<double>& phase_seconds);
     void work(Lane& lane);
 
     std::vector<Member> members_;
     std::vector<Executor::Traits> traits_;
-    /// One for each lane.
+    Plan plan_;
+    /// One for each lane, phase after phase.
     std::vector<Slice> slices_;
+    /// The plan's units for each of a phase's.
+    std::vector<double> unit_weights_;
+    std::int64_t planned_units_ = 0;
+    std::size_t phase_ = 0;
     std::vector<Lane> lanes_;
     std::atomic<bool>& halt_;
     Stopwatch run_watch_;
-    std::unique_ptr<ThreadTeam> team_;
+    std::unique_ptr<ThreadPool> pool_;
 };
 
 }  // namespace isoscope

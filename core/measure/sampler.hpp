@@ -1,25 +1,37 @@
-// Turns something that can be timed into raw samples: warm up, repeat short work, and stop when the median is known.
+// Turns something that can be timed into the raw samples of one visit: warm up, repeat short work, and stop when the
+// median is known.
 #pragma once
 
 #include <functional>
 #include <optional>
 #include <stop_token>
+#include <string>
+#include <vector>
 
+#include "core/device/core_watch.hpp"
 #include "core/measure/activity.hpp"
 #include "core/study/point.hpp"
 
 namespace isoscope {
 
 struct SamplingRule {
-    /// Sampling stops after this much timed work, once it has three samples.
+    /// Sampling stops after this much timed work, once it has `least_samples`.
     double budget_seconds = 1;
-    /// It stops sooner, after a tenth of the budget and ten samples, when the median's 95% interval is within this
-    /// fraction on both sides. Zero spends the whole budget.
+    /// Sampling stops sooner when the samples fix their median to within this fraction on both sides. Zero spends the
+    /// whole budget.
     double tolerance = 0.01;
     /// Short work is repeated until a sample lasts this long.
     double sample_seconds = 1e-3;
+    std::size_t least_samples = 3;
     std::size_t most_samples = 1000;
+    /// The part of the budget that is spent however steady the samples are.
+    double least_part = 0.1;
+    /// The most of the cores' time that other programs may take.
+    double busy_limit = usual_busy_limit;
 };
+
+/// The rule for one of that many visits, so that together they take as long as `whole` would.
+SamplingRule for_one_visit(SamplingRule whole, int visits);
 
 /// `confidence`, `budget` or `count` if sampling should stop.
 std::optional<std::string> stop_reason(const std::vector<Sample>& samples, const SamplingRule& rule);
@@ -27,8 +39,10 @@ std::optional<std::string> stop_reason(const std::vector<Sample>& samples, const
 struct Sampling {
     std::vector<Sample> samples;
     std::string stopped_by;
-    /// Samples that were kept although the program was busy during them.
+    /// Samples that were kept although our own window was busy during them.
     int disturbed = 0;
+    /// The share of the cores' time that other programs took; empty if that cannot be told.
+    std::optional<double> busy_share = {};
 };
 
 struct Timeable {
@@ -37,12 +51,22 @@ struct Timeable {
     std::int64_t most_repeats = 1 << 20;
     /// A run that was already made, which counts towards warming up.
     double first_run_seconds = 0;
+    /// Runs are known to outlast the budget and to load nothing lazily, so there is nothing to warm up.
+    bool is_warm = false;
+    /// The first run's time is exact, as a simulation's is, so it is the only sample.
+    bool is_exact = false;
+    /// The cores that the runs are bound to; none means any.
+    std::vector<int> cores = {};
+    /// Our own threads or ranks take cores from each other, which hides what other programs take.
+    bool is_oversubscribed = false;
+    /// The largest of a value over all the processes that sample together, so that they decide alike.
+    std::function<double(double)> worst = std::identity();
 };
 
 /// Warms up, and returns the repeats that make a sample long enough.
 std::int64_t warm_up(const Timeable& subject, const SamplingRule& rule);
 
-/// Throws Cancelled when asked to stop.
+/// Throws Cancelled when asked to stop, and MachineBusy if other programs took more of the cores than the rule allows.
 Sampling collect_samples(const Timeable& subject, const SamplingRule& rule, const std::stop_token& stop = {},
                          const Activity* activity = nullptr);
 

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "core/analysis/work_split.hpp"
+#include "core/analysis/hybrid/work_split.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 
@@ -111,24 +111,6 @@ Tried balance(Runner& runner, const TrialRun& run, std::int64_t units, std::vect
 }
 
 }  // namespace
-
-std::string canonical_split(std::string_view text, std::string_view devices) {
-    const auto members = parse_device(devices);
-    std::string name = lower(trim(text));
-    const auto weights = split_weights(name);
-    if (std::ranges::count(named_splits, name) > 0) return name;
-    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-    if (weights.size() != members.size() || std::ranges::min(weights) < 0 || total <= 0 || !std::isfinite(total)) {
-        throw InputError(fmt::format("split '{}': use stealing, model, or {} shares joined by colons, such as 30:70",
-                                     text, members.size()));
-    }
-    std::vector<std::string> parts(weights.size());
-    for (auto weight = weights.begin(); const std::string& member : split(devices, '+')) {
-        const auto place = std::ranges::find(members, canonical_device(member), &DeviceName::id) - members.begin();
-        parts.at(place) = fmt::format("{:.6g}", *weight++ / total);
-    }
-    return join(parts, ":");
-}
 
 Runner::Timing typical_timing(const TrialRun& run) {
     std::vector<Runner::Timing> runs{run(1)};

@@ -5,10 +5,6 @@
 
 namespace isoscope {
 
-/// One of `named_splits`, or shares such as `30:70` in their stored form, `0.3:0.7`. Shares come in the order in which
-/// `devices` names its members, and are stored in the canonical one. Throws InputError unless there is one for each.
-std::string canonical_split(std::string_view text, std::string_view devices);
-
 /// Runs what is assigned to a runner, that many times back to back.
 using TrialRun = std::function<Runner::Timing(std::int64_t repeats)>;
 

@@ -1,11 +1,16 @@
 #include "core/measure/sweep.hpp"
 
+#include <condition_variable>
+#include <mutex>
 #include <set>
 #include <utility>
+
+#include <malloc.h>
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/measure/next_point.hpp"
+#include "core/measure/plan_store.hpp"
 #include "core/measure/sweep_estimate.hpp"
 #include "core/measure/verification.hpp"
 
@@ -17,26 +22,19 @@ std::vector<Task> as_stored(Host& host, std::span<const Task> asked, const Launc
     std::vector<Task> tasks;
     std::set<Task> seen;
     for (Task task : asked) {
-        if (launch.is_simulated()) task.setup.planner.clear();
+        if (launch.is_simulated()) task.setup.set(setting::planner, {});
         task = as_granted(host, task);
         if (seen.insert(task).second) tasks.push_back(task);
     }
     return tasks;
 }
 
-MeasureOptions for_one_round(MeasureOptions options, int rounds) {
-    options.sampling.budget_seconds /= rounds;
-    // Stopping early would give a quiet round less weight than a disturbed one.
-    if (rounds > 1) options.sampling.tolerance = 0;
-    return options;
-}
-
 System system_for(Host& host, std::span<const Task> tasks, const MeasureOptions& options, const std::stop_token& stop) {
-    std::set<std::string> devices;
+    std::set<DeviceSet> devices;
     for (const Task& task : tasks) devices.insert(task.setup.device);
     std::vector<DeviceName> members;
-    for (const std::string& device : devices) std::ranges::copy(parse_device(device), std::back_inserter(members));
-    if (!options.launch.is_local() && devices != std::set<std::string>{"mpi"})
+    for (const DeviceSet& device : devices) std::ranges::copy(device.members(), std::back_inserter(members));
+    if (!options.launch.is_local() && devices != std::set<DeviceSet>{"mpi"})
         throw InputError("a sweep with a launcher, a host file or a simulation can have no device but mpi");
     const System here = host.system(members);
     return devices.contains("mpi") ? system_of_ranks(options.launch, here, options.run_limit_seconds, stop) : here;
@@ -50,49 +48,200 @@ std::string enrol(Study& study, const Snapshot& known, System machine, const Swe
     return study.add_system(machine);
 }
 
-Measurement measure_task(Host& host, const Task& task, MeasureOptions options, const Study& study,
-                         const std::string& system, const std::stop_token& stop) {
-    try {
-        // From the study as it is now, for this very sweep may have timed the devices alone.
-        if (task.setup.split == "model")
-            options.model_shares =
-                Forecaster(study.snapshot(), system, ModelKind::calibrated).predict(task.problem, task.setup).shares;
-    } catch (const InputError& error) {
-        return {{.problem = task.problem,
-                 .setup = task.setup,
-                 .status = Status::skipped,
-                 .reason = error.what(),
-                 .measured_at = utc_now()}};
-    }
-    return measure_point(host, task, options, stop);
+void sleep_for(double seconds, const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_for(lock, stop, std::chrono::duration<double>(seconds), [] { return false; });
 }
 
-SweepResult follow_suggestions(Study& study, Host& host, std::vector<Task> left, const std::string& system,
-                               SweepOptions options, const SweepObserver& observer, const std::stop_token& stop) {
-    const auto count = static_cast<std::size_t>(std::exchange(options.follow, 0));
-    SweepResult all;
-    for (const Stopwatch watch; all.points.size() < count && !all.cancelled;) {
-        const auto next = most_informative(left, study.snapshot(), system);
-        if (!next) break;
-        const std::size_t done = all.points.size();
-        const SweepProgress progress{
-            done, count,
-            watch.seconds() * static_cast<double>(count - done) / static_cast<double>(std::max<std::size_t>(done, 1))};
-        const SweepResult one = run_sweep(
-            study, host, {&*next, 1}, options,
-            {[&](const Task& task, const SweepProgress&) { observer.starting(task, progress); }, observer.finished},
-            stop);
-        all.points.insert(all.points.end(), one.points.begin(), one.points.end());
-        all.cancelled = one.cancelled;
-        std::erase(left, *next);
+/// The visits to a list of distinct tasks on one system.
+class Sweep {
+public:
+    Sweep(Study& study, Host& host, const std::string& system, const SweepOptions& options,
+          const SweepObserver& observer, const std::stop_token& stop)
+        : study_(study),
+          host_(host),
+          system_(system),
+          options_(options),
+          observer_(observer),
+          stop_(stop),
+          plans_(study, system, host.device({"cpu"}), options.measure.sampling.budget_seconds * quick_search_part) {}
+
+    SweepResult run(std::vector<Task> tasks) {
+        tasks_ = std::move(tasks);
+        ids_.resize(tasks_.size());
+        earlier_.resize(tasks_.size());
+        try {
+            visit_all();
+        } catch (const Cancelled&) {
+            result_.cancelled = true;
+        }
+        collect_points();
+        return std::move(result_);
     }
-    return all;
-}
+
+private:
+    /// Only now, so that a long sweep's memory does not grow with its points.
+    void collect_points() {
+        std::map<std::int64_t, std::size_t> places;
+        for (std::size_t i = 0; i < ids_.size(); ++i) places[ids_[i]] = i;
+        result_.points.resize(ids_.size());
+        study_.each_point([&](Point&& point) {
+            if (const auto place = places.find(point.id); place != places.end())
+                result_.points[place->second] = std::move(point);
+        });
+        for (auto& [i, point] : failures_) result_.points[i] = std::move(point);
+        std::erase_if(result_.points, [](const Point& point) { return point.system.empty(); });
+    }
+
+    void visit_all() {
+        const Snapshot known = study_.snapshot();
+        if (options_.verify) {
+            result_.predictions = predict_unseen(known, system_, tasks_);
+            study_.record(result_.predictions);
+        }
+        const auto [least, most] = options_.visit_rule();
+        VisitSchedule schedule(visits_due(known), most - least, options_.measure.sampling.budget_seconds);
+        SweepClock clock(estimate_sweep(tasks_, options_, known, system_));
+
+        MeasureOptions method = options_.measure;
+        method.sampling = for_one_visit(method.sampling, most);
+        // Visits that follow each other at once would find the machine in the same state, so a pass lasts a while.
+        const auto points = static_cast<double>(tasks_.size() - result_.reused);
+        if (most > 1)
+            method.sampling.least_part =
+                std::clamp(1.0 * most / least / points, method.sampling.least_part * most / least, 1.0);
+
+        while (const auto index = schedule.next()) {
+            const std::size_t i = *index;
+            if (is_chosen_by_model(i)) choose_task(i);
+            observer_.starting(tasks_[i], {schedule.done(), schedule.total(), clock.seconds_left()});
+            if (stop_.stop_requested()) throw Cancelled();
+            const Stopwatch watch;
+            plans_.begin_visit(static_cast<int>(schedule.visits_made(i) % least) + 1);
+            Measurement visit = measure(i, method);
+            plans_.end_visit();
+            // Small records between the freed buffers would keep them resident, more with every point.
+            malloc_trim(0);
+            if (schedule.report(visit.point, watch.seconds())) {
+                store(i, std::move(visit));
+                clock.finished(i, watch.seconds());
+            } else {
+                observer_.waiting("other programs are using the cores, so a visit is taken again");
+            }
+            if (schedule.pause_seconds() > 0) sleep_for(schedule.pause_seconds(), stop_);
+        }
+    }
+
+    std::vector<int> visits_due(const Snapshot& known) {
+        const auto stored = points_by_task(known, system_);
+        std::vector<int> due;
+        for (std::size_t i = 0; i < tasks_.size(); ++i) {
+            const auto found = stored.find(tasks_[i]);
+            due.push_back(options_.visits_due(found == stored.end() ? nullptr : found->second));
+            if (options_.follow > 0) {
+                // The first places are for the points that the model will choose.
+                due.back() = i < static_cast<std::size_t>(options_.follow) ? options_.visit_rule().least : 0;
+            } else if (due.back() == 0) {
+                ids_[i] = found->second->id;
+                ++result_.reused;
+            }
+        }
+        return due;
+    }
+
+    bool is_chosen_by_model(std::size_t i) const { return options_.follow > 0 && ids_[i] == 0; }
+
+    /// Moves the task that would teach the most to place `i`.
+    void choose_task(std::size_t i) {
+        const auto left = std::span(tasks_).subspan(i);
+        if (const auto best = most_informative(left, study_.snapshot(), system_))
+            std::iter_swap(left.begin(), std::ranges::find(left, *best));
+    }
+
+    Measurement measure(std::size_t i, MeasureOptions method) const {
+        const Task& task = tasks_[i];
+        try {
+            // From the study as it is now, for this very sweep may have timed the devices alone. Later visits keep
+            // them.
+            if (task.setup.word(setting::split) == "model" && earlier_[i]) {
+                const Point stored = study_.find(system_, task.problem, task.setup).value_or(Point{});
+                for (const Share& share : stored.shares) method.model_shares.push_back(share.fraction);
+            } else if (task.setup.word(setting::split) == "model") {
+                method.model_shares = Forecaster(study_.snapshot(), system_, ModelKind::calibrated)
+                                          .predict(task.problem, task.setup)
+                                          .shares;
+            }
+        } catch (const InputError& error) {
+            return {{.problem = task.problem,
+                     .setup = task.setup,
+                     .status = Status::skipped,
+                     .reason = error.what(),
+                     .measured_at = utc_now()}};
+        }
+        return measure_point(host_, task, method, stop_, earlier_[i]);
+    }
+
+    void store(std::size_t i, Measurement visit) {
+        Point& point = visit.point;
+        point.system = system_;
+        const Point kept = study_.record(point, visit.samples);
+        earlier_[i] = std::move(visit.for_later);
+        if (options_.verify && point.usable()) verify(i, point.time.median);
+        // The study keeps an earlier good time, but the caller must hear that this attempt went wrong.
+        const bool is_told = point.status == Status::ok || kept.status != Status::ok || kept.met_busy_machine();
+        ids_[i] = kept.id;
+        failures_.erase(i);
+        if (!is_told) failures_[i] = point;
+        observer_.finished(is_told ? kept : point);
+    }
+
+    /// A prediction is held against this sweep's visits alone.
+    void verify(std::size_t i, double seconds) {
+        verifying_[i].push_back(seconds);
+        for (Prediction& prediction : result_.predictions) {
+            if (Task{prediction.problem, prediction.setup} != tasks_[i]) continue;
+            prediction.measured_seconds = median(verifying_[i]);
+            study_.record({&prediction, 1});
+        }
+    }
+
+    Study& study_;
+    Host& host_;
+    const std::string& system_;
+    const SweepOptions& options_;
+    const SweepObserver& observer_;
+    const std::stop_token& stop_;
+    PlanStore plans_;
+    std::vector<Task> tasks_;
+    /// Of each task's point in the study; 0 until it has one.
+    std::vector<std::int64_t> ids_;
+    /// Attempts that went wrong where the study keeps an earlier good time.
+    std::map<std::size_t, Point> failures_;
+    std::vector<std::optional<EarlierVisit>> earlier_;
+    std::map<std::size_t, std::vector<double>> verifying_;
+    SweepResult result_;
+};
 
 }  // namespace
 
+int SweepOptions::visits_due(const Point* stored) const {
+    const int all = visit_rule().least;
+    if (stored == nullptr || stored->status != Status::ok) return all;
+    const bool has_longer_to_plan = !stored->lesser_rigour.empty() &&
+                                    measure.plan_limit_for(stored->setup) > stored->readings[reading::plan_seconds];
+    if (((again || verify) && !measure.launch.is_simulated()) || has_longer_to_plan) return all;
+    if (stored->is_finished()) return 0;
+    return stored->excluded ? all : static_cast<int>(all - stored->time.visits % all);
+}
+
+bool SweepResult::has_failures() const {
+    return std::ranges::any_of(
+        points, [](const Point& point) { return point.status == Status::failed || point.met_busy_machine(); });
+}
+
 bool is_this_machine(Host& host, const System& system, const Setup& setup) {
-    const auto devices = parse_device(setup.device);
+    const auto& devices = setup.device.members();
     const System here = host.system(devices);
     const auto is_here = [&](const DeviceName& device) {
         return device.is_cpu() || device.is_mpi() || here.facts.contains(device.id());
@@ -101,13 +250,12 @@ bool is_this_machine(Host& host, const System& system, const Setup& setup) {
 }
 
 Task as_granted(Host& host, Task task) {
-    if (task.setup.ranks > 0) return task;
     try {
         int most = 0;
-        for (const DeviceName& name : parse_device(task.setup.device)) {
-            if (name.is_cuda()) most = std::max(most, host.device(name).granted_sms(task.setup.sms));
+        for (const DeviceName& name : task.setup.device.members()) {
+            if (name.is_cuda()) most = std::max(most, host.device(name).granted_sms(task.setup.sms()));
         }
-        task.setup.sms = most;
+        task.setup.set(setting::sms, most);
     } catch (const std::runtime_error&) {
         return task;  // measuring it gives the reason
     }
@@ -118,69 +266,20 @@ SweepResult run_sweep(Study& study, Host& host, std::span<const Task> asked, con
                       const SweepObserver& observer, const std::stop_token& stop) {
     const Snapshot known = study.snapshot();
     const std::string system = enrol(study, known, system_for(host, asked, options.measure, stop), options);
-    const std::vector<Task> tasks = as_stored(host, asked, options.measure.launch);
-    if (options.follow > 0) return follow_suggestions(study, host, tasks, system, options, observer, stop);
-    const bool again = options.again || options.verify;
-    const int rounds = options.rounds_to_run();
-    const MeasureOptions method = for_one_round(options.measure, rounds);
-    SweepClock clock(estimate_sweep(tasks, options, known, system));
-    SweepResult result;
+    std::vector<Task> tasks = as_stored(host, asked, options.measure.launch);
+    if (options.follow > 0) {
+        const auto stored = points_by_task(known, system);
+        std::erase_if(tasks, [&](const Task& task) { return stored.contains(task) && stored.at(task)->is_finished(); });
+    }
     if (options.verify) {
-        result.predictions = predict_unseen(known, system, tasks);
-        study.record(result.predictions);
+        const auto contending = contending_tasks(tasks);
+        SweepOptions plain = options;
+        plain.verify = false;
+        SweepResult calibration =
+            Sweep(study, host, system, plain, observer, stop).run(missing_calibration(known, system, contending));
+        if (calibration.cancelled || calibration.has_failures()) return calibration;
     }
-    Device& cpu = host.device({"cpu"});
-    Facts stored_plans = study.plans(system);
-    cpu.use_plans(stored_plans);
-    // Room for every row is taken now, so that a long sweep grows by little more than its notes.
-    result.points.resize(tasks.size());
-    std::size_t reached = 0;
-    std::vector<bool> is_over(tasks.size());
-    // A prediction is held against this sweep's samples alone.
-    std::map<std::size_t, std::vector<Sample>> verifying;
-    const std::size_t steps = tasks.size() * rounds;
-    try {
-        for (std::size_t step = 0; step < steps; ++step) {
-            if (stop.stop_requested()) throw Cancelled();
-            const std::size_t i = step % tasks.size();
-            if (is_over[i]) continue;
-            const Task& task = tasks[i];
-            const auto stored = study.find(system, task.problem, task.setup);
-            // A simulation would only give the same time again.
-            if (step == i && stored && stored->is_finished() && (!again || method.launch.is_simulated())) {
-                result.points[reached++] = *stored;
-                ++result.reused;
-                is_over[i] = true;
-                continue;
-            }
-            observer.starting(task, {step, steps, clock.seconds_left()});
-            if (stop.stop_requested()) throw Cancelled();
-            const Stopwatch watch;
-            auto [point, samples] = measure_task(host, task, method, study, system, stop);
-            point.system = system;
-            if (step + tasks.size() < steps && point.status == Status::ok) point.stopped_by = "round";
-            Facts new_plans = cpu.plans();
-            std::erase_if(new_plans, [&](const auto& plan) { return !stored_plans.insert(plan).second; });
-            if (!new_plans.empty()) study.add_plans(system, new_plans);
-            const Point kept = study.record(point, samples);
-            if (options.verify) std::ranges::copy(samples, std::back_inserter(verifying[i]));
-            for (Prediction& prediction : result.predictions) {
-                if (prediction.problem != task.problem || prediction.setup != task.setup || !point.usable()) continue;
-                prediction.measured_seconds = summarise(verifying[i]).median;
-                study.record({&prediction, 1});
-            }
-            is_over[i] = point.status != Status::ok;
-            reached = std::max(reached, i + 1);
-            // The study keeps an earlier good time, but the caller must hear that this attempt went wrong.
-            result.points[i] = point.status == Status::ok || kept.status != Status::ok ? kept : point;
-            clock.finished(i, watch.seconds());
-            observer.finished(result.points[i]);
-        }
-    } catch (const Cancelled&) {
-        result.cancelled = true;
-    }
-    result.points.resize(reached);
-    return result;
+    return Sweep(study, host, system, options, observer, stop).run(std::move(tasks));
 }
 
 }  // namespace isoscope

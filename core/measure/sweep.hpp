@@ -1,8 +1,9 @@
-// Measures a list of points into a study, one at a time. Each is stored as it finishes, and finished points are
+// Measures a list of points into a study, one visit at a time. Each visit is stored as it ends, and finished points are
 // skipped, so running the same sweep again resumes it.
 #pragma once
 
 #include "core/measure/measure_point.hpp"
+#include "core/measure/visit_schedule.hpp"
 #include "core/study/study.hpp"
 
 namespace isoscope {
@@ -11,32 +12,38 @@ struct SweepOptions {
     MeasureOptions measure;
     /// Empty means the host's name.
     std::string system;
-    /// Adds samples to finished points too.
+    /// Visits finished points too.
     bool again = false;
     /// Refuses to run unless this machine is the one that the study knows as `system`.
     bool same_system = false;
-    /// Predicts every point before any is run, and stores each prediction with what its run then took.
+    /// Predicts every point before any is run, after any calibration that is missing, and stores each prediction with
+    /// what its run then took.
     bool verify = false;
-    /// Goes through the points this many times, each with an equal part of the budget, and pools their samples. A
-    /// machine's drift then falls on all points alike.
-    int rounds = 1;
+    /// How often each point is set up and sampled. Empty means as VisitRule has it.
+    std::optional<int> visits = {};
     /// Above 0, only this many of the points are measured, each where a model of those before it knows least.
     int follow = 0;
 
-    int rounds_to_run() const { return measure.launch.is_simulated() ? 1 : rounds; }
+    /// A simulation gives the same time at every visit.
+    VisitRule visit_rule() const { return VisitRule::of(measure.launch.is_simulated() ? 1 : visits); }
+    /// The visits that a point still needs, given what the study has of it.
+    int visits_due(const Point* stored) const;
 };
 
+/// Counts visits.
 struct SweepProgress {
     std::size_t done = 0;
     std::size_t total = 0;
     double seconds_left = 0;
 };
 
-/// Called on the sweep's thread, between points. Either call may block to pause the sweep.
+/// Called on the sweep's thread, between visits. Any call may block to pause the sweep.
 struct SweepObserver {
     std::function<void(const Task&, const SweepProgress&)> starting = [](const Task&, const SweepProgress&) {};
-    /// Only for points that were measured now.
+    /// With the point as it stands after each visit that is stored.
     std::function<void(const Point&)> finished = [](const Point&) {};
+    /// With words for the user on why the sweep is held up.
+    std::function<void(const std::string&)> waiting = [](const std::string&) {};
 };
 
 struct SweepResult {
@@ -45,6 +52,9 @@ struct SweepResult {
     std::vector<Prediction> predictions;
     std::size_t reused = 0;
     bool cancelled = false;
+
+    /// Whether a point failed, or was left unfinished on a busy machine.
+    bool has_failures() const;
 };
 
 /// Whether this machine, with those of its devices that a setup uses, is a study's system.
@@ -53,6 +63,7 @@ bool is_this_machine(Host& host, const System& system, const Setup& setup);
 /// A point is known by the multiprocessors that it gets, not by those that were asked for.
 Task as_granted(Host& host, Task task);
 
+/// Open the study with patience, or another program that holds it for long ends the sweep.
 SweepResult run_sweep(Study& study, Host& host, std::span<const Task> asked, const SweepOptions& options,
                       const SweepObserver& observer = {}, const std::stop_token& stop = {});
 

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "core/device/cpu/fftw_plan.hpp"
+#include "core/measure/plan_store.hpp"
 #include "core/measure/split.hpp"
 
 namespace isoscope {
@@ -14,7 +15,7 @@ namespace {
 using SpeedKey = std::tuple<std::string, Precision, std::string>;
 
 SpeedKey speed_key(const Problem& problem, const Setup& solo) {
-    return {problem.workload, problem.precision, solo.sms > 0 || solo.count() == 0 ? solo.device : "cpu"};
+    return {problem.workload, problem.precision, solo.sms() > 0 || solo.count() == 0 ? solo.device.name() : "cpu"};
 }
 
 double run_seconds(const Task& task, const std::map<SpeedKey, double>& speeds) {
@@ -22,71 +23,94 @@ double run_seconds(const Task& task, const std::map<SpeedKey, double>& speeds) {
     double total = 0;
     for (const Setup& solo : solo_setups(task.setup)) {
         const double guess =
-            solo.threads + solo.ranks > 0 ? (memory_bound ? 1e10 : 4e10) : (memory_bound ? 1e11 : 1e13);
+            solo.threads() + solo.ranks() > 0 ? (memory_bound ? 1e10 : 4e10) : (memory_bound ? 1e11 : 1e13);
         // A step of a path costs about as much as a hundred operations.
         const double guessed = find_workload(task.problem.workload).work_unit == "FLOP" ? guess : guess / 100;
         const auto known = speeds.find(speed_key(task.problem, solo));
-        total += (known != speeds.end() ? known->second : guessed) * std::max(solo.threads + solo.ranks, 1);
+        total += (known != speeds.end() ? known->second : guessed) * std::max(solo.threads() + solo.ranks(), 1);
     }
     return work_of(task.problem) / total;
 }
 
-double planning_seconds(const Task& task) {
-    if (task.setup.planner.empty()) return 0;
-    const double limit = planner_limit_seconds(task.setup.planner);
-    return limit * std::min(1.0, std::sqrt(static_cast<double>(task.problem.n) / 65536));
+/// The threads that FFTW plans for: its own take only what our threads cannot share out.
+int planned_threads(const Task& task) {
+    return task.problem.batch < task.setup.threads() ? task.setup.threads() : std::max(task.setup.ranks(), 1);
+}
+
+/// For all of a point's visits.
+double planning_seconds(const Task& task, const SweepOptions& sweep) {
+    const auto& distribution = find_workload(task.problem.workload).distribution;
+    // Our own algorithms on ranks plan two transforms, each small enough for the cache.
+    const bool is_blocked = distribution && distribution->algorithm != Distribution::Algorithm::fftw;
+    const std::int64_t n = is_blocked ? std::min<std::int64_t>(task.problem.n, 1 << 15) : task.problem.n;
+    const double search = std::min(expected_search_seconds(task.setup.word(setting::planner), n, planned_threads(task)),
+                                   sweep.measure.plan_limit_for(task.setup));
+    const bool is_repeated = search < sweep.measure.sampling.budget_seconds * quick_search_part;
+    const bool has_blocks = is_blocked || (task.problem.batch > 1 && n <= 1024);
+    return search * (has_blocks ? 2 : 1) * (is_repeated ? sweep.visit_rule().least : 1);
 }
 
 double warming_seconds(const Setup& setup, double budget_seconds) {
-    const bool finds_shares = setup.split == "stealing" || setup.split == "calibration";
+    const bool finds_shares = setup.word(setting::split) == "stealing" || setup.word(setting::split) == "calibration";
     return finds_shares ? warm_up_seconds(budget_seconds) : 0;
 }
 
 }  // namespace
 
+std::map<Task, const Point*> points_by_task(const Snapshot& known, const std::string& system) {
+    std::map<Task, const Point*> points;
+    for (const Point& point : known.points) {
+        if (point.system == system) points[{point.problem, point.setup}] = &point;
+    }
+    return points;
+}
+
 SweepEstimate estimate_sweep(std::span<const Task> tasks, const SweepOptions& sweep, const Snapshot& known,
                              const std::string& system) {
     const MeasureOptions& options = sweep.measure;
-    const int rounds = sweep.rounds_to_run();
-    std::set<Task> done;
+    const double visit_seconds = options.sampling.budget_seconds / sweep.visit_rule().most;
+    const auto stored = points_by_task(known, options.launch.is_local() ? system : "");
+    std::set<std::tuple<std::int64_t, Precision, std::string, int>> planned;
+    const auto is_first_to_plan = [&](const Task& task) {
+        return planned
+            .emplace(task.problem.n, task.problem.precision, task.setup.word(setting::planner), planned_threads(task))
+            .second;
+    };
     std::map<SpeedKey, double> speeds;
-    std::map<std::string, int> whole_gpus;
+    std::map<DeviceSet, int> whole_gpus;
     for (const Point& point : known.points) {
-        if (point.system != system || point.status != Status::ok || point.setup.is_foreign()) continue;
-        if (point.is_finished() && !sweep.again && !sweep.verify && options.launch.is_local())
-            done.insert({point.problem, point.setup});
-        whole_gpus[point.setup.device] = std::max(whole_gpus[point.setup.device], point.setup.sms);
-        if (point.setup.is_hybrid()) continue;
+        if (point.system != system || point.status != Status::ok || point.setup.device.empty()) continue;
+        if (point.lesser_rigour.empty()) is_first_to_plan({point.problem, point.setup});
+        whole_gpus[point.setup.device] = std::max(whole_gpus[point.setup.device], point.setup.sms());
+        if (point.setup.device.is_hybrid()) continue;
         double& speed = speeds[speed_key(point.problem, point.setup)];
-        speed = std::max(
-            speed, work_of(point.problem) / point.time.median / std::max(point.setup.threads + point.setup.ranks, 1));
+        speed = std::max(speed, work_of(point.problem) / point.time.median /
+                                    std::max(point.setup.threads() + point.setup.ranks(), 1));
     }
 
-    constexpr double setup_bytes_a_second = 1e9;
+    constexpr double setup_bytes_a_second = 3e9;
     const double room = available_memory_bytes();
     SweepEstimate estimate{std::vector<double>(tasks.size())};
-    std::int64_t planned_n = 0;
+
     for (std::size_t i = 0; i < tasks.size(); ++i) {
         Task task = tasks[i];
-        if (task.setup.sms == 0) task.setup.sms = whole_gpus[task.setup.device];
+        if (task.setup.sms() == 0) task.setup.set(setting::sms, whole_gpus[task.setup.device]);
         const double bytes = memory_needed_bytes(task.problem);
-        if (done.contains(task)) {
+        const int visits = sweep.visits_due(stored.contains(task) ? stored.at(task) : nullptr);
+        if (visits == 0) {
             ++estimate.already_measured;
         } else if (bytes > room && (options.launch.is_local() || options.launch.is_simulated())) {
             ++estimate.beyond_memory;
         } else {
             const double run = run_seconds(task, speeds);
-            const double runs =
-                run > options.run_limit_seconds ? options.run_limit_seconds : run * (task.setup.is_hybrid() ? 9 : 5);
-            const bool plans = task.problem.n != planned_n || task.problem.batch < task.setup.threads;
-            const double start_seconds = (task.setup.ranks > 0 ? 0.4 : 0.03) +
-                                         warming_seconds(task.setup, options.sampling.budget_seconds / rounds);
-            estimate.task_seconds[i] = start_seconds + options.sampling.budget_seconds / (rounds > 1 ? rounds : 4) +
+            const double runs = std::min(run * (task.setup.device.is_hybrid() ? 4 : 2), options.run_limit_seconds);
+            const double start_seconds =
+                (task.setup.ranks() > 0 ? 0.15 : 0.015) + warming_seconds(task.setup, visit_seconds);
+            estimate.task_seconds[i] = start_seconds + options.sampling.budget_seconds / 2 / sweep.visit_rule().least +
                                        runs + bytes / setup_bytes_a_second +
-                                       (plans ? planning_seconds(task) / rounds : 0);
-            estimate.seconds += estimate.task_seconds[i] * rounds;
+                                       (is_first_to_plan(task) ? planning_seconds(task, sweep) / visits : 0);
+            estimate.seconds += estimate.task_seconds[i] * visits;
             estimate.peak_bytes = std::max(estimate.peak_bytes, bytes);
-            if (!task.setup.planner.empty()) planned_n = task.problem.n;
         }
     }
     if (const auto left = static_cast<double>(tasks.size() - estimate.already_measured);

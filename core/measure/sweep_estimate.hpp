@@ -6,7 +6,7 @@
 namespace isoscope {
 
 struct SweepEstimate {
-    /// Roughly, for one round of each task; 0 for one that will not run.
+    /// Roughly, for the mean visit to each task; 0 for one that will not run.
     std::vector<double> task_seconds;
     double seconds = 0;
     /// The most that one point needs, among those that fit.
@@ -14,6 +14,9 @@ struct SweepEstimate {
     std::size_t already_measured = 0;
     std::size_t beyond_memory = 0;
 };
+
+/// The points that a system has in a snapshot.
+std::map<Task, const Point*> points_by_task(const Snapshot& known, const std::string& system);
 
 /// Speeds come from the points that `system` has in `known`, and from round figures where it has none.
 SweepEstimate estimate_sweep(std::span<const Task> tasks, const SweepOptions& sweep, const Snapshot& known,

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <set>
+#include <utility>
 
 #include <fmt/format.h>
 
-#include "core/analysis/work_split.hpp"
+#include "core/analysis/hybrid/work_split.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/device/topology.hpp"
@@ -18,29 +20,25 @@ namespace {
 std::vector<std::vector<int>> place_threads(const std::vector<DeviceName>& names, const std::vector<Setup>& solos) {
     const auto gpus = static_cast<int>(std::ranges::count(names, false, &DeviceName::is_cpu));
     std::vector<std::vector<int>> placed;
-    std::vector<bool> taken(core_count());
+    const CpuLayout& layout = cpu_layout();
+    const int usable = layout.usable_cores();
+    std::set<int> taken;
     for (std::size_t m = 0; m < names.size(); ++m) {
         const DeviceName& name = names[m];
         auto& cores = placed.emplace_back();
         if (name.is_cpu()) {
-            const int span = name.cores > 0 ? name.cores : core_count();
-            const int threads = name.cores > 0 ? solos[m].threads : computing_threads(solos[m].threads, gpus, span);
+            const int span = name.cores > 0 ? name.cores : static_cast<int>(layout.hardware_threads.size());
+            const int threads =
+                name.cores > 0 ? solos[m].threads() : computing_threads(solos[m].threads(), gpus, usable);
             for (int t = 0; t < threads; ++t) cores.push_back(name.first_core + t % span);
         } else {
-            const auto spare = std::find(taken.rbegin(), taken.rend(), false);
-            cores.push_back(spare == taken.rend() ? core_count() - 1 : static_cast<int>(taken.rend() - spare) - 1);
+            int spare = usable - 1;
+            while (spare > 0 && taken.contains(spare)) --spare;
+            cores.push_back(spare);
         }
-        for (const int core : cores) taken[core] = true;
+        taken.insert(cores.begin(), cores.end());
     }
     return placed;
-}
-
-bool share_a_core(const std::vector<std::vector<int>>& placed) {
-    std::vector<int> users(core_count());
-    for (const auto& cores : placed) {
-        for (const int core : cores) ++users[core];
-    }
-    return std::ranges::max(users) > 1;
 }
 
 }  // namespace
@@ -50,38 +48,39 @@ double memory_needed_bytes(const Problem& problem) {
     return footprint.input_bytes + footprint.output_bytes + footprint.plan_bytes;
 }
 
-Trial::Trial(Host& host, const Task& task, std::vector<double> weights)
-    : host_(host), task_(task), workload_(find_workload(task.problem.workload)), weights_(std::move(weights)) {
-    const auto names = parse_device(task.setup.device);
+Trial::Trial(Host& host, const Task& task, TrialOptions options)
+    : host_(host), task_(task), workload_(find_workload(task.problem.workload)), options_(std::move(options)) {
+    const auto& names = task.setup.device.members();
     for (const DeviceName& name : names) host.device(name);
     check_memory(memory_needed_bytes(task.problem));
     if (const auto units = workload_.units(task.problem); units < std::ssize(names)) {
         throw Unrunnable(fmt::format("{} devices cannot share {} part{}", names.size(), units,
                                      workload_.divides_by_batch ? ": a hybrid divides the batch" : ""));
     }
-    if (names.size() > 1 && weights_.empty()) weights_ = split_weights(task.setup.split);
-    if (task.setup.split == "model" && weights_.empty()) throw Unrunnable("the model has no shares for it");
+    if (names.size() > 1 && options_.weights.empty()) options_.weights = split_weights(task.setup.word(setting::split));
+    if (task.setup.word(setting::split) == "model" && options_.weights.empty())
+        throw Unrunnable("the model has no shares for it");
 
     const Footprint footprint = workload_.footprint(task.problem);
-    if (task.setup.memory == "svm" && (names.size() > 1 || !names.front().is_opencl()))
+    if (task.setup.word(setting::memory) == "svm" && (names.size() > 1 || !names.front().is_opencl()))
         throw Unrunnable("shared virtual memory is for one OpenCL device alone");
     buffers_.input = allocate(footprint.input_bytes);
     buffers_.output = task.problem.placement == Placement::in_place ? buffers_.input : allocate(footprint.output_bytes);
 
     std::vector<std::size_t> devices(names.size());
     std::iota(devices.begin(), devices.end(), 0);
-    std::erase_if(devices, [&](std::size_t device) { return !weights_.empty() && weights_[device] == 0; });
-    std::erase(weights_, 0);
-    crew_ = hire(devices);
-    error_of_ = workload_.reference(task.problem, buffers_.input);
+    std::erase_if(devices,
+                  [&](std::size_t device) { return !options_.weights.empty() && options_.weights[device] == 0; });
+    std::erase(options_.weights, 0);
+    team_ = prepare(options_.tuning ? options_.tuning->devices : devices);
 }
 
 std::span<std::byte> Trial::allocate(double bytes) {
     const auto size = static_cast<std::size_t>(bytes);
-    const auto names = parse_device(task_.setup.device);
+    const auto& names = task_.setup.device.members();
     // CUDA pins what it is given, which another driver must not have done already.
     if (size > 0 && std::ranges::none_of(names, &DeviceName::is_cuda)) {
-        if (const auto own = host_.device(names.back()).allocate(task_.setup.memory, size)) {
+        if (const auto own = host_.device(names.back()).allocate(task_.setup.word(setting::memory), size)) {
             allocations_.push_back(own);
             return {own.get(), size};
         }
@@ -91,51 +90,80 @@ std::span<std::byte> Trial::allocate(double bytes) {
     return ordinary->bytes();
 }
 
-Trial::Crew Trial::hire(const std::vector<std::size_t>& devices) {
+Trial::Team Trial::prepare(const std::vector<std::size_t>& devices) {
     std::vector<DeviceName> names;
     std::vector<Setup> solos;
     for (const std::size_t device : devices) {
-        names.push_back(parse_device(task_.setup.device)[device]);
+        names.push_back(task_.setup.device.members()[device]);
         solos.push_back(solo_setups(task_.setup)[device]);
     }
     const auto placed = place_threads(names, solos);
     std::vector<Runner::Member> members;
+    Team team{devices};
+    bool is_touched = team_.runner != nullptr;
     for (std::size_t m = 0; m < names.size(); ++m) {
-        if (names[m].is_cpu()) solos[m].threads = static_cast<int>(placed[m].size());
-        auto executor = host_.device(names[m]).prepare({task_.problem, solos[m], buffers_, names.size() > 1});
+        // A GPU's driver touches the pages that it pins. The CPU plans first, while its planner can have their memory.
+        if (!names[m].is_cpu() && !std::exchange(is_touched, true)) touch_buffers(placed);
+        if (names[m].is_cpu()) solos[m].set(setting::threads, std::ssize(placed[m]));
+        auto executor =
+            host_.device(names[m]).prepare({task_.problem, solos[m], buffers_, names.size() > 1, options_.planning});
         // A lone thread is safest wherever the scheduler finds a free core.
-        const bool unbound = names.size() == 1 && names[m].cores == 0 && executor->traits().lanes == 1;
-        members.push_back({std::move(executor), unbound ? std::vector<int>{} : placed[m]});
+        team.is_bound =
+            names.size() > 1 || names[m].cores > 0 || executor->traits().lanes > 1 || executor->traits().spawns_threads;
+        team.cores.insert(team.cores.end(), placed[m].begin(), placed[m].end());
+        members.push_back({std::move(executor), team.is_bound ? placed[m] : std::vector<int>{}});
     }
+    if (!is_touched) touch_buffers(placed);
+    if (options_.planning.stop.stop_requested()) throw Cancelled();
     // Only now, because planning overwrites the buffers.
     workload_.fill_input(task_.problem, buffers_.input);
-    return {devices, std::make_unique<Runner>(std::move(members), halt_), share_a_core(placed)};
+    team.runner = std::make_unique<Runner>(std::move(members), halt_);
+    return team;
 }
 
-TrialRun Trial::trial_run(const Crew& crew) {
-    return [this, runner = crew.runner.get()](std::int64_t repeats) {
+void Trial::touch_buffers(const std::vector<std::vector<int>>& cores) {
+    // Members work on consecutive parts of the buffers, and so do a member's threads.
+    std::vector<PageOwner> owners;
+    for (std::size_t m = 0; m < cores.size(); ++m) {
+        const double share = options_.tuning            ? static_cast<double>(options_.tuning->plan[m].units)
+                             : options_.weights.empty() ? 1
+                                                        : options_.weights[m];
+        for (const int core : cores[m]) owners.push_back({core, share / static_cast<double>(cores[m].size())});
+    }
+    const bool is_lone_thread = owners.size() == 1 && task_.setup.device.front().cores == 0;
+    for (const auto bytes : {buffers_.input, buffers_.output})
+        is_lone_thread ? touch_pages(bytes) : touch_pages(bytes, owners);
+}
+
+std::int64_t Trial::slower_threads() const {
+    if (task_.setup.device != "cpu") return 0;
+    return std::ranges::count_if(team_.cores, [](int core) { return core >= cpu_layout().performance_cores; });
+}
+
+TrialRun Trial::trial_run(const Team& team) {
+    return [this, runner = team.runner.get()](std::int64_t repeats) {
         return time(*runner, std::min(repeats, timeable().most_repeats));
     };
 }
 
-void Trial::tune(const Crew& crew, double warm_seconds) {
+void Trial::tune(const Team& team, double warm_seconds) {
     const std::int64_t units = workload_.units(task_.problem);
-    crew.devices.size() == 1 ? tune_fixed(*crew.runner, trial_run(crew), {&units, 1})
-                             : tune_for_stealing(*crew.runner, trial_run(crew), units, warm_seconds);
+    team.devices.size() == 1 ? tune_fixed(*team.runner, trial_run(team), {&units, 1})
+                             : tune_for_stealing(*team.runner, trial_run(team), units, warm_seconds);
 }
 
 bool Trial::drop_a_device(double warm_seconds) {
-    const Runner::Timing all = typical_timing(trial_run(crew_));
+    const Runner::Timing all = typical_timing(trial_run(team_));
     const auto units = static_cast<double>(workload_.units(task_.problem));
-    std::optional<Crew> best;
+    std::optional<Team> best;
     double best_seconds = INFINITY;
-    for (std::size_t m = 0; m < crew_.devices.size(); ++m) {
+    for (std::size_t m = 0; m < team_.devices.size(); ++m) {
         // A device with much of the work surely pays, and a run without it could be very long. In a short run its
         // start-up may cost more than it gives, whatever its share.
         if (all.members[m].units > (all.seconds < 2e-3 ? 0.9 : 0.3) * units) continue;
-        auto others = crew_.devices;
+        auto others = team_.devices;
         others.erase(others.begin() + static_cast<std::ptrdiff_t>(m));
-        Crew fewer = hire(others);
+        Team fewer = prepare(others);
         tune(fewer, warm_seconds);
         trial_run(fewer)(1);
         const double seconds = typical_timing(trial_run(fewer)).seconds;
@@ -144,16 +172,17 @@ bool Trial::drop_a_device(double warm_seconds) {
             best = std::move(fewer);
         }
     }
-    if (best) crew_ = std::move(*best);
+    if (best) team_ = std::move(*best);
     return best.has_value();
 }
 
 void Trial::choose_split(double budget_seconds) {
-    if (!weights_.empty())
-        return tune_fixed(runner(), trial_run(crew_), apportion(workload_.units(task_.problem), weights_, 0));
+    if (options_.tuning) return runner().assign(options_.tuning->plan);
+    if (!options_.weights.empty())
+        return tune_fixed(runner(), trial_run(team_), apportion(workload_.units(task_.problem), options_.weights, 0));
     const double warm_seconds = warm_up_seconds(budget_seconds);
-    tune(crew_, warm_seconds);
-    while (task_.setup.split == "stealing" && crew_.devices.size() > 1 && drop_a_device(warm_seconds)) {
+    tune(team_, warm_seconds);
+    while (task_.setup.word(setting::split) == "stealing" && team_.devices.size() > 1 && drop_a_device(warm_seconds)) {
     }
 }
 
@@ -175,6 +204,8 @@ Runner::Timing Trial::time(Runner& runner, std::int64_t repeats) {
 
 Timeable Trial::timeable() {
     Timeable subject{[this](std::int64_t repeats) { return time(repeats).seconds; }};
+    if (team_.is_bound) subject.cores = team_.cores;
+    subject.is_oversubscribed = oversubscribed();
     if (task_.problem.placement == Placement::in_place) {
         // Each run in place multiplies the values by √n, and they must not overflow.
         const double exponent_room = task_.problem.precision == Precision::f32 ? 100 : 1000;
@@ -184,9 +215,10 @@ Timeable Trial::timeable() {
 }
 
 double Trial::verify(const std::function<void()>& compute) {
-    // All bits set is a NaN in both precisions.
-    std::ranges::fill(buffers_.output, std::byte{0xFF});
     restore_input();
+    if (!error_of_) error_of_ = workload_.reference(task_.problem, buffers_.input);
+    // All bits set is a NaN in both precisions.
+    if (task_.problem.placement != Placement::in_place) std::ranges::fill(buffers_.output, std::byte{0xFF});
     compute();
     const double error = error_of_(buffers_.output);
     check_error(error, workload_.tolerance(task_.problem.precision));

@@ -5,31 +5,39 @@
 
 #include "core/device/host.hpp"
 #include "core/device/host_memory.hpp"
+#include "core/device/topology.hpp"
 #include "core/measure/sampler.hpp"
 #include "core/measure/split.hpp"
 #include "core/workload/workload.hpp"
 
 namespace isoscope {
 
-/// One point of a sweep.
-struct Task {
-    Problem problem;
-    Setup setup;
-
-    auto operator<=>(const Task&) const = default;
-};
-
 /// The host memory that a problem needs, plans included.
 double memory_needed_bytes(const Problem& problem);
 
+/// What trial runs chose: which of a task's devices take part, and each one's share and variant.
+struct Tuning {
+    std::vector<std::size_t> devices;
+    Runner::Plan plan;
+};
+
+struct TrialOptions {
+    /// A hybrid's fixed shares, in place of its split's.
+    std::vector<double> weights = {};
+    /// An earlier visit's, in place of new trial runs.
+    std::optional<Tuning> tuning = {};
+    PlanningLimits planning = {};
+};
+
 class Trial {
 public:
-    /// Throws Unrunnable if the task is beyond this machine. `weights` fix a hybrid's shares, in place of its split's.
-    Trial(Host& host, const Task& task, std::vector<double> weights = {});
+    /// Throws Unrunnable if the task is beyond this machine.
+    Trial(Host& host, const Task& task, TrialOptions options = {});
 
     /// Settles a hybrid's shares, and which devices take part, which may take trial runs. Call it before timing,
     /// with how long that may last.
     void choose_split(double budget_seconds = INFINITY);
+    Tuning tuning() const { return {team_.devices, runner().plan()}; }
     /// Abandons this run and all later ones. Any thread may call it.
     void halt() { halt_ = true; }
     /// How long the run in hand has lasted; 0 between runs. Any thread may ask.
@@ -46,37 +54,43 @@ public:
     /// The workload's words for the output; empty if it has none. Throws RunError if that cannot be right.
     std::string judge() const;
 
-    Runner& runner() const { return *crew_.runner; }
+    Runner& runner() const { return *team_.runner; }
     /// Which of the task's devices the runner's members are.
-    const std::vector<std::size_t>& taking_part() const { return crew_.devices; }
-    bool oversubscribed() const { return crew_.oversubscribed; }
+    const std::vector<std::size_t>& taking_part() const { return team_.devices; }
+    bool oversubscribed() const { return cpu_layout().is_oversubscribed(team_.cores); }
+    /// How many of the threads run on efficiency cores.
+    std::int64_t slower_threads() const;
 
 private:
-    struct Crew {
+    /// Some of the task's devices, ready to run.
+    struct Team {
         std::vector<std::size_t> devices;
         std::unique_ptr<Runner> runner;
-        bool oversubscribed = false;
+        /// The core of each thread.
+        std::vector<int> cores;
+        bool is_bound = true;
     };
 
     std::span<std::byte> allocate(double bytes);
-    Crew hire(const std::vector<std::size_t>& devices);
+    Team prepare(const std::vector<std::size_t>& devices);
+    void touch_buffers(const std::vector<std::vector<int>>& cores);
     Runner::Timing time(Runner& runner, std::int64_t repeats);
-    TrialRun trial_run(const Crew& crew);
-    void tune(const Crew& crew, double warm_seconds);
+    TrialRun trial_run(const Team& team);
+    void tune(const Team& team, double warm_seconds);
     /// Leaves out one device if the others are as fast without it, and says whether it did.
     bool drop_a_device(double warm_seconds);
 
     Host& host_;
     Task task_;
     const Workload& workload_;
-    std::vector<double> weights_;
+    TrialOptions options_;
     std::vector<std::shared_ptr<void>> allocations_;
     Buffers buffers_;
     ErrorCheck error_of_;
     std::atomic<bool> halt_ = false;
     Stopwatch age_;
     std::atomic<double> run_started_seconds_ = INFINITY;
-    Crew crew_;
+    Team team_;
 };
 
 }  // namespace isoscope

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -23,15 +24,25 @@ struct Estimate {
     std::string note;
     /// The true value is this or less.
     bool is_bound = false;
+    /// It rests on a lower bound of the time, so a real run can only be slower, and need a larger problem.
+    bool is_best_case = false;
 
     bool exists() const { return !std::isnan(value); }
+    /// Figures draw such values dashed or hatched.
+    bool is_tentative() const { return extrapolated || is_best_case; }
     static Estimate none(std::string why) { return {.note = std::move(why)}; }
 };
 
 /// `numerator / time`, with the time's interval and flags.
 inline Estimate divided_by(double numerator, Estimate time) {
-    return {numerator / time.value, numerator / time.high, numerator / time.low, time.origin,
-            time.extrapolated,      std::move(time.note)};
+    return {numerator / time.value,
+            numerator / time.high,
+            numerator / time.low,
+            time.origin,
+            time.extrapolated,
+            std::move(time.note),
+            false,
+            time.is_best_case};
 }
 
 struct Formula {
@@ -46,6 +57,8 @@ public:
     virtual Formula formula() const = 0;
     /// At one value for each parameter. It is never zero or less: outside its valid range a model gives no value.
     virtual Estimate predict(std::span<const double> values) const = 0;
+    /// The size that holds an efficiency against one processor, for a model that can solve that exactly.
+    virtual std::optional<Estimate> required_size(double /*efficiency*/, double /*p*/) const { return std::nullopt; }
 };
 
 }  // namespace isoscope

@@ -1,7 +1,7 @@
 // A saved view that goes into another study, where its systems may have other names.
 #pragma once
 
-#include "core/study/setup.hpp"
+#include "core/space/parameter.hpp"
 
 namespace isoscope {
 

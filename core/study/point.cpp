@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include <boost/crc.hpp>
+
 #include "core/base/text.hpp"
 
 namespace isoscope {
@@ -22,8 +24,8 @@ std::string System::twin_of(const std::string& device) const {
     return name != facts.end() && std::ranges::any_of(facts, is_twin) ? "cuda" : "";
 }
 
-std::string System::overlap_in(const std::string& hybrid) const {
-    const auto members = parse_device(hybrid);
+std::string System::overlap_in(const DeviceSet& hybrid) const {
+    const auto& members = hybrid.members();
     for (const DeviceName& member : members) {
         const auto twin = std::ranges::find(members, twin_of(member.id()), &DeviceName::kind);
         if (twin != members.end())
@@ -32,9 +34,9 @@ std::string System::overlap_in(const std::string& hybrid) const {
     return {};
 }
 
-int System::whole_count(const std::string& device) const {
-    if (const DeviceName name = parse_device(device).front(); name.is_cpu()) return name.cores > 0 ? name.cores : cores;
-    const auto count = facts.find(device + " multiprocessors");
+int System::whole_count(const DeviceName& device) const {
+    if (device.is_cpu()) return device.cores > 0 ? device.cores : cores;
+    const auto count = facts.find(device.id() + " multiprocessors");
     return count == facts.end() ? 0 : static_cast<int>(to_number(count->second).value_or(0));
 }
 
@@ -71,10 +73,42 @@ std::string Point::left_out() const {
     return idle.empty() ? "" : join(idle, " and ") + (idle.size() == 1 ? " was" : " were") + " left out";
 }
 
+void Point::summarise(const std::vector<Sample>& samples) {
+    Summary& summary = sampled() = isoscope::summarise(samples);
+    const double count = readings[reading::runs].value_or(0);
+    const auto deviation = readings[reading::deviation_seconds];
+    if (samples.size() != 1 || count < 2 || !deviation) return;
+    const double half_width = student_t_95(count - 1) * *deviation / std::sqrt(count);
+    summary.count = std::llround(count);
+    if (half_width < summary.median)
+        summary = {summary.count, summary.median, summary.median - half_width, summary.median + half_width};
+}
+
+std::int64_t source_of(std::string_view text, std::int64_t before) {
+    boost::crc_optimal<64, 0x42F0E1EBA9EA3693> code;
+    code.process_bytes(&before, sizeof before);
+    code.process_bytes(text.data(), text.size());
+    code.process_byte(1);
+    return static_cast<std::int64_t>(code.checksum());
+}
+
+std::vector<double> independent_values(const std::vector<Sample>& samples) {
+    std::vector<double> independent;
+    std::map<std::int64_t, std::vector<double>> visits;
+    for (const Sample& sample : samples)
+        (sample.visit > 0 ? visits[sample.visit] : independent).push_back(sample.value);
+
+    for (auto& [visit, seconds] : visits) independent.push_back(median(std::move(seconds)));
+    return independent;
+}
+
 Summary summarise(const std::vector<Sample>& samples) {
-    std::vector<double> seconds(samples.size());
-    std::ranges::transform(samples, seconds.begin(), &Sample::seconds);
-    return summarise(std::move(seconds));
+    auto independent = independent_values(samples);
+    if (std::ranges::none_of(samples, [](const Sample& sample) { return sample.visit > 0; }))
+        return summarise(std::move(independent));
+    Summary summary = summarise_visits(independent);
+    summary.count = std::ssize(samples);
+    return summary;
 }
 
 }  // namespace isoscope

@@ -10,10 +10,13 @@
 
 #include "core/base/origin.hpp"
 #include "core/base/statistics.hpp"
-#include "core/study/setup.hpp"
-#include "core/workload/problem.hpp"
+#include "core/space/parameter.hpp"
+#include "core/space/reading.hpp"
 
 namespace isoscope {
+
+/// How many of a system's first cores are of its fastest kind.
+inline constexpr const char* performance_cores_fact = "performance cores";
 
 struct System {
     std::string name;
@@ -28,9 +31,9 @@ struct System {
     /// `cpu` or `cuda` for an OpenCL device that may be one of those under another name; otherwise empty.
     std::string twin_of(const std::string& device) const;
     /// Words for a hybrid that has such a device and its twin; otherwise empty.
-    std::string overlap_in(const std::string& hybrid) const;
+    std::string overlap_in(const DeviceSet& hybrid) const;
     /// All of a device's cores or multiprocessors; 0 if that is not known.
-    int whole_count(const std::string& device) const;
+    int whole_count(const DeviceName& device) const;
 };
 
 /// No fact that both have differs. A sweep records only the devices that it uses.
@@ -53,9 +56,15 @@ struct Share {
     double fraction = 0;
     /// From the start of the run until this device finished.
     double seconds = 0;
-    /// Its threads, in one run of about the median time.
+    /// The device's threads, in one run of about the median time.
     std::vector<LaneTimes> lanes = {};
 };
+
+/// The values of `Point::stopped_by` that leave a point unfinished: more visits are due, or the machine was too busy.
+inline constexpr const char* stopped_between_visits = "round";
+inline constexpr const char* stopped_by_busy_machine = "busy";
+
+struct Sample;
 
 struct Point {
     std::int64_t id = 0;
@@ -69,45 +78,82 @@ struct Point {
     /// Anything that qualifies a good time.
     std::string note;
 
-    /// Seconds a run, host memory to host memory.
+    /// Seconds a run, host memory to host memory. It is empty where the point holds a `value`.
     Summary time;
-    std::optional<double> plan_seconds;
-    std::optional<double> upload_seconds;
-    std::optional<double> kernel_seconds;
-    std::optional<double> download_seconds;
-    /// On ranks, the slowest one's time in sending, receiving and waiting. The rest of its time is the kernel's.
-    std::optional<double> communication_seconds;
-    std::optional<double> error;
+    /// An imported quantity that is no time. The parameter `quantity` names it.
+    Summary value = {};
+    Readings readings = {};
     std::vector<Share> shares;
-    /// Of a CUDA kernel whose shape was chosen: `occupancy` and `operations_per_sm_cycle`.
-    std::map<std::string, double> metrics = {};
-    /// What ended sampling: `confidence`, `budget` or `count`; or `round`, if more rounds were to come.
+    /// What ended the last visit's sampling: `confidence`, `budget` or `count`; or why the point is unfinished.
     std::string stopped_by;
+    /// The rigour of FFTW's plan, where a time limit left it below the planner that was asked for; mostly empty.
+    std::string lesser_rigour = {};
     /// UTC, ISO 8601.
     std::string measured_at;
 
-    /// It had more threads or ranks than cores.
+    /// The run had more threads or ranks than cores.
     bool oversubscribed = false;
     /// The user set it aside.
     bool excluded = false;
 
+    /// Sets the time or the value. A lone mean with its deviation and its count of runs gets Student's interval.
+    void summarise(const std::vector<Sample>& samples);
     void add_note(const std::string& text);
     /// "cpu was left out", or empty if all of a hybrid's devices worked.
     std::string left_out() const;
-    /// Whether fits and figures may use it.
-    bool usable() const { return status == Status::ok && !oversubscribed && !excluded && time.median > 0; }
-    /// A sweep passes over it.
-    bool is_finished() const { return status == Status::ok && stopped_by != "round"; }
-    bool is_time() const { return !setup.parameters.contains(quantity_parameter); }
+    bool is_time() const { return setup.settings.find(setting::quantity.name) == nullptr; }
+    /// Whether the time is in seconds, and not in some unit that its file did not state.
+    bool has_unit() const { return setup.settings.find(setting::time_unit.name) == nullptr; }
+    /// What the point's samples are of: its time, or its value.
+    const Summary& sampled() const { return is_time() ? time : value; }
+    Summary& sampled() { return is_time() ? time : value; }
+    /// The point ran, and nothing has set it aside.
+    bool counts() const { return status == Status::ok && !oversubscribed && !excluded && lesser_rigour.empty(); }
+    /// Whether fits and figures may use the point.
+    bool usable() const { return counts() && (time.median > 0 || value.median > 0); }
+    bool met_busy_machine() const { return stopped_by == stopped_by_busy_machine; }
+    /// A sweep passes over a finished point.
+    bool is_finished() const {
+        return status == Status::ok && stopped_by != stopped_between_visits && !met_busy_machine();
+    }
 };
 
 /// One raw timing: the mean of `repeats` runs back to back.
 struct Sample {
-    double seconds = 0;
+    /// Seconds, unless the point holds another quantity.
+    double value = 0;
     std::int64_t repeats = 1;
+    /// Which of its point's visits it was taken in, from 1. An imported run has 0, and counts as independent.
+    std::int64_t visit = 0;
+    /// Stands for where it came from, such as a file's row, so that no import or merge adds it twice. A sample of
+    /// format version 1 has 0, and is known by its value.
+    std::int64_t source = 0;
 };
 
+/// A number for `Sample::source` that follows from an earlier one and a text, the same on every machine.
+std::int64_t source_of(std::string_view text, std::int64_t before = 0);
+
+/// Numbers a point's visits from 1, by whatever a table calls them. An empty name is an independent run's.
+class VisitNumbers {
+public:
+    std::int64_t of(const std::string& name) {
+        return name.empty() ? 0 : numbers_.try_emplace(name, std::ssize(numbers_) + 1).first->second;
+    }
+
+private:
+    std::map<std::string, std::int64_t> numbers_;
+};
+
+/// Samples of one visit share a set-up and a moment, so only their median counts.
 Summary summarise(const std::vector<Sample>& samples);
+/// Each visit's median, and each sample that belongs to no visit.
+std::vector<double> independent_values(const std::vector<Sample>& samples);
+
+/// What one visit to a point found.
+struct Visit {
+    Point point;
+    std::vector<Sample> samples;
+};
 
 /// A point with all that a study keeps of it, as another program hands it over.
 struct Recording {
@@ -163,7 +209,7 @@ struct Snapshot {
     std::vector<Point> points;
     std::vector<Prediction> predictions;
     std::vector<Peak> peaks = {};
-    /// Those that a command's options ruled out. They still count towards marked speeds.
+    /// The points that a command's options ruled out, which still count towards marked speeds.
     std::vector<Point> unselected = {};
 
     /// One that a point or a peak names.

@@ -7,25 +7,32 @@
 
 #include "core/base/error.hpp"
 #include "core/base/table.hpp"
+#include "core/study/stored_values.hpp"
 
 namespace isoscope {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaneTimes, own_seconds, seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Share, device, fraction, seconds, lanes)
 
-namespace {
-
-template <class Items>
-std::string json_or_empty(const Items& items) {
-    return items.empty() ? "" : nlohmann::json(items).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
 /// A statement that remembers its parameters, for most are the same from one of a million rows to the next.
 struct Prepared : SQLite::Statement {
     Prepared(SQLite::Database& db, const std::string& sql) : Statement(db, sql), values(getBindParameterCount()) {}
 
     std::vector<Cell> values;
+    /// The stored form of recent settings, which takes long to make.
+    std::map<Settings, std::string> texts;
 };
+
+namespace {
+
+/// The columns that tell points, and predictions, apart.
+constexpr const char* key_columns = "system, workload, n, batch, precision, placement, device, settings";
+
+/// `verb` adds a row with a value for each of the table's columns.
+std::string insertion(SQLite::Database& db, const std::string& verb, const std::string& table) {
+    const int columns = SQLite::Statement(db, "SELECT * FROM " + table).getColumnCount();
+    return verb + " INTO " + table + " VALUES (" + join(Names(columns, "?"), ",") + ")";
+}
 
 /// Fills a statement's parameters in order. An empty optional is null.
 class Binder {
@@ -39,9 +46,11 @@ public:
     }
 
     Binder& key(const std::string& system, const Problem& problem, const Setup& setup) {
+        if (statement_.texts.size() > 4096) statement_.texts.clear();
+        const auto [text, is_new] = statement_.texts.try_emplace(setup.settings);
+        if (is_new) text->second = to_stored(setup.settings);
         return (*this)(system, problem.workload, problem.n, problem.batch, to_string(problem.precision),
-                       to_string(problem.placement), setup.device, setup.threads, setup.sms, setup.memory,
-                       setup.planner, setup.split, setup.ranks, json_or_empty(setup.parameters));
+                       to_string(problem.placement), setup.device.name(), text->second);
     }
 
 private:
@@ -83,11 +92,6 @@ public:
     explicit Reader(SQLite::Statement& query) : query_(query) {}
 
     std::string text() { return query_.getColumn(index_++).getString(); }
-    template <class Items>
-    Items json() {
-        const std::string stored = text();
-        return stored.empty() ? Items{} : nlohmann::json::parse(stored).get<Items>();
-    }
     std::int64_t whole() { return query_.getColumn(index_++).getInt64(); }
     std::optional<double> real() {
         const SQLite::Column column = query_.getColumn(index_++);
@@ -99,11 +103,15 @@ public:
         return {.id = whole(),
                 .system = text(),
                 .problem = {text(), whole(), whole(), parse_precision(text()), parse_placement(text())},
-                .setup = {text(), static_cast<int>(whole()), static_cast<int>(whole()), text(), text(), text(),
-                          static_cast<int>(whole()), json<Facts>()}};
+                .setup = {device(), stored_settings(text())}};
     }
 
 private:
+    DeviceSet device() {
+        const std::string name = text();
+        return name.empty() ? DeviceSet() : DeviceSet(name);
+    }
+
     SQLite::Statement& query_;
     int index_ = 0;
 };
@@ -117,14 +125,16 @@ Point read_point(SQLite::Statement& query) {
     point.status = parse_status(row.text());
     point.reason = row.text();
     point.note = row.text();
-    point.time = {row.whole(), row.real().value_or(0), row.real().value_or(0), row.real().value_or(0)};
-    for (auto* value : {&point.plan_seconds, &point.upload_seconds, &point.kernel_seconds, &point.download_seconds,
-                        &point.communication_seconds, &point.error}) {
-        *value = row.real();
-    }
-    point.shares = row.json<decltype(point.shares)>();
-    point.metrics = row.json<decltype(point.metrics)>();
+    const std::int64_t count = row.whole();
+    const std::int64_t visits = row.whole();
+    const auto seconds = row.real();
+    const auto value = row.real();
+    point.sampled() = {count, seconds.value_or(value.value_or(0)), row.real().value_or(NAN), row.real().value_or(NAN),
+                       visits};
+    point.readings = stored_readings(row.text());
+    if (const std::string shares = row.text(); !shares.empty()) nlohmann::json::parse(shares).get_to(point.shares);
     point.stopped_by = row.text();
+    point.lesser_rigour = row.text();
     point.measured_at = row.text();
     point.oversubscribed = row.whole() != 0;
     point.excluded = row.whole() != 0;
@@ -133,16 +143,12 @@ Point read_point(SQLite::Statement& query) {
 
 struct PointRows::Statements {
     explicit Statements(SQLite::Database& db)
-        : find(db,
-               "SELECT * FROM points WHERE (system, workload, n, batch, precision, placement, device, threads, sms, "
-               "memory, planner, split, ranks, parameters) = (?,?,?,?,?,?,?,?,?,?,?,?,?,?)"),
-          add(db, "INSERT OR FAIL" + into_points),
-          replace(db, "REPLACE" + into_points),
-          samples(db, "SELECT seconds, repeats FROM samples WHERE point = ? ORDER BY position"),
-          add_sample(db, "INSERT OR FAIL INTO samples VALUES (?,?,?,?)") {}
+        : find(db, std::string("SELECT * FROM points WHERE (") + key_columns + ") = (?,?,?,?,?,?,?,?)"),
+          add(db, insertion(db, "INSERT OR FAIL", "points")),
+          replace(db, insertion(db, "REPLACE", "points")),
+          samples(db, "SELECT seconds, repeats, visit, source FROM samples WHERE point = ? ORDER BY position"),
+          add_sample(db, insertion(db, "INSERT OR FAIL", "samples")) {}
 
-    const std::string into_points =
-        " INTO points VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)";
     /// OR FAIL spares SQLite a journal for each row; the transaction around them is rolled back whole.
     Prepared find, add, replace, samples, add_sample;
 };
@@ -162,7 +168,9 @@ std::vector<Sample> PointRows::samples(std::int64_t point_id) {
     SQLite::Statement& query = statements_->samples;
     query.bind(1, point_id);
     std::vector<Sample> all;
-    while (query.executeStep()) all.push_back({query.getColumn(0).getDouble(), query.getColumn(1).getInt64()});
+    while (query.executeStep())
+        all.push_back({query.getColumn(0).getDouble(), query.getColumn(1).getInt64(), query.getColumn(2).getInt64(),
+                       query.getColumn(3).getInt64()});
     query.reset();
     return all;
 }
@@ -170,7 +178,7 @@ std::vector<Sample> PointRows::samples(std::int64_t point_id) {
 void PointRows::add_samples(std::int64_t point_id, std::int64_t position, const std::vector<Sample>& added) {
     Prepared& insert = statements_->add_sample;
     for (const Sample& sample : added) {
-        Binder{insert}(point_id, position++, sample.seconds, sample.repeats);
+        Binder{insert}(point_id, position++, sample.value, sample.repeats, sample.visit, sample.source);
         insert.exec();
         insert.reset();
     }
@@ -183,10 +191,12 @@ std::int64_t PointRows::write(const Point& point) {
     bind(only_if(point.id != 0, point.id));
     bind.key(point.system, point.problem, point.setup);
     bind(to_string(point.origin), to_string(point.status), point.reason, point.note);
-    bind(point.time.count, only_if(ok, point.time.median), only_if(ok, point.time.low), only_if(ok, point.time.high));
-    bind(point.plan_seconds, point.upload_seconds, point.kernel_seconds, point.download_seconds,
-         point.communication_seconds, point.error);
-    bind(json_or_empty(point.shares), json_or_empty(point.metrics), point.stopped_by, point.measured_at);
+    const auto& [count, middle, low, high, visits] = point.sampled();
+    const bool has_interval = ok && !std::isnan(low);
+    bind(count, visits, only_if(ok && point.is_time(), middle), only_if(ok && !point.is_time(), middle),
+         only_if(has_interval, low), only_if(has_interval, high));
+    bind(to_stored(point.readings), point.shares.empty() ? "" : nlohmann::json(point.shares).dump());
+    bind(point.stopped_by, point.lesser_rigour, point.measured_at);
     bind(static_cast<int>(point.oversubscribed), static_cast<int>(point.excluded));
     insert.exec();
     insert.reset();
@@ -205,7 +215,7 @@ Prediction read_prediction(SQLite::Statement& query) {
 }
 
 std::int64_t write_prediction(SQLite::Database& db, const Prediction& prediction) {
-    Prepared insert(db, "REPLACE INTO predictions VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)");
+    Prepared insert(db, insertion(db, "REPLACE", "predictions"));
     Binder bind(insert);
     bind(only_if(prediction.id != 0, prediction.id));
     bind.key(prediction.system, prediction.problem, prediction.setup);

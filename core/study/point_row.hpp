@@ -15,7 +15,7 @@ namespace isoscope {
 /// The row that `SELECT * FROM points` has stepped to.
 Point read_point(SQLite::Statement& query);
 
-/// Its statements are prepared once, for a million points.
+/// The statements are prepared once, for a million points.
 class PointRows {
 public:
     explicit PointRows(SQLite::Database& db);
@@ -39,7 +39,7 @@ Prediction read_prediction(SQLite::Statement& query);
 std::int64_t write_prediction(SQLite::Database& db, const Prediction& prediction);
 
 std::vector<Peak> read_peaks(SQLite::Database& db);
-/// It takes the place of the same test's, unless that is newer, or has a value where this has none.
+/// A peak takes the place of the same test's, unless that is newer, or has a value where this has none.
 void write_peak(SQLite::Database& db, const Peak& peak);
 
 }  // namespace isoscope

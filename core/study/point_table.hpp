@@ -8,25 +8,29 @@
 
 namespace isoscope {
 
+using PointList = std::vector<const Point*>;
+PointList pointers_to(std::span<const Point> points);
+
 struct PointColumn {
+    /// A `setting` tells points apart, a `reading` is a number that a visit found, and a `remark` is anything else.
+    enum class Kind { setting, reading, remark };
+    /// When a table for a terminal or a page has the column.
+    enum class Brief { always, if_varied, never };
+
     std::string name;
     std::string meaning;
     std::function<Cell(const Point&)> value;
-    bool is_parameter = false;
+    Kind kind = Kind::remark;
+    Brief brief = Brief::always;
 };
 
-const std::vector<PointColumn>& point_columns();
-/// With a column for each parameter and metric that the points have, in place of the two that list them.
-std::vector<PointColumn> spread_columns(std::span<const Point* const> points);
-std::vector<const Point*> pointers_to(std::span<const Point> points);
-/// Whether a column is one of our settings, besides the system and the workload.
-bool is_setting_name(const std::string& name);
-Table point_table(std::span<const Point> points);
-/// The columns that fit a terminal or a page.
-std::vector<std::string> brief_point_columns(std::span<const Point> points);
-Table system_table(std::span<const System> systems);
+/// The columns that every table of points has, and one for each further setting and reading that these points have.
+std::vector<PointColumn> point_columns(std::span<const Point* const> points = {});
 
-/// For messages: "fft f32 n=1024 batch=64 on cpu ×2".
-std::string describe(const Problem& problem, const Setup& setup);
+Table point_table(std::span<const Point> points);
+/// The names of the columns that fit a terminal or a page.
+Names brief_point_columns(std::span<const Point> points);
+
+Table system_table(std::span<const System> systems);
 
 }  // namespace isoscope

@@ -1,18 +1,22 @@
 #include "core/study/schema.hpp"
 
+#include <array>
+
+#include <SQLiteCpp/Backup.h>
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <fmt/format.h>
+#include <sqlite3.h>
 
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
+#include "core/study/stored_values.hpp"
 
 namespace isoscope {
 namespace {
 
 constexpr int application_id = 0x49534F53;  // "ISOS"
-constexpr int busy_timeout_ms = 10'000;
 
-constexpr const char* tables = R"(
+constexpr const char* version_1 = R"(
 CREATE TABLE systems (
     name TEXT PRIMARY KEY, cores INTEGER NOT NULL, facts TEXT NOT NULL, details TEXT NOT NULL);
 CREATE TABLE points (
@@ -54,23 +58,115 @@ CREATE TABLE plans (
 CREATE TABLE views (name TEXT PRIMARY KEY, options TEXT NOT NULL);
 )";
 
-bool is_blank(SQLite::Database& db) {
-    return db.execAndGet("SELECT count(*) FROM sqlite_master").getInt() == 0 &&
-           db.execAndGet("PRAGMA application_id").getInt() == 0;
+// Version 2 keeps settings and readings by name, and an imported point's p apart from ranks. Version 1 did not record
+// visits, so each timed point has one, and no interval. Its note is the only record of a planner that was cut short.
+// FFTW then fell back to the rigour before; after `patient` that may be either.
+constexpr const char* version_2 = R"(
+ALTER TABLE samples ADD visit INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE samples ADD source INTEGER NOT NULL DEFAULT 0;
+UPDATE samples SET visit = 1 WHERE point IN (SELECT id FROM points WHERE origin = 'measured');
+UPDATE points SET seconds_low = NULL, seconds_high = NULL WHERE origin = 'measured' OR samples < 6;
+CREATE TABLE new_points (
+    id INTEGER PRIMARY KEY,
+    system TEXT NOT NULL REFERENCES systems (name),
+    workload TEXT NOT NULL, n INTEGER NOT NULL, batch INTEGER NOT NULL, precision TEXT NOT NULL,
+    placement TEXT NOT NULL, device TEXT NOT NULL, settings TEXT NOT NULL,
+    origin TEXT NOT NULL, status TEXT NOT NULL, reason TEXT NOT NULL, note TEXT NOT NULL,
+    samples INTEGER NOT NULL, visits INTEGER NOT NULL, seconds REAL, value REAL, low REAL, high REAL,
+    readings TEXT NOT NULL, shares TEXT, stopped_by TEXT NOT NULL, lesser_rigour TEXT NOT NULL,
+    measured_at TEXT NOT NULL, oversubscribed INTEGER NOT NULL, excluded INTEGER NOT NULL,
+    UNIQUE (n, settings, batch, workload, system, precision, placement, device));
+INSERT INTO new_points SELECT
+    id, system, workload, n, batch, precision, placement, device,
+    with_values(parameters, 'threads', nullif(threads, 0), 'sms', nullif(sms, 0), 'memory', nullif(memory, ''),
+        'planner', nullif(planner, ''), 'split', nullif(split, ''), iif(device = '', 'p', 'ranks'), nullif(ranks, 0)),
+    origin, status, reason, note, samples, origin = 'measured' AND samples > 0,
+    iif(instr(parameters, '"quantity":'), NULL, seconds), iif(instr(parameters, '"quantity":'), seconds, NULL),
+    seconds_low, seconds_high,
+    with_values(metrics, 'plan_seconds', plan_seconds, 'upload_seconds', upload_seconds,
+        'kernel_seconds', kernel_seconds, 'download_seconds', download_seconds,
+        'communication_seconds', communication_seconds, 'error', error),
+    shares, stopped_by,
+    CASE WHEN NOT instr(note, 'the planner reached its time limit') THEN ''
+        WHEN planner = 'measure' THEN 'estimate' WHEN planner = 'patient' THEN 'measure or estimate' ELSE '' END,
+    measured_at, oversubscribed, excluded FROM points;
+DROP TABLE points;
+ALTER TABLE new_points RENAME TO points;
+CREATE TABLE new_predictions (
+    id INTEGER PRIMARY KEY,
+    system TEXT NOT NULL REFERENCES systems (name),
+    workload TEXT NOT NULL, n INTEGER NOT NULL, batch INTEGER NOT NULL, precision TEXT NOT NULL,
+    placement TEXT NOT NULL, device TEXT NOT NULL, settings TEXT NOT NULL,
+    model TEXT NOT NULL, seconds REAL NOT NULL, extrapolated INTEGER NOT NULL, predicted_at TEXT NOT NULL,
+    measured_seconds REAL);
+INSERT INTO new_predictions SELECT
+    id, system, workload, n, batch, precision, placement, device,
+    with_values(parameters, 'threads', nullif(threads, 0), 'sms', nullif(sms, 0), 'memory', nullif(memory, ''),
+        'planner', nullif(planner, ''), 'split', nullif(split, ''), 'ranks', nullif(ranks, 0)),
+    model, seconds, extrapolated, predicted_at, measured_seconds FROM predictions;
+DROP TABLE predictions;
+ALTER TABLE new_predictions RENAME TO predictions;
+)";
+
+/// The SQL function `with_values(object, name, value, ...)`: a stored object with its numbers typed, and with the
+/// values that are not null. SQLite's own JSON functions would round the numbers.
+void with_values(sqlite3_context* context, int count, sqlite3_value** arguments) try {
+    const auto text = [&](int index) {
+        const auto* characters = reinterpret_cast<const char*>(sqlite3_value_text(arguments[index]));
+        return std::string(characters != nullptr ? characters : "");
+    };
+    Settings values;
+    for (const auto& [name, value] : stored_settings(text(0))) values.set(name, typed_cell(exact_text(value)));
+    for (int name = 1; name + 1 < count; name += 2) {
+        if (const int type = sqlite3_value_type(arguments[name + 1]); type != SQLITE_NULL)
+            values.set(text(name), type == SQLITE_TEXT ? Cell{text(name + 1)}
+                                                       : number_cell(sqlite3_value_double(arguments[name + 1])));
+    }
+    sqlite3_result_text(context, to_stored(values).c_str(), -1, SQLITE_TRANSIENT);
+} catch (const std::exception& error) {
+    sqlite3_result_error(context, error.what(), -1);
 }
 
-void lay_out(SQLite::Database& db) {
-    db.exec("PRAGMA page_size = 16384");  // a large import is a tenth quicker
-    SQLite::Transaction transaction(db, SQLite::TransactionBehavior::IMMEDIATE);
-    if (!is_blank(db)) return;  // another program got here first
-    db.exec(tables);
-    db.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, study_format_version));
-    transaction.commit();
+/// Step k takes a study from version k to version k + 1. A new study goes through them all, from an empty file. The
+/// steps of a released version never change.
+constexpr std::array<const char*, study_format_version> migrations{version_1, version_2};
+
+int version_of(SQLite::Database& db) {
+    return db.execAndGet("PRAGMA user_version").getInt();
+}
+
+bool is_blank(SQLite::Database& db) {
+    return db.execAndGet("SELECT count(*) FROM sqlite_master").getInt() == 0 &&
+           db.execAndGet("PRAGMA application_id").getInt() == 0 && version_of(db) == 0;
 }
 
 }  // namespace
 
-std::unique_ptr<SQLite::Database> open_study_file(const std::filesystem::path& path, bool create) {
+bool is_outdated(SQLite::Database& db) {
+    return version_of(db) < study_format_version;
+}
+
+void migrate(SQLite::Database& db) {
+    db.createFunction("with_values", -1, true, nullptr, with_values);
+    SQLite::Transaction transaction(db, SQLite::TransactionBehavior::EXCLUSIVE);
+    // The version is read under the lock, since another program may have got here first.
+    for (int version = version_of(db); version < study_format_version; ++version) {
+        db.exec(migrations.at(version));
+        db.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, version + 1));
+    }
+    transaction.commit();
+}
+
+std::unique_ptr<SQLite::Database> migrated_copy(SQLite::Database& db) {
+    // With no name, SQLite keeps a small database in memory and a large one in a file that it deletes.
+    auto copy = std::make_unique<SQLite::Database>("", SQLite::OPEN_READWRITE | SQLite::OPEN_NOMUTEX);
+    if (const int status = SQLite::Backup(*copy, db).executeStep(); status != SQLITE_DONE)
+        throw SQLite::Exception(sqlite3_errstr(status), status);
+    migrate(*copy);
+    return copy;
+}
+
+std::unique_ptr<SQLite::Database> open_study_file(const std::filesystem::path& path, bool create, int busy_timeout_ms) {
     namespace fs = std::filesystem;
     const std::string name = path.string();
     const auto foreign = [&] {
@@ -87,23 +183,23 @@ std::unique_ptr<SQLite::Database> open_study_file(const std::filesystem::path& p
     } else if (!fs::is_directory(absolute.parent_path())) {
         throw InputError(fmt::format("cannot create {}: its folder does not exist", name));
     }
-    try {
-        // Readers ask for write access too, to roll back what a killed writer left half done. SQLite falls back to
-        // reading when the file is protected.
-        auto db = std::make_unique<SQLite::Database>(
-            absolute.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_NOMUTEX | (create ? SQLite::OPEN_CREATE : 0),
-            busy_timeout_ms);
-        if (create && is_blank(*db)) lay_out(*db);
-        if (db->execAndGet("PRAGMA application_id").getInt() != application_id) throw foreign();
-        if (const int found = db->execAndGet("PRAGMA user_version").getInt(); found != study_format_version) {
-            throw InputError(
-                fmt::format("{} has format version {}, and this Isoscope reads version {}: use a newer one", name,
-                            found, study_format_version));
-        }
-        return db;
-    } catch (const SQLite::Exception& error) {
-        throw InputError(fmt::format("cannot open the study {}: {}", name, error.what()));
+    // Readers ask for write access too, to roll back what a killed writer left half done. SQLite falls back to
+    // reading when the file is protected.
+    auto db = std::make_unique<SQLite::Database>(
+        absolute.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_NOMUTEX | (create ? SQLite::OPEN_CREATE : 0),
+        busy_timeout_ms);
+    if (create && is_blank(*db)) {
+        db->exec("PRAGMA page_size = 16384");  // a large import is a tenth quicker
+        migrate(*db);
     }
+    const int version = version_of(*db);
+    if (db->execAndGet("PRAGMA application_id").getInt() != application_id || version < 1) throw foreign();
+    if (version > study_format_version) {
+        throw InputError(
+            fmt::format("{} has format version {}, and this Isoscope reads up to version {}: use a newer one", name,
+                        version, study_format_version));
+    }
+    return db;
 }
 
 }  // namespace isoscope

@@ -10,10 +10,18 @@ class Database;
 
 namespace isoscope {
 
-inline constexpr int study_format_version = 1;
+inline constexpr int study_format_version = 2;
 
-/// Opens a study after checking that it is one. With `create`, a missing or empty file becomes a new study. Any other
-/// file gets an InputError and is left untouched.
-std::unique_ptr<SQLite::Database> open_study_file(const std::filesystem::path& path, bool create);
+/// Opens a study of this or an earlier format version, after checking that it is one. With `create`, a missing or empty
+/// file becomes a new study. Any other file gets an InputError and is left untouched. SQLite's own errors pass through.
+std::unique_ptr<SQLite::Database> open_study_file(const std::filesystem::path& path, bool create, int busy_timeout_ms);
+
+bool is_outdated(SQLite::Database& db);
+
+/// Brings a study to today's format in one transaction, so that an interruption leaves it as it was.
+void migrate(SQLite::Database& db);
+
+/// A temporary copy in today's format, for reading a study without changing its file.
+std::unique_ptr<SQLite::Database> migrated_copy(SQLite::Database& db);
 
 }  // namespace isoscope

@@ -1,17 +1,21 @@
 #include "core/study/study.hpp"
 
 #include <algorithm>
-#include <set>
+#include <thread>
+#include <utility>
 
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <SQLiteCpp/VariadicBind.h>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
+#include <sqlite3.h>
 #include <unistd.h>
 
 #include "core/base/error.hpp"
+#include "core/base/stopwatch.hpp"
 #include "core/study/merged_view.hpp"
 #include "core/study/point_row.hpp"
+#include "core/study/pooling.hpp"
 #include "core/study/schema.hpp"
 
 namespace isoscope {
@@ -32,86 +36,31 @@ void execute(SQLite::Database& db, const char* sql, const Values&... values) {
     statement.exec();
 }
 
-/// The samples of `offered` that `held` lacks.
-std::vector<Sample> missing_from(const std::vector<Sample>& held, std::vector<Sample> offered) {
-    std::multiset<double> known;
-    for (const Sample& sample : held) known.insert(sample.seconds);
-    std::erase_if(offered, [&](const Sample& sample) { return !known.extract(sample.seconds).empty(); });
-    return offered;
-}
-
-constexpr const char* replaced_parameter = "replaced";
-
-/// The samples of runs that were moved aside, by the point that they were runs of.
-using Replaced = std::map<std::tuple<std::string, Problem, Setup>, std::vector<Sample>>;
-
-Replaced read_replaced(SQLite::Database& db, PointRows& rows) {
-    Replaced replaced;
-    for (SQLite::Statement query(db, "SELECT * FROM points WHERE excluded"); query.executeStep();) {
-        Point point = read_point(query);
-        if (point.setup.parameters.erase(replaced_parameter) == 0) continue;
-        std::ranges::copy(rows.samples(point.id),
-                          std::back_inserter(replaced[{point.system, point.problem, point.setup}]));
-    }
-    return replaced;
-}
-
-/// A new run takes the place of one that the user excluded. That stays, under a parameter that tells it apart.
-void move_aside(PointRows& rows, std::optional<Point>& earlier, const Point& next) {
-    if (!earlier || !earlier->excluded || next.status != Status::ok || next.excluded) return;
-    earlier->setup.parameters[replaced_parameter] = fmt::format("{}#{}", earlier->measured_at, earlier->id);
-    rows.write(*earlier);
-    earlier.reset();
-}
-
-Point store_point(PointRows& rows, Point point, const std::optional<Point>& earlier, const std::vector<Sample>& added) {
-    const bool ran_before = earlier && earlier->status == Status::ok;
-    if (ran_before && point.status != Status::ok) return *earlier;
-
-    point.id = earlier ? earlier->id : 0;
-    std::vector<Sample> all = earlier ? rows.samples(point.id) : std::vector<Sample>{};
-    const auto position = std::ssize(all);
-    all.insert(all.end(), added.begin(), added.end());
-    point.time = summarise(all);
-    if (ran_before) {
-        point.excluded = earlier->excluded;
-        point.error = std::max(point.error, earlier->error);
-        if (point.note.empty() && point.left_out() == earlier->left_out()) point.note = earlier->note;
-    }
-    // With nothing to transfer, the kernel is the whole run, or all of it but the latest run's part in communication.
-    if (point.kernel_seconds && !point.upload_seconds && point.origin != Origin::imported) {
-        if (auto& talk = point.communication_seconds) *talk *= point.time.median / (*talk + *point.kernel_seconds);
-        point.kernel_seconds = point.time.median - point.communication_seconds.value_or(0);
-    }
-    point.id = rows.write(point);
-    rows.add_samples(point.id, position, added);
-    return point;
-}
-
-/// Returns whether anything was new.
-bool merge_point(PointRows& rows, Replaced& replaced, const Point& point, std::vector<Sample> offered,
-                 const Study::Pooling& pooling = {}) {
-    auto ours = rows.find(point.system, point.problem, point.setup);
-    // Once pooled, samples that were set aside could not be parted from the good ones.
-    if (ours && ours->usable() && point.excluded) return false;
-    const auto key = std::tuple(point.system, point.problem, point.setup);
-    if (replaced.contains(key)) offered = missing_from(replaced[key], std::move(offered));
-    const auto held = ours ? rows.samples(ours->id) : std::vector<Sample>{};
-    const auto added = missing_from(held, offered);
-    if (ours && added.empty()) return false;
-    if (added.size() == offered.size()) move_aside(rows, ours, point);
-    if (!ours && !held.empty()) std::ranges::copy(held, std::back_inserter(replaced[key]));
-    if (ours && pooling && held.size() + added.size() > offered.size()) pooling(point);
-    store_point(rows, point, ours, added);
-    return true;
-}
-
 }  // namespace
+
+template <class Action>
+auto Study::persist(Action action) const {
+    bool has_said = false;
+    for (const Stopwatch watch;;) {
+        try {
+            return action();
+        } catch (const SQLite::Exception& error) {
+            if (error.getErrorCode() != SQLITE_BUSY || !patience_) throw;
+        }
+        if (patience_->stop.stop_requested()) throw Cancelled();
+        if (watch.seconds() > 1 && !std::exchange(has_said, true))
+            patience_->waiting(fmt::format("waiting for another program to let go of {}", path_.string()));
+        // A writer that never let go between its tries would shut new readers out.
+        std::this_thread::sleep_for(std::chrono::milliseconds(150));
+    }
+}
 
 template <class Action>
 auto Study::read(Action action) const {
     try {
-        return action();
+        return persist(action);
+    } catch (const Cancelled&) {
+        throw;
     } catch (const std::exception& error) {
         throw InputError(fmt::format("cannot read the study {}: {}", path_.string(), error.what()));
     }
@@ -120,25 +69,42 @@ auto Study::read(Action action) const {
 template <class Action>
 auto Study::write(Action action) {
     try {
-        SQLite::Transaction transaction(*db_, SQLite::TransactionBehavior::IMMEDIATE);
+        if (outdated_) {
+            persist([&] { migrate(*outdated_); });
+            db_ = std::move(outdated_);
+        }
+        // All the waiting is for this lock, so the action runs only once.
+        std::optional<SQLite::Transaction> transaction;
+        persist([&] { transaction.emplace(*db_, SQLite::TransactionBehavior::EXCLUSIVE); });
         auto result = action();
-        transaction.commit();
+        transaction.value().commit();
         return result;
     } catch (const SQLite::Exception& error) {
         throw RunError(fmt::format("cannot write the study {}: {}", path_.string(), error.what()));
     }
 }
 
-Study::Study(const std::filesystem::path& path, bool create) : path_(path), db_(open_study_file(path, create)) {}
+Study::Study(std::filesystem::path path, bool create, std::optional<LockPatience> patience)
+    : path_(std::move(path)), patience_(std::move(patience)) {
+    try {
+        persist([&] {
+            db_ = open_study_file(path_, create, patience_ ? 250 : 10'000);
+            if (is_outdated(*db_)) outdated_ = std::exchange(db_, migrated_copy(*db_));
+        });
+    } catch (const SQLite::Exception& error) {
+        throw InputError(fmt::format("cannot open the study {}: {}", path_.string(), error.what()));
+    }
+}
+
 Study::Study(Study&&) noexcept = default;
 Study::~Study() = default;
 
-Study Study::open(const std::filesystem::path& path) {
-    return {path, false};
+Study Study::open(const std::filesystem::path& path, std::optional<LockPatience> patience) {
+    return {path, false, std::move(patience)};
 }
 
-Study Study::open_or_create(const std::filesystem::path& path) {
-    return {path, true};
+Study Study::open_or_create(const std::filesystem::path& path, std::optional<LockPatience> patience) {
+    return {path, true, std::move(patience)};
 }
 
 std::vector<System> Study::systems() const {
@@ -188,9 +154,7 @@ Point Study::record(Point point, const std::vector<Sample>& samples) {
         // The pages of earlier points would otherwise pile up through a long sweep.
         db_->exec("PRAGMA shrink_memory");
         PointRows rows(*db_);
-        auto earlier = rows.find(point.system, point.problem, point.setup);
-        move_aside(rows, earlier, point);
-        return store_point(rows, std::move(point), earlier, samples);
+        return record_point(rows, std::move(point), samples);
     });
 }
 
@@ -213,16 +177,24 @@ void Study::record(const System& system, std::span<Peak> peaks) {
 }
 
 Snapshot Study::snapshot() const {
-    return read([&] {
-        Snapshot result;
-        for (SQLite::Statement query(*db_, "SELECT * FROM points ORDER BY id"); query.executeStep();) {
-            result.points.push_back(read_point(query));
-        }
-        result.predictions = predictions();
-        result.peaks = read_peaks(*db_);
-        // Read last, so that a writer at work cannot leave a point without its system.
-        result.systems = systems();
-        return result;
+    std::vector<Point> points;
+    each_point([&](Point&& point) { points.push_back(std::move(point)); });
+    // Read last, so that a writer at work cannot leave a point without its system.
+    Snapshot result = without_points();
+    result.points = std::move(points);
+    return result;
+}
+
+Snapshot Study::without_points() const {
+    return read(
+        [&] { return Snapshot{.systems = systems(), .predictions = predictions(), .peaks = read_peaks(*db_)}; });
+}
+
+void Study::each_point(const std::function<void(Point&&)>& take) const {
+    // Only the first step can meet a lock, so no point is handed over twice.
+    read([&] {
+        for (SQLite::Statement query(*db_, "SELECT * FROM points ORDER BY id"); query.executeStep();)
+            take(read_point(query));
     });
 }
 
@@ -301,9 +273,10 @@ int Study::merge(const RecordingSource& source, const Pooling& pooling) {
             if (name == names.end()) name = names.emplace(key, store_system(one.system)).first;
             one.point.system = name->second;
             store_plans(one.point.system, one.plans);
-            // A table's points are distinct, so in a new system none need be looked for.
+            // A table's points are distinct, unless two spellings name one device. In a new system none need be looked
+            // for.
             const bool is_first =
-                one.point.setup.is_foreign() && std::ranges::count(before, name->second, &System::name) == 0;
+                one.point.setup.device.empty() && std::ranges::count(before, name->second, &System::name) == 0;
             if (is_first) rows.add_samples(rows.write(one.point), 0, one.samples);
             changed += is_first || merge_point(rows, replaced, one.point, one.samples, pooling) ? 1 : 0;
         });

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <memory>
 #include <span>
+#include <stop_token>
 
 #include "core/study/point.hpp"
 
@@ -14,10 +15,20 @@ class Database;
 
 namespace isoscope {
 
+/// How a study waits for another program that holds its file.
+struct LockPatience {
+    /// Ends the wait with Cancelled.
+    std::stop_token stop;
+    /// Is told once of each wait that lasts over a second, in words for the user.
+    std::function<void(const std::string&)> waiting;
+};
+
 class Study {
 public:
-    static Study open(const std::filesystem::path& path);
-    static Study open_or_create(const std::filesystem::path& path);
+    /// Without patience, a wait of 10 s is an error. A study of an earlier format stays as it is until it is changed.
+    static Study open(const std::filesystem::path& path, std::optional<LockPatience> patience = {});
+    static Study open_or_create(const std::filesystem::path& path, std::optional<LockPatience> patience = {});
+
     Study(Study&&) noexcept;
     ~Study();
 
@@ -26,8 +37,9 @@ public:
 
     std::optional<Point> find(const std::string& system, const Problem& problem, const Setup& setup) const;
 
-    /// Adds a point, or adds samples to the one that it repeats, and returns what is now stored. A point that did not
-    /// run never replaces one that did, and one that was excluded is moved aside.
+    /// Adds a point, or adds samples to the one that it repeats, and returns what is now stored. Their visits are
+    /// numbered after those that it has. A point that did not run never replaces one that did, and one that was
+    /// excluded is moved aside.
     Point record(Point point, const std::vector<Sample>& samples);
 
     /// Adds those that have no id yet, and gives them one. The others replace what is stored.
@@ -36,6 +48,9 @@ public:
     /// Also adds the system, and gives the peaks the name that it is stored under.
     void record(const System& system, std::span<Peak> peaks);
     Snapshot snapshot() const;
+    /// All but the points, and then each point in turn, for a study that is too large to hold.
+    Snapshot without_points() const;
+    void each_point(const std::function<void(Point&&)>& take) const;
     std::vector<Sample> samples(std::int64_t point_id) const;
     void set_excluded(const std::vector<std::int64_t>& point_ids, bool excluded);
 
@@ -51,7 +66,7 @@ public:
     /// Takes in another study's systems, points, predictions, profiles and views. Samples that are here already are not
     /// added twice. Returns how many points were added or changed.
     int merge(const Study& other);
-    /// It hears of each point that is joined with samples that its source lacks. If it throws, nothing is merged.
+    /// Called for each point that is joined with samples that its source lacks. If it throws, nothing is merged.
     using Pooling = std::function<void(const Point&)>;
     int merge(const RecordingSource& source, const Pooling& pooling = {});
 
@@ -59,7 +74,11 @@ public:
     void copy_to(const std::filesystem::path& path) const;
 
 private:
-    Study(const std::filesystem::path& path, bool create);
+    Study(std::filesystem::path path, bool create, std::optional<LockPatience> patience);
+
+    /// Repeats an action for as long as another program holds the file and there is patience.
+    template <class Action>
+    auto persist(Action action) const;
     template <class Action>
     auto read(Action action) const;
     template <class Action>
@@ -72,7 +91,10 @@ private:
     void store_view(const std::string& name, const Facts& options);
 
     std::filesystem::path path_;
+    std::optional<LockPatience> patience_;
     std::unique_ptr<SQLite::Database> db_;
+    /// The file of an earlier format, while `db_` is a migrated copy of it.
+    std::unique_ptr<SQLite::Database> outdated_;
 };
 
 /// Adds another study's contents to a snapshot, for comparison. Its systems are renamed "system in FILE".

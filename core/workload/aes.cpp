@@ -65,13 +65,13 @@ Block encrypted(Block state) {
     return state;
 }
 
-void fill_input(const Problem& problem, std::span<std::byte> input) {
+void fill_aes_input(const Problem& problem, std::span<std::byte> input) {
     fill_with_bytes(problem, input);
     next_array<Block>(input, 1).front() = plain_text;
 }
 
 /// The part of the sampled blocks that are wrong.
-ErrorCheck reference(const Problem& problem, std::span<const std::byte> input) {
+ErrorCheck aes_reference(const Problem& problem, std::span<const std::byte> input) {
     const auto blocks = next_array<Block>(input, problem.n);
     std::map<std::int64_t, Block> expected;
     for (const std::int64_t index : sampled_outputs(problem.n, 2000)) expected[index] = encrypted(blocks[index]);
@@ -87,7 +87,7 @@ ErrorCheck reference(const Problem& problem, std::span<const std::byte> input) {
     };
 }
 
-std::string judge(const Problem& /*problem*/, const Buffers& buffers) {
+std::string judge_aes(const Problem& /*problem*/, const Buffers& buffers) {
     if (!std::ranges::equal(buffers.output.first(cipher_text.size()), std::as_bytes(std::span(cipher_text))))
         throw RunError("the first block is not the cipher text of FIPS-197");
     return "it gives the cipher text of FIPS-197";
@@ -113,10 +113,10 @@ std::vector<Workload> aes_workloads() {
                  [](const Problem& problem) {
                      return Footprint{problem.bytes_of(4), problem.bytes_of(4)};
                  },
-             .fill_input = fill_input,
-             .reference = reference,
+             .fill_input = fill_aes_input,
+             .reference = aes_reference,
              .tolerance = no_tolerance,
-             .judge = judge}};
+             .judge = judge_aes}};
 }
 
 }  // namespace isoscope

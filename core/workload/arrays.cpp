@@ -2,13 +2,20 @@
 
 #include <limits>
 
+#include "core/base/parallel.hpp"
+
 namespace isoscope {
 
 void fill_with_reals(const Problem& problem, std::span<std::byte> input) {
     in_precision(problem, [&]<class Real>(Real) {
-        InputRandom random;
-        for (Real& value : next_array<Real>(input, std::ssize(input) / sizeof(Real)))
-            value = static_cast<Real>(random.real());
+        const auto values = next_array<Real>(input, std::ssize(input) / sizeof(Real));
+        // Every visit fills its input anew, so all cores share a large one.
+        constexpr std::size_t part = 1 << 21;
+        in_parallel((values.size() + part - 1) / part, [&](std::size_t index) {
+            InputRandom random(index);
+            for (Real& value : values.subspan(index * part, std::min(part, values.size() - index * part)))
+                value = static_cast<Real>(random.real());
+        });
     });
 }
 

@@ -28,6 +28,9 @@ auto next_array(std::span<Byte>& bytes, std::int64_t count) {
 /// The same values every time. It fills gigabytes quickly, and only its good high bits are used.
 class InputRandom {
 public:
+    /// Each stream has other values.
+    explicit InputRandom(std::uint64_t stream = 0) : engine_(1 + stream * 0x9E3779B97F4A7C16U) {}
+
     /// From −1 to 1.
     double real() { return static_cast<double>(static_cast<std::int64_t>(engine_())) * 0x1p-63; }
     std::uint32_t below(std::uint64_t limit) { return static_cast<std::uint32_t>((engine_() >> 32U) * limit >> 32U); }

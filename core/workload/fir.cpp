@@ -5,7 +5,7 @@
 namespace isoscope {
 namespace {
 
-ErrorCheck reference(const Problem& problem, std::span<const std::byte> input) {
+ErrorCheck fir_reference(const Problem& problem, std::span<const std::byte> input) {
     return in_precision(problem, [&]<class Real>(Real) {
         const auto h = next_array<Real>(input, fir::taps);
         const auto x = next_array<Real>(input, problem.n + fir::taps - 1);
@@ -34,7 +34,7 @@ std::vector<Workload> fir_workloads() {
                      problem.bytes_of(1)};
              },
          .fill_input = fill_with_reals,
-         .reference = reference}};
+         .reference = fir_reference}};
 }
 
 }  // namespace isoscope

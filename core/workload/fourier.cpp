@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/base/size_kind.hpp"
 #include "core/workload/arrays.hpp"
 
 namespace isoscope {
@@ -14,12 +15,9 @@ Footprint footprint(const Problem& problem, double plan_bytes_a_point) {
 }
 
 Footprint fft_footprint(const Problem& problem) {
-    std::int64_t rest = problem.n;
-    for (const int factor : {2, 3, 5, 7}) {
-        while (rest % factor == 0) rest /= factor;
-    }
     // Large prime factors go through convolutions of twice the length, with tables of their own.
-    return footprint(problem, static_cast<double>(problem.complex_bytes()) * (rest == 1 ? 1 : 8));
+    return footprint(problem,
+                     static_cast<double>(problem.complex_bytes()) * (size_kind(problem.n) == SizeKind::other ? 8 : 1));
 }
 
 }  // namespace

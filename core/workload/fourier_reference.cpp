@@ -64,7 +64,7 @@ std::span<const std::complex<Real>> as_complex(std::span<const std::byte> bytes)
 }
 
 template <class Real>
-ErrorCheck reference(std::int64_t n, std::span<const std::byte> input) {
+ErrorCheck sampled_reference(std::int64_t n, std::span<const std::byte> input) {
     const auto x = as_complex<Real>(input);
     std::vector<std::pair<std::int64_t, Exact>> expected;
     for (const std::int64_t index : sampled_outputs(std::ssize(x), n)) {
@@ -87,8 +87,8 @@ ErrorCheck reference(std::int64_t n, std::span<const std::byte> input) {
 }  // namespace
 
 ErrorCheck fourier_reference(const Problem& problem, std::span<const std::byte> input) {
-    return problem.precision == Precision::f32 ? reference<float>(problem.n, input)
-                                               : reference<double>(problem.n, input);
+    return problem.precision == Precision::f32 ? sampled_reference<float>(problem.n, input)
+                                               : sampled_reference<double>(problem.n, input);
 }
 
 }  // namespace isoscope

@@ -5,7 +5,7 @@ namespace isoscope {
 namespace {
 
 template <bool IsTransposed>
-ErrorCheck reference(const Problem& problem, std::span<const std::byte> input) {
+ErrorCheck gemm_reference(const Problem& problem, std::span<const std::byte> input) {
     return in_precision(problem, [&]<class Real>(Real) {
         const std::int64_t n = problem.n;
         const auto a = next_array<Real>(input, n * n);
@@ -20,7 +20,7 @@ ErrorCheck reference(const Problem& problem, std::span<const std::byte> input) {
     });
 }
 
-Footprint footprint(const Problem& problem) {
+Footprint gemm_footprint(const Problem& problem) {
     const double matrix = problem.bytes_of(static_cast<double>(problem.n));
     return {2 * matrix, matrix};
 }
@@ -35,14 +35,14 @@ std::vector<Workload> gemm_workloads() {
                          .unit_size = Workload::undivided,
                          .order = 3,
                          .work = [](double n, double) { return 2 * n * n * n; },
-                         .footprint = footprint,
+                         .footprint = gemm_footprint,
                          .fill_input = fill_with_reals,
-                         .reference = reference<false>,
+                         .reference = gemm_reference<false>,
                          .tolerance = tolerance_of_sums};
     Workload transposed = plain;
     transposed.name = "gemm-nt";
     transposed.description = "the same with B transposed (NT)";
-    transposed.reference = reference<true>;
+    transposed.reference = gemm_reference<true>;
     return {plain, transposed};
 }
 

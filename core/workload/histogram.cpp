@@ -8,7 +8,7 @@ namespace {
 
 constexpr int bins = 3 * 256;
 
-ErrorCheck reference(const Problem& problem, std::span<const std::byte> input) {
+ErrorCheck histogram_reference(const Problem& problem, std::span<const std::byte> input) {
     std::array<double, bins> counts{};
     for (const auto& pixel : next_array<std::array<std::uint8_t, 4>>(input, problem.n)) {
         for (const int colour : {0, 1, 2}) ++counts.at(256 * colour + pixel.at(colour));
@@ -42,7 +42,7 @@ std::vector<Workload> histogram_workloads() {
                      return Footprint{problem.bytes_of(1), 4 * bins};
                  },
              .fill_input = fill_with_bytes,
-             .reference = reference,
+             .reference = histogram_reference,
              .tolerance = no_tolerance}};
 }
 

@@ -8,7 +8,7 @@ namespace isoscope {
 namespace {
 
 /// A cubic lattice, a little shaken. At its faces the lists wrap around to atoms that are mostly out of reach.
-void fill_input(const Problem& problem, std::span<std::byte> input) {
+void fill_md_input(const Problem& problem, std::span<std::byte> input) {
     const std::int64_t n = problem.n;
     const auto side = std::max<std::int64_t>(5, std::llround(std::ceil(std::cbrt(n))));
     in_precision(problem, [&]<class Real>(Real) {
@@ -33,7 +33,7 @@ void fill_input(const Problem& problem, std::span<std::byte> input) {
     }
 }
 
-ErrorCheck reference(const Problem& problem, std::span<const std::byte> input) {
+ErrorCheck md_reference(const Problem& problem, std::span<const std::byte> input) {
     return in_precision(problem, [&]<class Real>(Real) {
         const auto places = next_array<std::array<Real, 4>>(input, problem.n);
         const auto lists = next_array<std::uint32_t>(input, md::neighbours * problem.n);
@@ -65,8 +65,8 @@ std::vector<Workload> md_workloads() {
                      return Footprint{problem.bytes_of(4) + 4.0 * md::neighbours * static_cast<double>(problem.n),
                                       problem.bytes_of(3)};
                  },
-             .fill_input = fill_input,
-             .reference = reference,
+             .fill_input = fill_md_input,
+             .reference = md_reference,
              .tolerance = tolerance_of_sums}};
 }
 

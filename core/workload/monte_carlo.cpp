@@ -15,15 +15,15 @@
 namespace isoscope {
 namespace {
 
-using Exact = std::array<long double, 4>;
+using ExactSums = std::array<long double, 4>;
 
 std::int64_t blocks_of(const Problem& problem) {
     return (problem.n + option::block_paths - 1) / option::block_paths;
 }
 
-Exact sums_in(const Problem& problem, std::span<const std::byte> output, std::int64_t block) {
+ExactSums sums_in(const Problem& problem, std::span<const std::byte> output, std::int64_t block) {
     const auto widen = [&](const auto* all) {
-        return Exact{all[block].european, all[block].european_squares, all[block].asian, all[block].asian_squares};
+        return ExactSums{all[block].european, all[block].european_squares, all[block].asian, all[block].asian_squares};
     };
     return problem.precision == Precision::f32
                ? widen(reinterpret_cast<const option::BlockSums<float>*>(output.data()))
@@ -31,11 +31,11 @@ Exact sums_in(const Problem& problem, std::span<const std::byte> output, std::in
 }
 
 /// One path at a time, in long double, multiplying prices where the kernels add logarithms.
-Exact reference_sums(const Problem& problem, std::int64_t block) {
+ExactSums reference_sums(const Problem& problem, std::int64_t block) {
     const auto uniform = [&](std::uint32_t bits) -> long double {
         return problem.precision == Precision::f32 ? option::uniform<float>(bits) : option::uniform<double>(bits);
     };
-    Exact sums{};
+    ExactSums sums{};
     for (std::int64_t path = block * option::block_paths; path < std::min(problem.n, (block + 1) * option::block_paths);
          ++path) {
         long double price = option::spot;
@@ -55,8 +55,8 @@ Exact reference_sums(const Problem& problem, std::int64_t block) {
     return sums;
 }
 
-ErrorCheck reference(const Problem& problem, std::span<const std::byte> /*input*/) {
-    std::map<std::int64_t, Exact> expected{{0, {}}, {blocks_of(problem) - 1, {}}};
+ErrorCheck monte_carlo_reference(const Problem& problem, std::span<const std::byte> /*input*/) {
+    std::map<std::int64_t, ExactSums> expected{{0, {}}, {blocks_of(problem) - 1, {}}};
     std::mt19937_64 random(problem.n);
     for (int sample = 0; sample < 6; ++sample) expected.try_emplace(random() % blocks_of(problem));
     for (auto& [block, sums] : expected) sums = reference_sums(problem, block);
@@ -66,7 +66,7 @@ ErrorCheck reference(const Problem& problem, std::span<const std::byte> /*input*
         long double distance = 0;
         long double length = 0;
         for (const auto& [block, sums] : expected) {
-            const Exact computed = sums_in(problem, output, block);
+            const ExactSums computed = sums_in(problem, output, block);
             for (std::size_t k = 0; k < sums.size(); ++k) {
                 // Squares are brought to the sums' scale, or they would drown them.
                 const auto scaled = [k](long double value) { return k % 2 == 0 ? value : std::sqrt(value); };
@@ -78,7 +78,7 @@ ErrorCheck reference(const Problem& problem, std::span<const std::byte> /*input*
     };
 }
 
-std::string judge(const Problem& problem, const Buffers& buffers) {
+std::string judge_monte_carlo(const Problem& problem, const Buffers& buffers) {
     // Fewer paths say too little about their own spread.
     constexpr std::int64_t least_judged_paths = 100;
     const auto [european, asian] = option_prices(problem, buffers.output);
@@ -101,7 +101,7 @@ double black_scholes_price() {
 }
 
 OptionPrices option_prices(const Problem& problem, std::span<const std::byte> output) {
-    Exact total{};
+    ExactSums total{};
     for (std::int64_t block = 0; block < blocks_of(problem); ++block)
         std::ranges::transform(total, sums_in(problem, output, block), total.begin(), std::plus());
     const auto price = [n = static_cast<double>(problem.n)](double sum, double squares) {
@@ -124,8 +124,8 @@ std::vector<Workload> monte_carlo_workloads() {
                      return Footprint{0, 2.0 * blocks_of(problem) * problem.complex_bytes()};
                  },
              .fill_input = [](const Problem&, std::span<std::byte>) {},
-             .reference = reference,
-             .judge = judge}};
+             .reference = monte_carlo_reference,
+             .judge = judge_monte_carlo}};
 }
 
 }  // namespace isoscope

@@ -43,7 +43,7 @@ std::array<long double, 3> acceleration(const Problem& problem, std::span<const 
     });
 }
 
-ErrorCheck reference(const Problem& problem, std::span<const std::byte> input) {
+ErrorCheck nbody_reference(const Problem& problem, std::span<const std::byte> input) {
     return sampled_check(problem, 3 * problem.n, problem.n,
                          [&](std::int64_t index) { return acceleration(problem, input, index / 3).at(index % 3); });
 }
@@ -83,7 +83,7 @@ std::vector<Workload> nbody_workloads() {
                                  return Footprint{problem.bytes_of(4), problem.bytes_of(3)};
                              },
                          .fill_input = fill_bodies,
-                         .reference = reference,
+                         .reference = nbody_reference,
                          .tolerance = tolerance_of_sums};
     Workload tree = pairs;
     tree.name = "nbody-barnes-hut";

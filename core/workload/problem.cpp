@@ -31,9 +31,9 @@ double tolerance(Precision precision) {
 }
 
 void check_error(double error, double limit) {
-    if (std::isnan(error)) throw RunError("the result has outputs that are unwritten or not finite");
+    if (std::isnan(error)) throw WrongResult("the result has outputs that are unwritten or not finite");
     if (error >= limit) {
-        throw RunError(fmt::format("the result is wrong: its error is {:.3g}, and the limit is {:g}", error, limit));
+        throw WrongResult(fmt::format("the result is wrong: its error is {:.3g}, and the limit is {:g}", error, limit));
     }
 }
 

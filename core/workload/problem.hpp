@@ -19,7 +19,7 @@ Placement parse_placement(std::string_view text);
 
 /// The largest relative L2 error that a point may have.
 double tolerance(Precision precision);
-/// Throws RunError if an error is at or beyond its limit, or is NaN.
+/// Throws WrongResult if an error is at or beyond its limit, or is NaN.
 void check_error(double error, double limit);
 
 /// What is computed, whichever device computes it.

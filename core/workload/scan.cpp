@@ -4,7 +4,7 @@
 namespace isoscope {
 namespace {
 
-ErrorCheck reference(const Problem& problem, std::span<const std::byte> input) {
+ErrorCheck scan_reference(const Problem& problem, std::span<const std::byte> input) {
     return in_precision(problem, [&]<class Real>(Real) {
         const auto values = next_array<Real>(input, problem.n);
         // The outputs are asked for in rising order.
@@ -32,7 +32,7 @@ std::vector<Workload> scan_workloads() {
                      return Footprint{problem.bytes_of(1), problem.bytes_of(1)};
                  },
              .fill_input = fill_with_reals,
-             .reference = reference,
+             .reference = scan_reference,
              .tolerance = tolerance_of_sums}};
 }
 

@@ -13,7 +13,7 @@ auto arrays_in(std::span<Byte> input, std::int64_t n) {
                       next_array<Real>(input, n), next_array<std::uint32_t>(input, mean_row_entries * n)};
 }
 
-void fill_input(const Problem& problem, std::span<std::byte> input) {
+void fill_spmv_input(const Problem& problem, std::span<std::byte> input) {
     in_precision(problem, [&]<class Real>(Real) {
         const auto [starts, values, x, columns] = arrays_in<Real>(input, problem.n);
         InputRandom random;
@@ -28,7 +28,7 @@ void fill_input(const Problem& problem, std::span<std::byte> input) {
     });
 }
 
-ErrorCheck reference(const Problem& problem, std::span<const std::byte> input) {
+ErrorCheck spmv_reference(const Problem& problem, std::span<const std::byte> input) {
     return in_precision(problem, [&]<class Real>(Real) {
         return sampled_check(problem, problem.n, mean_row_entries, [&](std::int64_t row) {
             const auto [starts, values, x, columns] = arrays_in<Real>(input, problem.n);
@@ -40,7 +40,7 @@ ErrorCheck reference(const Problem& problem, std::span<const std::byte> input) {
     });
 }
 
-Footprint footprint(const Problem& problem) {
+Footprint spmv_footprint(const Problem& problem) {
     return {problem.bytes_of(mean_row_entries + 1) + static_cast<double>(problem.n) * (8 + 4 * mean_row_entries) + 8,
             problem.bytes_of(1)};
 }
@@ -55,9 +55,9 @@ std::vector<Workload> spmv_workloads() {
              .unit_size = Workload::undivided,
              .streams_memory = true,
              .work = [](double n, double) { return 2 * mean_row_entries * n; },
-             .footprint = footprint,
-             .fill_input = fill_input,
-             .reference = reference}};
+             .footprint = spmv_footprint,
+             .fill_input = fill_spmv_input,
+             .reference = spmv_reference}};
 }
 
 }  // namespace isoscope

@@ -31,6 +31,11 @@ const Workload& find_workload(std::string_view name) {
     return find_workload(one_of(name, names, "workload"));
 }
 
+bool is_fft(const std::string& workload) {
+    const auto ours = std::ranges::find(workloads(), workload, &Workload::name);
+    return ours != workloads().end() ? ours->uses_fft_library : contains_any(lower(workload), {"fft"});
+}
+
 double work_of(const Problem& problem) {
     return find_workload(problem.workload).work(static_cast<double>(problem.n), static_cast<double>(problem.batch));
 }

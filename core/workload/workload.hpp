@@ -80,6 +80,9 @@ struct Workload {
 const std::vector<Workload>& workloads();
 /// Throws InputError for an unknown name.
 const Workload& find_workload(std::string_view name);
+/// Whether a workload is a fast Fourier transform: one of ours, or another program's whose name has `fft` in it.
+bool is_fft(const std::string& workload);
+
 /// In its workload's unit.
 double work_of(const Problem& problem);
 

@@ -3,6 +3,7 @@ if(NOT ISOSCOPE_CUDA)
 endif()
 isoscope_sources(sources *.cpp *.cu)
 add_library(isoscope_cuda MODULE ${sources})
+isoscope_compile_by_folder(isoscope_cuda)
 isoscope_list_workloads(cuda_device.cpp)
 set_target_properties(isoscope_cuda PROPERTIES PREFIX "" OUTPUT_NAME isoscope-cuda
     INSTALL_RPATH "${CUDAToolkit_LIBRARY_DIR};/usr/local/cuda/lib64")

@@ -50,7 +50,7 @@ public:
     int granted_sms(int wanted) const override { return Context(index_, wanted).sms(); }
 
     std::unique_ptr<Executor> prepare(const Job& job) override {
-        return runnable.at(job.problem.workload, " has no CUDA kernel")(job, Context(index_, job.setup.sms));
+        return runnable.at(job.problem.workload, " has no CUDA kernel")(job, Context(index_, job.setup.sms()));
     }
 
     std::unique_ptr<Profiler> profiler(const DeviceName& /*name*/) override {

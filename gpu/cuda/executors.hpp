@@ -11,7 +11,7 @@ namespace isoscope::cuda {
 struct GpuJob : Job {
     GpuJob(const Job& job, const Context& on) : Job(job), context(on) {
         context.enter();
-        if (setup.memory == "pinned") pins = {pin(buffers.input), pin(buffers.output)};
+        if (setup.word(setting::memory) == "pinned") pins = {pin(buffers.input), pin(buffers.output)};
     }
 
     Context context;

@@ -85,9 +85,8 @@ private:
 }  // namespace
 
 KernelShape shape_of(const Setup& setup) {
-    if (setup.parameters.empty()) return {};
-    const KernelShape shape{std::stoi(setup.parameters.at(block_parameter)),
-                            std::stoi(setup.parameters.at(thread_work_parameter))};
+    if (setup.number(setting::block) == 0) return {};
+    const KernelShape shape{setup.number(setting::block), setup.number(setting::thread_work)};
     if (shape.threads % 32 != 0 || shape.threads > most_block_threads)
         throw Unrunnable("a block has a multiple of 32 threads, up to " + std::to_string(most_block_threads));
     if (!std::has_single_bit(static_cast<unsigned>(shape.thread_work)) || shape.thread_work > 8)

@@ -21,3 +21,4 @@ target_link_options(isoscope_opencl PRIVATE LINKER:--no-undefined LINKER:--as-ne
 target_precompile_headers(isoscope_opencl PRIVATE ${ISOSCOPE_STANDARD_HEADERS} <CL/opencl.hpp>)
 # Its 30,000 lines write kernels while planning, and take minutes to optimise.
 set_source_files_properties(vkfft_plan.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "-O0;-w")
+isoscope_compile_by_folder(isoscope_opencl)

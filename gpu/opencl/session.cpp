@@ -13,9 +13,8 @@ Sharing sharing_for(const Accelerator& accelerator, const std::string& memory) {
     return memory == "pinned" && accelerator.shares_memory ? Sharing::no_copies : Sharing::copies;
 }
 
-std::int64_t group_for(const Accelerator& accelerator, const Facts& parameters) {
-    if (!parameters.contains(block_parameter)) return static_cast<std::int64_t>(accelerator.usual_group);
-    const std::int64_t wanted = std::stoll(parameters.at(block_parameter));
+std::int64_t group_for(const Accelerator& accelerator, std::int64_t wanted) {
+    if (wanted == 0) return static_cast<std::int64_t>(accelerator.usual_group);
     if (const auto most = accelerator.device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>();
         static_cast<std::size_t>(wanted) > most)
         throw Unrunnable(fmt::format("the device takes work-groups of at most {}", most));
@@ -124,8 +123,8 @@ Session::Session(Accelerator& on, const Job& of)
       job(of),
       n(of.problem.n),
       real_bytes(static_cast<std::int64_t>(of.problem.real_bytes())),
-      group(group_for(on, of.setup.parameters)),
-      sharing(sharing_for(on, of.setup.memory)),
+      group(group_for(on, of.setup.number(setting::block))),
+      sharing(sharing_for(on, of.setup.word(setting::memory))),
       queue(on.context, on.device) {
     if (job.problem.precision == Precision::f64) accelerator.require_f64();
     if (n >= 1LL << 31 && !job.buffers.input.empty()) throw Unrunnable("on OpenCL, n must be below 2^31");
@@ -145,8 +144,8 @@ cl::Kernel Session::kernel(const std::string& source, const char* name) const {
 }
 
 bool Session::is_tiled(bool otherwise) const {
-    const auto given = job.setup.parameters.find(tiling_parameter);
-    return given == job.setup.parameters.end() ? otherwise : given->second == "on";
+    const std::string& given = job.setup.word(setting::tiling);
+    return given.empty() ? otherwise : given == "on";
 }
 
 void Session::require_local(std::int64_t bytes) const {

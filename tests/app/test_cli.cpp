@@ -1,10 +1,13 @@
 #include <fstream>
 
+#include <fmt/format.h>
+
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QProcess>
 
+#include "core/device/child_process.hpp"
 #include "core/device/host.hpp"
 #include "tests/support/support.hpp"
 
@@ -40,7 +43,7 @@ class TestCli : public QObject {
 private slots:
     void devices_and_measure() {
         QCOMPARE(rows("devices")[0]["status"], "ok");
-        const QJsonValue points = rows("measure --workload dft --n 64,2^45 --budget 0.01 --study m");
+        const QJsonValue points = rows("measure --workload dft --n 64,2^45 --budget 0.01 --busy-limit 1 --study m");
         QVERIFY(points[0]["seconds"].toDouble() > 0 && points[0]["error"].toDouble() < 1e-5);
         QVERIFY(points[1]["status"] == "skipped" && points[1]["seconds"].isNull());
         QCOMPARE(rows("show m"), points);
@@ -50,7 +53,7 @@ private slots:
         for (const bool kills : {false, true}) {
             const std::string name = kills ? "killed" : "interrupted";
             write_study(folder_ / name, {});
-            start(QString("measure --workload dft --n 100:2000 --budget 0.02 --study ") + name.c_str());
+            start(QString("measure --workload dft --n 100:2000 --budget 0.02 --busy-limit 1 --study ") + name.c_str());
             QTRY_VERIFY_WITH_TIMEOUT(Study::open(folder_ / name).snapshot().points.size() >= 2, 60'000);
             kills ? program_.kill() : program_.terminate();
             QVERIFY(program_.waitForFinished());
@@ -104,19 +107,33 @@ private slots:
     void two_solvers_are_no_repeats() {
         std::ofstream(folder_ / "s.csv")
             << "n,p,solver,try,seconds\n8,1,cg,1,4\n8,1,amg,1,8\n8,2,cg,1,2\n8,2,amg,1,8\n";
-        QCOMPARE(status("scale s.csv"), 2);
+        const QJsonArray both = rows("scale s.csv").toArray();
+        QCOMPARE(both.size(), 4);
+        for (const QJsonValue row : both)
+            QCOMPARE(row["speedup"].toDouble(), row["solver"] == "cg" ? row["p"].toDouble() : 1);
         QCOMPARE(rows("scale s.csv --where solver=cg")[1]["speedup"].toDouble(), 2);
         QCOMPARE(rows("import s.csv --parameters none --study pooled")[0]["points_added"].toInt(), 2);
     }
 
     void columns_that_may_be_settings_are_never_pooled_in_silence() {
         std::ofstream(folder_ / "phase.csv") << "p,phase,time\n1,warmup,9\n1,io,5\n1,solve,100\n2,io,5\n2,solve,50\n";
-        QCOMPARE(status("scale phase.csv"), 2);
+        QCOMPARE(rows("scale phase.csv").toArray().size(), 4);
         QCOMPARE(rows("scale phase.csv --where phase=solve")[1]["speedup"].toDouble(), 2);
         std::ofstream(folder_ / "dt.csv") << "n,p,dt,time\n8,1,0.1,8\n8,1,0.01,80\n8,2,0.1,4\n8,2,0.01,40\n8,4,0.1,2\n";
-        QVERIFY(warnings("scale dt.csv").contains("'dt'"));
+        QCOMPARE(rows("scale dt.csv").toArray().size(), 5);
         std::ofstream(folder_ / "rows.csv") << "part,p,time\nmin,1,2\nmax,1,3\nmedian,1,9\n";
-        QVERIFY(warnings("show rows.csv").contains("line 4 is taken for a closing"));
+        QCOMPARE(rows("show rows.csv").toArray().size(), 3);
+    }
+
+    void the_printed_plan_can_be_pasted_back() {
+        std::ofstream(folder_ / "plan.csv") << "cells,ntasks,tol,rep,wall_ms\n8,1,3,1,80\n8,2,3,1,50\n8,1,6,1,90\n";
+        QCOMPARE(status("scale plan.csv"), 0);
+        const QJsonDocument guessed = QJsonDocument::fromJson(program_.readAllStandardOutput());
+        const QString plan = guessed["columns"].toString();
+        QCOMPARE(plan, "--size=cells --procs=ntasks --time=wall_ms --parameters=tol");
+        QCOMPARE(rows("scale plan.csv " + plan), guessed["rows"]);
+        rows("import plan.csv --study plan " + plan);
+        QCOMPARE(rows("scale plan"), guessed["rows"]);
     }
 
     void scale_takes_the_columns_that_are_meant() {
@@ -158,11 +175,11 @@ private slots:
 
     void a_corrected_file_is_not_pooled_with_its_old_self() {
         std::ofstream(folder_ / "u.csv") << "p,time\n1,8000\n";
-        QCOMPARE(status("import u.csv --study units"), 0);
+        QCOMPARE(status("import u.csv --time-unit s --study units"), 0);
         QCOMPARE(status("import u.csv --time-unit ms --study units"), 2);
         QCOMPARE(rows("show units")[0]["seconds"].toDouble(), 8000);
         std::ofstream(folder_ / "u.csv", std::ios::app) << "1,6000\n";
-        QCOMPARE(warnings("import u.csv --study units"), "");
+        QCOMPARE(warnings("import u.csv --time-unit s --study units"), "");
         QVERIFY(warnings("import u.csv --time-unit ms --system u --study units").contains("pooled"));
     }
 
@@ -209,9 +226,87 @@ private slots:
     }
 
     void a_verified_row_says_that_its_prediction_was_extrapolated() {
-        QCOMPARE(status("measure --workload dft --threads 1 --n 16,32,256 --budget 0.01 --study far"), 0);
+        QCOMPARE(status("measure --workload dft --threads 1 --n 16,32,256 --budget 0.01 --busy-limit 1 --study far"),
+                 0);
         QCOMPARE(rows("hybrid far --n 256")[0]["extrapolated"], false);
-        QCOMPARE(rows("hybrid far --n 256 --verify --budget 0.01")[0]["extrapolated"], true);
+        QCOMPARE(rows("hybrid far --n 256 --verify --budget 0.01 --busy-limit 1")[0]["extrapolated"], true);
+    }
+
+    void an_uncalibrated_hybrid_is_a_lower_bound_until_it_is_verified() {
+        if (Host().system({}).cores < 2) QSKIP("it needs two cores");
+        const QString brief = " --budget 0.01 --visits 1 --busy-limit 1";
+        QCOMPARE(
+            status("measure --devices cpu@0,cpu@1 --n 256 --batch 4:4096:x4 --planner estimate --study pair" + brief),
+            0);
+        const QJsonValue before = rows("hybrid pair --n 256 --batch 2000")[0];
+        QVERIFY(before["lower_bound"] == true && before["p"] == 2);
+        const QJsonValue after = rows("hybrid pair --n 256 --batch 2000 --verify" + brief)[0];
+        QVERIFY(after["lower_bound"] == false && after["calibration_runs"].toInt() > 0 &&
+                after["measured_seconds"].toDouble() > 0);
+    }
+
+    void powers_of_two_say_nothing_of_a_prime() {
+        Snapshot snapshot{{{"lab", 1}}};
+        const auto add = [&](std::int64_t n, double seconds_a_point) {
+            snapshot.points.emplace_back(simulated_point(1, cpu_setup(1), seconds_a_point * n)).problem.n = n;
+        };
+        for (std::int64_t n = 256; n <= 1 << 15; n *= 2) add(n, 1);
+        write_study(folder_ / "kinds", snapshot);
+        std::ofstream(folder_ / "sizes.csv") << "n\n4096\n10007\n";
+        QCOMPARE(status("hybrid kinds --n 10007"), 2);
+        for (const QString method : {"auto", "polynomial", "stepwise"})
+            QVERIFY(rows("fit kinds --inputs n --predict sizes.csv --method " + method)[1]["predicted"].isNull());
+
+        snapshot.points.clear();
+        for (const std::int64_t n : {1021, 4093, 8191, 16381}) add(n, 10);
+        write_study(folder_ / "kinds", snapshot);
+        const QJsonValue hybrid = rows("hybrid kinds --n 4096,10007,1000");
+        const QJsonValue fitted = rows("fit kinds --inputs n --predict sizes.csv --method polynomial");
+        for (const auto& [row, seconds] : {std::pair{0, 4096.0}, {1, 100'070.0}}) {
+            VERIFY_CLOSE(hybrid[row]["predicted_seconds"].toDouble(), seconds, 0.01);
+            VERIFY_CLOSE(fitted[row]["predicted"].toDouble(), seconds, 0.01);
+        }
+        QVERIFY(hybrid[2]["predicted_seconds"].isNull());
+
+        write_study(folder_ / "cubed", cube_snapshot());
+        const QJsonValue on_ranks = rows("ranks cubed --n 2048,2036 --ranks 4");
+        QVERIFY(on_ranks[0]["predicted_seconds"].isNull() && on_ranks[1]["predicted_seconds"].isDouble());
+    }
+
+    void a_table_of_ffts_keeps_its_kinds_of_size_apart() {
+        // Powers of two have E = n/(n + 1000) on two processors, and primes 0.5.
+        std::ofstream table(folder_ / "ffts.csv");
+        table << "workload,n,p,seconds\n";
+        for (const int n : {256, 1024, 4096, 16384})
+            table << fmt::format("my-fft,{0},1,{0}\nmy-fft,{0},2,{1}\nsort,{0},1,{0}\n", n, n / 2 + 500);
+        table << "my-fft,65537,1,9e5\nmy-fft,65537,2,9e5\n" << std::flush;
+        const QJsonValue sizes = rows("scale ffts.csv --workload my-fft --efficiency 0.75");
+        VERIFY_CLOSE(sizes[1]["n"].toDouble(), 3000, 1e-6);
+        QVERIFY(sizes[1]["sizes"] == "powers of two" && sizes[3]["n"].isNull());
+        std::ofstream(folder_ / "asked.csv") << "workload,n\nmy-fft,1000\nsort,1000\n";
+        const QJsonValue fitted = rows("fit ffts.csv --where p=1 --inputs n --by workload --predict asked.csv");
+        QVERIFY(fitted[0]["predicted"].isNull() && fitted[1]["predicted"].isDouble());
+    }
+
+    void visits_and_plans_survive_a_csv() {
+        Study study = Study::open_or_create(folder_ / "visited");
+        study.add_system({"lab", 2});
+        for (const int threads : {1, 2}) {
+            for (const double seconds : {1, 2, 4})
+                study.record(simulated_point(8, cpu_setup(threads), 1),
+                             std::vector<Sample>(seconds > 1 ? 6 : 20, {seconds / threads, 1, 1}));
+        }
+        Point cut = simulated_point(16, cpu_setup(1), 1);
+        cut.lesser_rigour = "estimate";
+        study.record(cut, {{1}});
+        const auto cli = install_prefix() / "bin/isoscope-cli";
+        std::ofstream(folder_ / "samples.csv")
+            << run_child({{cli, "show", folder_ / "visited", "--samples", "--format", "csv"}}).output;
+        const QJsonValue direct = rows("scale visited --where batch=8")[1];
+        const QJsonValue through = rows("scale samples.csv --where batch=8 --procs threads")[1];
+        QCOMPARE(through["seconds"].toDouble(), 1);
+        VERIFY_CLOSE(through["efficiency_low"].toDouble(), direct["efficiency_low"].toDouble(-1), 1e-9);
+        QCOMPARE(rows("show samples.csv --filter batch=16")[0]["plan_rigour"], "estimate");
     }
 
     void ranks() {

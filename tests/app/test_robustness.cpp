@@ -24,6 +24,8 @@ class TestRobustness : public QObject {
                 "1",
                 "--budget",
                 "0.001",
+                "--busy-limit",
+                "1",
                 "--n",
                 sizes,
                 "--study",

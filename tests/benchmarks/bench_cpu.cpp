@@ -52,7 +52,7 @@ void compare_fft(Host& host, Report& report) {
                                                                                    {"2^16", "1", "1"},
                                                                                    {"1024", "2^13", all},
                                                                                    {"2^18", "1", all}}) {
-        tasks.push_back(task_of({.n = n, .batch = batch, .threads = threads}));
+        tasks.push_back(task_of({{"n", n}, {"batch", batch}, {"threads", threads}}));
     }
     // FFTW's planner times its candidates, and its choices differ by a tenth from run to run. The target is held
     // against a loop that plans with the wisdom that ours left; one that plans afresh shows the planner's luck.
@@ -61,9 +61,9 @@ void compare_fft(Host& host, Report& report) {
         for (std::size_t t = 0; t < tasks.size(); ++t) {
             Trial trial(host, tasks[t]);
             trial.choose_split();
-            const BareFftw same(tasks[t].problem, tasks[t].setup.threads);
+            const BareFftw same(tasks[t].problem, tasks[t].setup.threads());
             fftwf_forget_wisdom();
-            const BareFftw fresh(tasks[t].problem, tasks[t].setup.threads);
+            const BareFftw fresh(tasks[t].problem, tasks[t].setup.threads());
             const auto seconds = side_by_side({trial.timeable().time, std::bind_front(&BareFftw::time, &same),
                                                std::bind_front(&BareFftw::time, &fresh)},
                                               0.3);
@@ -73,14 +73,14 @@ void compare_fft(Host& host, Report& report) {
     for (std::size_t t = 0; t < tasks.size(); ++t) {
         const Summary fresh = summarise(ratios[t][1]);
         report.at_least(fmt::format("fft n={} batch={} threads={}: speed over bare FFTW", tasks[t].problem.n,
-                                    tasks[t].problem.batch, tasks[t].setup.threads),
+                                    tasks[t].problem.batch, tasks[t].setup.threads()),
                         median(ratios[t][0]), 0.97,
                         fmt::format("planned afresh: {:.2f} ({:.2f} to {:.2f})", fresh.median, fresh.low, fresh.high));
     }
 }
 
 void compare_dft(Host& host, Report& report, int threads) {
-    const Task task = task_of({.workloads = "dft", .n = "2^15", .threads = std::to_string(threads)});
+    const Task task = task_of({{"workload", "dft"}, {"n", "2^15"}, {"threads", std::to_string(threads)}});
     Trial trial(host, task);
     trial.choose_split();
     trial.verify([&] { trial.time(1); });
@@ -90,7 +90,7 @@ void compare_dft(Host& host, Report& report, int threads) {
     const int pieces = 256 * threads;
     const double operations = cpu_multiply_adds(1) * (1 << 14) * pieces;
     std::atomic<int> next;
-    ThreadTeam team(cores, [&](std::size_t) {
+    ThreadPool team(cores, [&](std::size_t) {
         while (next++ < pieces) cpu_multiply_adds(1 << 14);
     });
     const auto peak = [&](std::int64_t repeats) {
@@ -113,7 +113,7 @@ void compare_dft(Host& host, Report& report, int threads) {
 }
 
 void measure_memory(Host& host, Report& report) {
-    const Task task = task_of({.n = "1024", .batch = "2^16"});
+    const Task task = task_of({{"n", "1024"}, {"batch", "2^16"}});
     if (const Point point = measure_point(host, task, {}).point; point.status != Status::ok)
         throw RunError(point.reason);
     rusage usage{};

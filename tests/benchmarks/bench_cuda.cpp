@@ -20,7 +20,7 @@ Timer kernel_timer(StagedRun& staged) {
 }
 
 void compare_kernel(Host& host, Report& report, const char* n, const char* batch) {
-    const Task task = task_of({.devices = "cuda:0", .n = n, .batch = batch});
+    const Task task = task_of({{"device", "cuda:0"}, {"n", n}, {"batch", batch}});
     Trial trial(host, task);
     const auto staged = trial.runner().executor(0).staged();
 
@@ -56,7 +56,7 @@ void compare_kernel(Host& host, Report& report, const char* n, const char* batch
 
 void compare_transfers(Host& host, Report& report) {
     constexpr std::size_t bytes = 1 << 30;
-    Trial trial(host, task_of({.devices = "cuda:0", .n = "1024", .batch = "2^17"}));
+    Trial trial(host, task_of({{"device", "cuda:0"}, {"n", "1024"}, {"batch", "2^17"}}));
     trial.choose_split();
     trial.verify([&] { trial.time(1); });
 
@@ -82,7 +82,7 @@ void compare_transfers(Host& host, Report& report) {
 }
 
 void compare_dft(Host& host, Report& report) {
-    Trial trial(host, task_of({.workloads = "dft", .devices = "cuda:0", .n = "2^20"}));
+    Trial trial(host, task_of({{"workload", "dft"}, {"device", "cuda:0"}, {"n", "2^20"}}));
     trial.choose_split();
     trial.verify([&] { trial.time(1); });
     const Stream stream = make_stream();

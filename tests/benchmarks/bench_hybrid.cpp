@@ -43,7 +43,7 @@ Times compare(Host& host, const SweepRequest& request, double seconds) {
 /// copy.
 double copy_ceiling(Host& host) {
     constexpr std::size_t piece_bytes = 8 << 10;
-    Trial gpu(host, task_of({.devices = "cuda:0", .n = "1024", .batch = "2^17"}));
+    Trial gpu(host, task_of({{"device", "cuda:0"}, {"n", "1024"}, {"batch", "2^17"}}));
     gpu.choose_split();
     const HostBuffer from(1 << 30);
     const HostBuffer to(1 << 30);
@@ -53,7 +53,7 @@ double copy_ceiling(Host& host) {
     std::atomic<bool> is_done;
     std::atomic<std::size_t> copied;
     const std::size_t pieces = from.bytes().size() / piece_bytes / cores.size();
-    ThreadTeam team(cores, [&](std::size_t lane) {
+    ThreadPool team(cores, [&](std::size_t lane) {
         if (lane == 0) {
             gpu.time(4);
             is_done = true;
@@ -84,7 +84,7 @@ void compare_gibibyte(Host& host, Report& report, const std::string& devices) {
     Report::note("1 GiB at the memory's ceiling, with the CPU only copying, in ms", 1e3 / ceiling);
     for (const int n : {256, 1024, 4096, 16384, 65536, 1 << 20}) {
         const Times times =
-            compare(host, {.devices = devices, .n = std::to_string(n), .batch = std::to_string((1 << 27) / n)}, 2);
+            compare(host, {{"device", devices}, {"n", std::to_string(n)}, {"batch", std::to_string((1 << 27) / n)}}, 2);
         if (n <= 65536) {
             report.at_least(fmt::format("1 GiB of n={}: rate over the solo rates added", n),
                             1 / times.hybrid / (1 / times.first + 1 / times.second), 0.85, times.text());
@@ -98,8 +98,12 @@ void compare_gibibyte(Host& host, Report& report, const std::string& devices) {
 void compare_sizes(Host& host, Report& report, const std::string& devices, const SweepRequest& sizes) {
     for (const Task& task : plan_sweep(sizes, core_count())) {
         const Problem& problem = task.problem;
-        const Times times =
-            compare(host, {problem.workload, devices, std::to_string(problem.n), std::to_string(problem.batch)}, 0.6);
+        const Times times = compare(host,
+                                    {{"workload", problem.workload},
+                                     {"device", devices},
+                                     {"n", std::to_string(problem.n)},
+                                     {"batch", std::to_string(problem.batch)}},
+                                    0.6);
         const std::string what =
             fmt::format("{} n={} batch={}: gain over the better device", problem.workload, problem.n, problem.batch);
         times.hybrid > 1e-3 ? report.at_least(what, times.gain(), 0.97, times.text())
@@ -120,11 +124,11 @@ int main() {
                                                           fmt::format("cpu@{}-{}", half, 2 * half - 1));
         fmt::print("{}\n", devices);
         if (has_gpu) compare_gibibyte(host, report, devices);
-        compare_sizes(host, report, devices, {.n = "1024", .batch = "2^9:2^15:x4"});
-        compare_sizes(host, report, devices, {.n = "1009,2^18", .batch = "64"});
+        compare_sizes(host, report, devices, {{"n", "1024"}, {"batch", "2^9:2^15:x4"}});
+        compare_sizes(host, report, devices, {{"n", "1009,2^18"}, {"batch", "64"}});
         compare_sizes(host, report, devices,
-                      {.workloads = "dft", .n = has_gpu ? "2^14,80000,2^17,2^18" : "2^11:2^15:x4"});
+                      {{"workload", "dft"}, {"n", has_gpu ? "2^14,80000,2^17,2^18" : "2^11:2^15:x4"}});
         compare_sizes(host, report, devices,
-                      {.workloads = "monte-carlo", .n = has_gpu ? "2^20,2^24,2^26" : "2^14:2^20:x8"});
+                      {{"workload", "monte-carlo"}, {"n", has_gpu ? "2^20,2^24,2^26" : "2^14:2^20:x8"}});
     });
 }

@@ -23,13 +23,14 @@ double resident_megabytes() {
 void compare(bench::Report& report) {
     const auto path = std::filesystem::temp_directory_path() / fmt::format("bench-memory-{}.isoscope", getpid());
     std::vector<Task> tasks =
-        plan_sweep({.workloads = "dft,monte-carlo", .n = "1:2000", .threads = "1,2"}, core_count());
+        plan_sweep({{"workload", "dft,monte-carlo"}, {"n", "1:2000"}, {"threads", "1,2"}}, core_count());
     std::ranges::copy(
-        plan_sweep({.devices = "cpu,cpu@0+cpu@1", .n = "1:500", .batch = "2,4", .planner = "estimate"}, core_count()),
+        plan_sweep({{"device", "cpu,cpu@0+cpu@1"}, {"n", "1:500"}, {"batch", "2,4"}, {"planner", "estimate"}},
+                   core_count()),
         std::back_inserter(tasks));
     // So that the first thousand have every kind and size.
     std::ranges::shuffle(tasks, std::mt19937(1));
-    SweepOptions options;
+    SweepOptions options{.visits = 1};
     options.measure.sampling = {.budget_seconds = 1e-3, .sample_seconds = 1e-5};
     std::vector<double> megabytes;
     Host host;

@@ -14,6 +14,7 @@
 
 #include "core/base/error.hpp"
 #include "core/device/topology.hpp"
+#include "core/measure/quick_study.hpp"
 #include "tests/benchmarks/comparison.hpp"
 #include "ui/main_window.hpp"
 
@@ -83,10 +84,10 @@ void time_surface(Report& report) {
                    fmt::format("slowest {:.1f}", std::ranges::max(times)));
 }
 
-void time_slider(Report& report, MainWindow& window, const char* option, const std::string& what) {
+void time_slider(Report& report, MainWindow& window, const ViewOption& option, const std::string& what) {
     window.show_tab(Tab::explore);
     settle(window);
-    auto* slider = window.findChild<QSlider*>(option);
+    auto* slider = window.findChild<QSlider*>(option.name.c_str());
     std::vector<double> times;
     for (int position = 60; position < 120; ++position) {
         const Stopwatch watch;
@@ -103,13 +104,14 @@ void time_slider(Report& report, MainWindow& window, const char* option, const s
 void write_large_study(const std::filesystem::path& path) {
     Study study = Study::open_or_create(path);
     study.add_system({"bulk", 16});
-    study.record({.system = "bulk", .problem = {"dft", 1}, .setup = {"cpu", 1}, .origin = Origin::simulated}, {{1e-6}});
+    study.record({.system = "bulk", .problem = {"dft", 1}, .setup = solo_setup("cpu", 1), .origin = Origin::simulated},
+                 {{1e-6}});
     SQLite::Database(path, SQLite::OPEN_READWRITE).exec(R"(
         CREATE TEMP TABLE bulk AS WITH RECURSIVE k(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM k WHERE i < 99999)
             SELECT i, points.* FROM k, points;
-        UPDATE bulk SET id = i + 1, n = 1 + i / 10 * 7, threads = 1 + i % 10;
-        UPDATE bulk SET seconds = 1e-6 + 1e-10 * n * n / threads;
-        UPDATE bulk SET seconds_low = seconds, seconds_high = seconds;
+        UPDATE bulk SET id = i + 1, n = 1 + i / 10 * 7, settings = json_object('threads', 1 + i % 10);
+        UPDATE bulk SET seconds = 1e-6 + 1e-10 * n * n / (1 + i % 10);
+        UPDATE bulk SET low = seconds, high = seconds;
         ALTER TABLE bulk DROP COLUMN i;
         INSERT INTO points SELECT * FROM bulk)");
 }
@@ -124,7 +126,7 @@ void tour_large_study(MainWindow& window, const std::filesystem::path& path) {
         settle(window);
     }
     for (const FigureType& type : figure_types()) {
-        bench.set_options({{"figure", type.name}});
+        bench.set_options({{option::figure, type.name}});
         settle(window);
     }
     window.show_tab(Tab::points);
@@ -155,8 +157,8 @@ std::vector<Point> sweep_in(MainWindow& window, const std::vector<Task>& tasks, 
 
 void time_live_run(Report& report, MainWindow& window) {
     const auto tasks = plan_sweep(
-        {.workloads = "dft", .n = "2^8:2^13:x2", .threads = fmt::format("1,{}", core_count())}, core_count());
-    const SweepOptions options{{{.budget_seconds = quick_budget_seconds}}};
+        {{"workload", "dft"}, {"n", "2^8:2^13:x2"}, {"threads", fmt::format("1,{}", core_count())}}, core_count());
+    const SweepOptions options{quick_study_options().measure};
     report.at_most("longest stall during a run, in ms", longest_stall([&] { sweep_in(window, tasks, options); }), 100);
 
     std::vector<double> ratios;
@@ -195,10 +197,10 @@ int main(int argc, char** argv) {
 
         time_opening(report);
         time_surface(report);
-        time_slider(report, window, "tw", "hypercube");
+        time_slider(report, window, option::tw, "hypercube");
         window.workbench().document.open(examples_folder() / "h100.isoscope");
         settle(window);
-        time_slider(report, window, "gpu-speed", "H100 example");
+        time_slider(report, window, option::gpu_speed, "H100 example");
         const std::filesystem::path large = folder.filePath("large.isoscope").toStdString();
         write_large_study(large);
         report.at_most("longest stall with 100,000 points, in ms",

@@ -1,7 +1,8 @@
 // Prints figures beside their targets, and remembers whether all were met.
 #pragma once
 
-#include "core/measure/sweep_plan.hpp"
+#include "core/measure/trial.hpp"
+#include "core/space/sweep_request.hpp"
 
 namespace isoscope::bench {
 

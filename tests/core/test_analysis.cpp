@@ -1,8 +1,10 @@
+#include <random>
+
 #include <rapidcheck.h>
 
-#include "core/analysis/heterogeneous_scalability.hpp"
-#include "core/analysis/measured_scaling.hpp"
-#include "core/analysis/scaling_laws.hpp"
+#include "core/analysis/hybrid/heterogeneous_scalability.hpp"
+#include "core/analysis/scaling/measured_scaling.hpp"
+#include "core/analysis/scaling/scaling_laws.hpp"
 #include "tests/support/support.hpp"
 
 using namespace isoscope;
@@ -75,7 +77,7 @@ private slots:
 
     void a_hybrid_follows_from_its_devices_alone() {
         const Snapshot snapshot = test::lab_snapshot();
-        const SoloModels models(snapshot, find_families(snapshot).at(0));
+        const SoloModels models(snapshot, find_series(snapshot).at(0));
         const HybridModel system(models, find_members(models, "cpu+cuda:0", 1, 0));
         const HybridPrediction prediction = system.predict(35000);
         VERIFY_CLOSE(prediction.seconds.value, (35000 + 16000) / 1700.0, 1e-3);
@@ -87,15 +89,63 @@ private slots:
         QCOMPARE(system.predict(500).shares[1], 0.0);
     }
 
+    void k_cores_have_p_equal_to_k_however_they_scale() {
+        // Two threads are slower than one, and four are more than four times as fast.
+        Snapshot snapshot{{{"lab", 4}}};
+        for (const auto& [threads, seconds] : {std::pair{1, 8.0}, {2, 10.0}, {4, 1.6}}) {
+            for (const int batch : {100, 200})
+                snapshot.points.push_back(test::simulated_point(batch, test::cpu_setup(threads), seconds * batch));
+        }
+        const SoloModels models(snapshot, find_series(snapshot).at(0));
+        for (const auto& [threads, efficiency] : {std::pair{1, 1.0}, {2, 0.4}, {4, 1.25}}) {
+            const HybridModel system(models, find_members(models, "cpu", threads, 0));
+            VERIFY_CLOSE(system.p(), threads, 1e-12);
+            for (const auto kind : {EfficiencyKind::marked, EfficiencyKind::solo})
+                VERIFY_CLOSE(system.efficiency(system.predict(200), 200, kind).value, efficiency, 1e-9);
+        }
+        std::erase_if(snapshot.points, [](const Point& point) { return point.setup.threads() == 1; });
+        const SoloModels fewest(snapshot, find_series(snapshot).at(0));
+        VERIFY_CLOSE(HybridModel(fewest, find_members(fewest, "cpu", 4, 0)).p(), 4, 1e-12);
+        QVERIFY(fewest.unit_name.starts_with("1/2 of 2 threads"));
+    }
+
+    void an_efficiency_core_has_a_speed_of_its_own() {
+        Snapshot snapshot{{{"lab", 4, {{performance_cores_fact, "2"}}}}};
+        for (const auto& [setup, seconds] : {std::pair{Setup{"cpu", {{"threads", 1}}}, 1.0},
+                                             {{"cpu@2", {{"threads", 1}}}, 2.0},
+                                             {{"cpu", {{"threads", 4}}}, 0.5}}) {
+            for (const int batch : {100, 200})
+                snapshot.points.push_back(test::simulated_point(batch, setup, seconds * batch));
+        }
+        const SoloModels models(snapshot, find_series(snapshot).at(0));
+        VERIFY_CLOSE(HybridModel(models, find_members(models, "cpu", 4, 0)).p(), 3, 1e-12);
+    }
+
+    void the_interval_of_a_speedup_covers_as_often_as_those_of_its_times() {
+        std::mt19937 random(2026);
+        std::lognormal_distribution noise(0.0, 0.1);
+        const auto timed = [&](double truth) {
+            const double seconds = truth * noise(random);
+            return Estimate{seconds, seconds * std::exp(-0.196), seconds * std::exp(0.196)};
+        };
+        double covered = 0;
+        for (int trial = 0; trial < 4000; ++trial) {
+            const Estimate speedup = relative_to(timed(6), 1, timed(2), 4).speedup;
+            covered += speedup.low <= 3 && 3 <= speedup.high ? 1 : 0;
+        }
+        VERIFY_CLOSE(covered / 4000, 0.95, 0.015);
+    }
+
     void a_share_of_a_direct_transform_is_linear_in_its_outputs() {
         Snapshot snapshot{{{"lab", 2}}};
         for (std::int64_t n = 64; n <= 8192; n *= 2) {
             for (const char* device : {"cpu@0", "cpu@1"}) {
-                Point& point = snapshot.points.emplace_back(test::simulated_point(1, {device, 1}, 1e-9 * n * n));
+                Point& point =
+                    snapshot.points.emplace_back(test::simulated_point(1, {device, {{"threads", 1}}}, 1e-9 * n * n));
                 point.problem = {"dft", n};
             }
         }
-        const SoloModels models(snapshot, find_families(snapshot).at(0));
+        const SoloModels models(snapshot, find_series(snapshot).at(0));
         // Half the time, not a quarter.
         VERIFY_CLOSE(HybridModel(models, find_members(models, "cpu@0+cpu@1", 0, 0)).predict(4096).seconds.value,
                      0.5e-9 * 4096 * 4096, 1e-3);

@@ -1,4 +1,5 @@
 #include <numeric>
+#include <random>
 
 #include <rapidcheck.h>
 
@@ -6,6 +7,7 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 
+#include "core/base/size_kind.hpp"
 #include "core/base/table.hpp"
 #include "core/base/text.hpp"
 #include "core/base/value_list.hpp"
@@ -40,6 +42,46 @@ private slots:
             QCOMPARE(std::pair(summary.low, summary.high), std::pair(low, high));
         }
         VERIFY_CLOSE(student_t_95(10), 2.228, 1e-3);
+    }
+
+    void too_few_values_have_no_interval() {
+        QVERIFY(std::isnan(summarise({1, 2}).low) && std::isnan(summarise({1, 2, 3, 4, 5}).high));
+        QVERIFY(std::isnan(summarise_visits({1, 2}).low));
+    }
+
+    void intervals_cover_as_often_as_they_say() {
+        std::mt19937 random(2026);
+        std::lognormal_distribution time(0.0, 0.1);
+        const auto draw = [&](int count) {
+            std::vector<double> values(count);
+            std::ranges::generate(values, [&] { return time(random); });
+            return values;
+        };
+        const auto coverage = [](const std::function<std::pair<Summary, double>()>& trial) {
+            double covered = 0;
+            for (int i = 0; i < 4000; ++i) {
+                const auto [summary, truth] = trial();
+                covered += summary.low <= truth && truth <= summary.high ? 1 : 0;
+            }
+            return covered / 4000;
+        };
+        for (const int visits : {3, 5, 20})
+            VERIFY_CLOSE(coverage([&] { return std::pair(summarise_visits(draw(visits)), median(draw(visits))); }),
+                         0.955, 0.02);
+        for (const int runs : {6, 9, 40})
+            VERIFY_CLOSE(coverage([&] { return std::pair(summarise(draw(runs)), 1.0); }), 0.96, 0.02);
+    }
+
+    void the_next_size_of_a_kind_is_the_first_one() {
+        QCOMPARE(std::tuple(size_kind(4096), size_kind(1000), size_kind(10007)),
+                 std::tuple(SizeKind::power_of_two, SizeKind::smooth, SizeKind::other));
+        QVERIFY(rc::check([] {
+            const auto kind = *rc::gen::element(SizeKind::power_of_two, SizeKind::smooth, SizeKind::other);
+            const int size = *rc::gen::inRange(1, 5000);
+            int first = size;
+            while (size_kind(first) != kind) ++first;
+            RC_ASSERT(next_size(kind, size) == first);
+        }));
     }
 
     void text_stays_text() {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "core/analysis/study_table.hpp"
-#include "core/figure/compared_devices.hpp"
-#include "core/figure/design_figures.hpp"
+#include "core/analysis/tables/point_dataset.hpp"
+#include "core/figure/design/design_figures.hpp"
+#include "core/figure/devices/compared_devices.hpp"
 #include "core/figure/figure_types.hpp"
 #include "core/figure/report.hpp"
 #include "core/measure/profile.hpp"
@@ -42,9 +42,9 @@ private slots:
     void the_serial_tree_is_within_a_percent() {
         Host host;
         for (const char* n : {"1", "9", "4000"}) {
-            const Point point = measure_point(host, task_of({.workloads = "nbody-barnes-hut", .n = n}), brief).point;
-            QVERIFY2(point.status == Status::ok && point.setup.threads == 1, point.reason.c_str());
-            QVERIFY(point.error.value() < 0.01);
+            const Point point = measure_point(host, task_of({{"workload", "nbody-barnes-hut"}, {"n", n}}), brief).point;
+            QVERIFY2(point.status == Status::ok && point.setup.threads() == 1, point.reason.c_str());
+            QVERIFY(point.readings[reading::error].value() < 0.01);
         }
     }
 
@@ -89,12 +89,12 @@ private slots:
         const Catalogue catalogue(profiled_snapshot());
         const Scene scene(catalogue, View({{"price", "cpu=100\nlab/cuda:0=2000"}, {"size", "16384"}}));
         // 0.5 + b/400 = 10 + b/1600 at b = 5067.
-        const Series line = build_figure(scene, "overtaking").series.back();
+        const Trace line = build_figure(scene, "overtaking").traces.back();
         VERIFY_CLOSE(line.data[0].x, 5067, 0.03);
-        const auto roofs = build_figure(scene, "roofline").series;
+        const auto roofs = build_figure(scene, "roofline").traces;
         VERIFY_CLOSE(roofs[1].data[1].x, 1e9 / 4e7, 1e-9);
         VERIFY_CLOSE(roofs[3].data[0].x, 5 * 10 / 16.0, 1e-9);
-        const auto values = build_figure(scene, "per-dollar").series;
+        const auto values = build_figure(scene, "per-dollar").traces;
         VERIFY_CLOSE(values[1].data[0].y.value, 16384 * 51200 / (10 + 16384 / 1600.0) / 2000 / 1e6, 1e-9);
         // Four of the lab's 64 cores ran.
         VERIFY_CLOSE(values[0].data[0].y.value, 16384 * 51200 / (0.5 + 16384 / 400.0) / 6.25 / 1e6, 1e-9);
@@ -104,8 +104,8 @@ private slots:
 
     void peaks_are_inputs_of_fits_and_designs() {
         const Catalogue catalogue(profiled_snapshot());
-        const DataTable table = study_table(catalogue.snapshot(), "lab");
-        const auto peaks = table.numbers(table.require({"peak_f32"}, ""));
+        const Dataset table = dataset_of(catalogue.snapshot(), "lab");
+        const auto peaks = table.numbers(table.at("peak_f32"));
         QCOMPARE(std::set(peaks.begin(), peaks.end()), std::set({1e8, 1e9}));
         QCOMPARE(variation_of(table, {"batch", "threads", "peak_f32"}).settings, std::vector<std::string>{});
 

@@ -2,6 +2,7 @@
 
 #include <rapidcheck.h>
 
+#include "core/base/text.hpp"
 #include "core/figure/export_plan.hpp"
 #include "core/figure/report.hpp"
 #include "tests/support/support.hpp"
@@ -73,7 +74,7 @@ private slots:
 
     void a_baseline_is_applied_and_named() {
         const Figure figure = figure_of(Catalogue(), {{"size", "1024"}, {"baseline", "4"}}, "efficiency-by-p");
-        VERIFY_CLOSE(figure.series[0].data[4].y.value, cube_efficiency(1024, 16) / cube_efficiency(1024, 4), 1e-9);
+        VERIFY_CLOSE(figure.traces[0].data[4].y.value, cube_efficiency(1024, 16) / cube_efficiency(1024, 4), 1e-9);
         QVERIFY2(figure.caption.find("Baseline: p = 4") != std::string::npos, figure.caption.c_str());
     }
 
@@ -96,11 +97,11 @@ private slots:
     void curves_name_their_configurations_and_need_whole_sizes() {
         const Catalogue catalogue(test::lab_snapshot());
         const Figure figure = figure_of(catalogue, {}, "isoefficiency");
-        QCOMPARE(figure.configurations.size(), figure.series.at(0).data.size());
+        QCOMPARE(figure.configurations.size(), figure.traces.at(0).data.size());
         QCOMPARE(figure.configurations.front().value, 1.0);
         QCOMPARE(figure.configurations.front().text, std::string("cpu ×1"));
         QCOMPARE(figure.configurations.back().text, std::string("+ 132 SMs"));
-        for (const Datum& datum : figure.series[0].data) QCOMPARE(datum.y.value, std::round(datum.y.value));
+        for (const Datum& datum : figure.traces[0].data) QCOMPARE(datum.y.value, std::round(datum.y.value));
         QVERIFY(figure_of(Catalogue(), {}, "isoefficiency").configurations.empty());
     }
 
@@ -124,13 +125,103 @@ private slots:
         Snapshot snapshot = test::lab_snapshot();
         snapshot.points.push_back(test::simulated_point(3, test::cpu_setup(1), 0.015));
         const Figure figure = figure_of(Catalogue(snapshot), {{"size", "1600"}}, "amdahl");
-        VERIFY_CLOSE(figure.series.at(0).data.at(0).y.value, 1, 1e-9);
+        VERIFY_CLOSE(figure.traces.at(0).data.at(0).y.value, 1, 1e-9);
+    }
+
+    void an_overlaid_hypercube_has_the_measured_cores_and_a_real_link() {
+        // A core of the lab does 100 transforms of 1024 points a second, or 1,024,000 updates.
+        Snapshot snapshot{{{"lab", 1}}};
+        for (const std::int64_t n : {1024, 2048})
+            snapshot.points.emplace_back(test::simulated_point(1, test::cpu_setup(1), n * std::log2(n) / 1'024'000))
+                .problem.n = n;
+        const Facts overlay{{"subject", "lab-fft-f32"}, {"with", "binary-exchange-hypercube"}};
+        const MppCosts usual = Scene(Catalogue(snapshot), View(overlay)).costs();
+        VERIFY_CLOSE(usual.tc, 1 / 1'024'000.0, 1e-12);
+        QCOMPARE(std::pair(usual.ts, usual.tw), std::pair(1e-6, 8 / 12.5e9));
+
+        std::ranges::copy(test::cube_snapshot().points, std::back_inserter(snapshot.points));
+        const Catalogue catalogue(snapshot);
+        VERIFY_CLOSE(Scene(catalogue, View(overlay)).costs().ts, 25, 1e-9);
+        // Nodes that the user makes four times as slow are worth a quarter of a core each.
+        View slower(overlay);
+        slower.set(option::tc, 4 / 1'024'000.0);
+        VERIFY_CLOSE(Scene(catalogue, slower).overlays.at(0)->about().machines.at(4).p, 4, 1e-9);
+    }
+
+    void curves_on_one_chart_use_one_definition_and_one_unit() {
+        // One quick run makes a core's marked speed twice its usual one, so the two definitions differ.
+        Snapshot snapshot = test::lab_snapshot();
+        snapshot.points.push_back(test::simulated_point(3, test::cpu_setup(1), 0.015));
+        snapshot.systems.push_back({"fast", 64});
+        for (Point point : test::lab_snapshot().points) {
+            point.system = "fast";
+            point.time.median /= 6;
+            snapshot.points.push_back(point);
+        }
+        const Catalogue catalogue(snapshot);
+        const std::string all = "lab-fft-f32-n1024";
+        for (const auto& [subject, overlay, efficiency] :
+             {std::tuple{all, all + "-cpu", 0.5}, {all + "-cpu", all, 0.5}}) {
+            const Scene scene(catalogue, View(Facts{{"subject", subject}, {"with", overlay}}));
+            for (const Scalability* curves : scene.compared())
+                VERIFY_CLOSE(curves->at(1 << 24, curves->nearest_machine(4)).efficiency.value, efficiency, 1e-4);
+        }
+        const Scene two(catalogue, View(Facts{{"subject", all}, {"with", "fast-fft-f32-n1024"}}));
+        VERIFY_CLOSE(two.overlays.at(0)->about().machines.front().p, 3, 1e-9);
+    }
+
+    void an_uncalibrated_hybrid_is_drawn_as_a_lower_bound() {
+        const auto entries = legend(figure_of(Catalogue(test::lab_snapshot()), {}, "speedup"));
+        QVERIFY(std::ranges::any_of(
+            entries, [](const LegendEntry& entry) { return entry.name.starts_with("lower bound on the time"); }));
+    }
+
+    /// Saved views and scripts hold these names, which are those of version 0.1 where it had the subject.
+    void subjects_keep_their_names() {
+        Snapshot snapshot{{{"My Lab", 1}}};
+        for (const auto& [n, batch] : {std::pair{64, 5}, {128, 5}, {1000, 5}, {2000, 5}, {97, 5}, {101, 5}}) {
+            Point& point = snapshot.points.emplace_back(
+                test::simulated_point(batch, {"cpu", {{"threads", 1}, {"planner", "estimate"}}}, 1));
+            point.system = "My Lab";
+            point.problem = {"fft", n, batch, Precision::f64, Placement::in_place};
+        }
+        const Catalogue catalogue(snapshot);
+        for (const std::string kind : {"", "smooth-sizes-", "other-sizes-"})
+            QVERIFY(catalogue.find("my-lab-fft-f64-batch-5-" + kind + "in-place-estimate-plans").has_device_models);
+    }
+
+    void no_figure_goes_blank() {
+        std::set<std::string> blank;
+        for (const FigureType& type : figure_types()) blank.insert(type.name);
+        for (const char* name : {"h100", "devices", "ranks", "shapes"}) {
+            const Catalogue catalogue(
+                Study::open(SOURCE_FOLDER "/resources/examples/" + std::string(name) + ".isoscope").snapshot());
+            for (const Subject& subject : catalogue.subjects()) {
+                const Scene scene(catalogue, View(Facts{{"subject", subject.id},
+                                                        {"network", "hypercube:4"},
+                                                        {"price", "cpu=1\ncuda:0=9"},
+                                                        {"power", "cpu=1\ncuda:0=9"}}));
+                const auto has_values = [&](const std::string& type) {
+                    const Figure figure = build_figure(scene, type);
+                    return figure.why_empty.empty() && !figure_table(figure).rows.empty();
+                };
+                std::erase_if(blank, has_values);
+                // A design space has no sizes, and a transform on ranks may lack a run on one rank.
+                if (!subject.has_curves || subject.has_rank_model) continue;
+                for (const char* type : {"time", "speedup", "efficiency"})
+                    QVERIFY2(has_values(type), (subject.id + ": " + type).c_str());
+            }
+        }
+        QVERIFY2(blank.empty(), join({blank.begin(), blank.end()}, ", ").c_str());
     }
 
     void a_run_that_left_a_device_out_says_so() {
         Snapshot snapshot = test::lab_snapshot();
-        Point& run = snapshot.points.emplace_back(
-            test::simulated_point(64, {"cpu+cuda:0", 4, 132, "pinned", "measure", "stealing"}, 0.66));
+        Point& run = snapshot.points.emplace_back(test::simulated_point(
+            64,
+            {"cpu+cuda:0",
+             {{"threads", 4}, {"sms", 132}, {"memory", "pinned"}, {"planner", "measure"}, {"split", "stealing"}}},
+            0.66));
         run.shares = {{"cpu", 1}, {"cuda:0", 0}};
         const Catalogue catalogue(snapshot);
         for (const char* name : {"hybrid-gain", "efficiency-map", "time"})
@@ -141,11 +232,11 @@ private slots:
 
     void views_refuse_bad_values_and_keep_edits_apart() {
         View view;
-        VERIFY_REFUSED(view.set("efficiency", "1.5"), "efficiency");
+        VERIFY_REFUSED(view.set(option::efficiency, "1.5"), "efficiency");
         VERIFY_REFUSED(View(Facts{{"time.x-range", "3:1"}}).check(), "x-range");
-        view.set("title", "-it's mine", "time");
+        view.set(option::title, "-it's mine", "time");
         QCOMPARE(view.of_figure("time").arguments(), R"( --figure time --title='-it'\''s mine')");
-        QVERIFY(!view.of_figure("speedup").has("title"));
+        QVERIFY(!view.of_figure("speedup").has(option::title));
     }
 
     void any_part_of_a_study_can_be_drawn_and_reported() {

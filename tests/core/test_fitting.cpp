@@ -2,11 +2,11 @@
 
 #include <rapidcheck.h>
 
-#include "core/analysis/table_fit.hpp"
-#include "core/model/fitting.hpp"
-#include "core/model/regression.hpp"
-#include "core/model/screening.hpp"
-#include "core/model/suggestion.hpp"
+#include "core/analysis/tables/table_fit.hpp"
+#include "core/model/fit/fitting.hpp"
+#include "core/model/fit/regression.hpp"
+#include "core/model/fit/screening.hpp"
+#include "core/model/fit/suggestion.hpp"
 #include "tests/support/support.hpp"
 
 using namespace isoscope;

@@ -181,7 +181,7 @@ private slots:
     void the_data_can_come_from_a_split() {
         const Catalogue catalogue(lab_snapshot());
         const Network network{{{"disk", 9}, {"left", 0, "cuda:0"}, {"right", 0, "cuda:0"}}, {{0, 1, 1e9}, {0, 2, 1e9}}};
-        const Network loaded = with_split(network, *catalogue.models(0, {}), 1 << 20);
+        const Network loaded = with_split(network, *catalogue.models(catalogue.all_series().front(), {}), 1 << 20);
         QCOMPARE(loaded.nodes[0].bytes, 0.0);
         VERIFY_CLOSE(loaded.nodes[1].bytes, 0x1p20 * 1024 * 8 / 2, 1e-9);
         VERIFY_CLOSE(loaded.nodes[2].bytes, loaded.nodes[1].bytes, 1e-9);
@@ -206,7 +206,8 @@ private slots:
         VERIFY_CLOSE(run(cube, 1024).efficiency.value, 20480.0 / 16 / (2404 + 15 * 64 * 4), 1e-9);
 
         const Scene plain(catalogue, {});
-        const HybridPrediction alone = catalogue.heterogeneous(0, {})->system(plain.machine).predict(1 << 20);
+        const HybridPrediction alone =
+            catalogue.heterogeneous(catalogue.all_series().front(), {})->system(plain.machine).predict(1 << 20);
         const Performance gathered =
             run({{"gather", "network"},
                  {"network", R"({"root": "cpu", "nodes": [{"name": "cpu"}, {"name": "cuda:0", "data": 0}],

@@ -72,9 +72,40 @@ double tuned_units(std::int64_t units, std::int64_t second_grain, double warm_se
 Point measure_on(const std::vector<Behaviour>& devices, const char* split) {
     Host host;
     provide_test_devices(host, devices);
-    return measure_point(host, task_of({.devices = "cuda:0+cuda:1", .n = "16", .batch = "640", .split = split}), brief)
+    return measure_point(host, task_of({{"device", "cuda:0+cuda:1"}, {"n", "16"}, {"batch", "640"}, {"split", split}}),
+                         brief)
         .point;
 }
+
+/// Transposes a matrix and then sums the rows of the result. Each sum needs all of the first phase.
+class TwoPhases : public Executor {
+public:
+    static constexpr std::int64_t rows = 96;
+    static constexpr std::int64_t columns = 40;
+    struct Data {
+        std::vector<std::int64_t> transposed = std::vector<std::int64_t>(rows * columns);
+        std::vector<std::int64_t> sums = std::vector<std::int64_t>(columns);
+    };
+
+    explicit TwoPhases(Data& data) : data_(data) {}
+    Traits traits() const override {
+        return {.lanes = 1, .piece = 3, .phases = {{"transpose", rows}, {"sum", columns}}};
+    }
+
+    void work(WorkFeed& feed) override {
+        for (Range range = feed.take(); range.count > 0; range = feed.take()) {
+            for (std::int64_t unit = range.first; unit < range.first + range.count; ++unit) {
+                for (std::int64_t k = 0; k < (feed.phase() == 0 ? columns : rows); ++k) {
+                    if (feed.phase() == 0) data_.transposed[k * rows + unit] = unit * k;
+                    if (feed.phase() == 1) data_.sums[unit] += data_.transposed[unit * rows + k];
+                }
+            }
+        }
+    }
+
+private:
+    Data& data_;
+};
 
 }  // namespace
 
@@ -82,6 +113,25 @@ class TestHybrid : public QObject {
     Q_OBJECT
 
 private slots:
+    void devices_share_each_phase_of_a_run() {
+        for (const double rate : {0.0, 1e9}) {
+            TwoPhases::Data data;
+            std::vector<Runner::Member> members(2);
+            for (Runner::Member& member : members) member.executor = std::make_unique<TwoPhases>(data);
+            std::atomic<bool> halt = false;
+            Runner runner(std::move(members), halt);
+            runner.assign({{250, rate}, {750, rate}});
+            const Runner::Timing timing = runner.time(1);
+            for (std::int64_t k = 0; k < TwoPhases::columns; ++k) QCOMPARE(data.sums[k], k * 96 * 95 / 2);
+            QCOMPARE(timing.phase_seconds.size(), 2U);
+            VERIFY_CLOSE(timing.members[0].units + timing.members[1].units, 1000, 1e-9);
+            if (rate == 0) VERIFY_CLOSE(timing.members[0].units, 250, 1e-9);
+        }
+        Host host;
+        const Point point = measure_point(host, task_of({{"workload", "nbody-barnes-hut"}, {"n", "300"}}), brief).point;
+        QVERIFY(point.usable() && point.readings.find("tree_seconds") && point.readings.find("forces_seconds"));
+    }
+
     void any_plan_hands_out_every_unit_once() {
         QVERIFY(rc::check([] {
             Runner::Plan plan(*rc::gen::inRange(1, 4));
@@ -157,17 +207,17 @@ private slots:
     void groups_of_cores_share_every_workload() {
         if (core_count() < 2) QSKIP("it needs two cores");
         Host host;
-        for (const SweepRequest& request : {SweepRequest{.workloads = "fft,dft", .n = "250", .batch = "33"},
-                                            {.workloads = "monte-carlo", .n = "20001"}}) {
+        for (const SweepRequest& request : {SweepRequest{{"workload", "fft,dft"}, {"n", "250"}, {"batch", "33"}},
+                                            {{"workload", "monte-carlo"}, {"n", "20001"}}}) {
             SweepRequest hybrid = request;
-            hybrid.devices = "cpu@0+cpu@1";
-            hybrid.split = "stealing,calibration,25:75,0:1";
-            hybrid.planner = "estimate";
+            hybrid["device"] = "cpu@0+cpu@1";
+            hybrid["split"] = "stealing,calibration,25:75,0:1";
+            hybrid["planner"] = "estimate";
             for (const Task& task : plan_sweep(hybrid, core_count())) {
                 const Point point = measure_point(host, task, brief).point;
                 QVERIFY2(point.usable(), point.reason.c_str());
                 VERIFY_CLOSE(point.shares.at(0).fraction + point.shares.at(1).fraction, 1, 1e-9);
-                if (task.setup.split == "0.25:0.75") VERIFY_CLOSE(point.shares[0].fraction, 0.25, 0.05);
+                if (task.setup.word(setting::split) == "0.25:0.75") VERIFY_CLOSE(point.shares[0].fraction, 0.25, 0.05);
             }
         }
     }
@@ -195,7 +245,7 @@ private slots:
     void streamed_results_are_right() {
         Host host;
         for (const auto& [n, batch] : {std::pair{"6", "100003"}, {"1002", "777"}, {"4096", "131"}}) {
-            const Task task = task_of({.n = n, .batch = batch, .planner = "estimate"});
+            const Task task = task_of({{"n", n}, {"batch", batch}, {"planner", "estimate"}});
             Trial trial(host, task);
             if (trial.runner().executor(0).traits().variants < 2) QSKIP("this processor cannot stream");
             trial.runner().assign({{.units = task.problem.batch, .variant = 1}});
@@ -225,12 +275,14 @@ private slots:
         const Folder folder;
         Host host;
         Study study = Study::open_or_create(folder / "s");
-        SweepRequest request{.workloads = "monte-carlo", .devices = "cpu@0,cpu@1", .n = "2^10:2^14:x2"};
+        SweepRequest request{{"workload", "monte-carlo"}, {"device", "cpu@0,cpu@1"}, {"n", "2^10:2^14:x2"}};
         run_sweep(study, host, plan_sweep(request, core_count()), {brief});
-        request = {.workloads = "monte-carlo", .devices = "cpu@0+cpu@1", .n = "9000", .split = "model"};
+        request = {{"workload", "monte-carlo"}, {"device", "cpu@0+cpu@1"}, {"n", "9000"}, {"split", "model"}};
         std::vector<Prediction> before;
         SweepObserver observer;
-        observer.starting = [&](const Task&, const SweepProgress&) { before = study.snapshot().predictions; };
+        observer.starting = [&](const Task&, const SweepProgress& progress) {
+            if (progress.done == 0) before = study.snapshot().predictions;
+        };
         const auto result =
             run_sweep(study, host, plan_sweep(request, core_count()), {.measure = brief, .verify = true}, observer);
         const auto after = study.snapshot().predictions;

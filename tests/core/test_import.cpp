@@ -1,12 +1,12 @@
 #include <fstream>
 #include <random>
 
-#include "core/analysis/link_costs.hpp"
-#include "core/analysis/study_table.hpp"
+#include "core/analysis/ranks/link_costs.hpp"
+#include "core/analysis/tables/point_dataset.hpp"
 #include "core/figure/export_plan.hpp"
 #include "core/figure/figure_types.hpp"
-#include "core/study/formats/extrap_writer.hpp"
-#include "core/study/import.hpp"
+#include "core/import/formats/extrap_writer.hpp"
+#include "core/import/import.hpp"
 #include "core/study/point_table.hpp"
 #include "tests/support/support.hpp"
 
@@ -62,7 +62,7 @@ private slots:
         QCOMPARE(imported(files[1]).points[0].problem.workload, "a #1");
         const auto gearshifft = imported(files.back()).points;
         QVERIFY(gearshifft[0].status == Status::failed && gearshifft[0].reason == "no room, at all");
-        QCOMPARE(gearshifft[1].kernel_seconds, 0.002);
+        QCOMPARE(gearshifft[1].readings[reading::kernel_seconds], 0.002);
     }
 
     void a_damaged_file_is_read_or_refused() {
@@ -93,12 +93,13 @@ private slots:
 
     void columns_are_filtered_and_multiplied() {
         const auto points =
-            imported("nx,ny,ranks,threads,plan,wall\n4,8,2,3,fast,0\n4,8,4,3,slow,7\n4,8,1,1,fast,2\n",
-                     {.size = "nx*ny", .procs = "ranks*threads", .time_unit = "ms", .where = {"ranks>1"}})
+            imported(
+                "nx,ny,ranks,threads,plan,wall\n4,8,2,3,fast,0\n4,8,4,3,slow,7\n4,8,1,1,fast,2\n",
+                {.size = "nx*ny", .procs = "ranks*threads", .time_unit = "ms", .where = {"ranks>1"}, .ignore = "plan"})
                 .points;
         QCOMPARE(points.size(), 2U);
         QVERIFY(points[0].status == Status::ok && !points[0].usable() && !points[0].note.empty());
-        QCOMPARE(std::tuple(points[1].problem.n, points[1].setup.ranks, points[1].time.median),
+        QCOMPARE(std::tuple(points[1].problem.n, points[1].setup.count(), points[1].time.median),
                  std::tuple(32, 12, 0.007));
     }
 
@@ -130,7 +131,7 @@ private slots:
         QCOMPARE(add(), 0);
         const Catalogue catalogue(study.snapshot());
         View view;
-        view.set("subject", "t-times");
+        view.set(option::subject, "t-times");
         VERIFY_CLOSE(Scene(catalogue, view).subject->at(400, 2).efficiency.value, 0.8, 1e-12);
         std::set<std::string> names;
         for (const ExportItem& item : plan_export(catalogue, view)) names.insert(item.figure.name);
@@ -142,22 +143,22 @@ private slots:
         const auto drawn = [](const std::string& text, const TableOptions& options = {}) {
             const Catalogue catalogue(imported(text, options));
             View view;
-            view.set("subject", "file-times");
+            view.set(option::subject, "file-times");
             return build_figure(Scene(catalogue, view), "weak-scaling");
         };
         QVERIFY(!drawn("p,time\n1,100\n2,52\n4,28\n").why_empty.empty());
         for (const Figure& figure : {drawn("n,p,time\n1000000,1,10\n2000376,2,12.5\n4019679,4,20\n"),
                                      drawn("p,time\n1,10\n2,12.5\n4,20\n", {.size = "p", .procs = "p"})}) {
-            const auto& data = figure.series.at(0).data;
+            const auto& data = figure.traces.at(0).data;
             QCOMPARE(data.at(1).y.value, 0.8);
             QCOMPARE(data.at(2).y.value, 0.5);
             QCOMPARE(data.at(2).y.origin, Origin::imported);
-            QCOMPARE(figure.series.at(0).style, Series::Style::joined);
+            QCOMPARE(figure.traces.at(0).style, Trace::Style::joined);
         }
     }
 
     void extrap_text_is_written() {
-        const DataTable table = study_table(imported(files[1]), "s");
+        const Dataset table = dataset_of(imported(files[1]), "s");
         QCOMPARE(to_extrap_text(table, {{1}, {2, 3}}, usual_inputs(table), {}),
                  "PARAMETER x\nPOINTS ( 8 )\nPOINTS ( 16 )\n\nREGION a  1\nMETRIC time\nDATA 1\nDATA 2 3\n");
     }

@@ -26,8 +26,8 @@ class TestLayers : public QObject {
 
 private slots:
     void a_core_folder_includes_only_those_before_it() {
-        const QStringList order{"base",   "workload", "study",  "model",  "analysis",
-                                "device", "measure",  "figure", "cluster"};
+        const QStringList order{"base",     "workload", "space",   "study",  "import", "model",
+                                "analysis", "device",   "measure", "figure", "query",  "cluster"};
         const QRegularExpression foreign("^(Q|cuda|cufft|CL/|ui/|app/|gpu/)");
         const auto includes = includes_under("core");
         QVERIFY(includes.size() > 100);

@@ -1,7 +1,7 @@
 // The expected values were computed apart from this code, from the formulas in docs/models.md.
 #include <rapidcheck.h>
 
-#include "core/analysis/hypercube_scalability.hpp"
+#include "core/analysis/scaling/hypercube_scalability.hpp"
 #include "tests/support/support.hpp"
 
 using namespace isoscope;

@@ -12,10 +12,10 @@ using namespace isoscope::test;
 namespace {
 
 RankModel model_of(const Snapshot& snapshot, RankCosts costs) {
-    const auto families = find_families(snapshot);
+    const auto all_series = find_series(snapshot);
     return {snapshot,
-            *std::ranges::find(families, "fft-binary-exchange",
-                               [](const Family& family) { return family.problem.workload; }),
+            *std::ranges::find(all_series, "fft-binary-exchange",
+                               [](const Series& series) { return series.problem.workload; }),
             costs};
 }
 
@@ -50,7 +50,7 @@ private slots:
         const RankModel model = model_of(snapshot, RankCosts::calibrated);
         VERIFY_CLOSE(model.at(1024, 16).seconds.value, 2404, 1e-9);
         VERIFY_CLOSE(model.at(4096, 1).seconds.value, 3 * 2 * 4096 * 12, 1e-9);
-        std::erase_if(snapshot.points, [](const Point& point) { return point.setup.ranks == 8; });
+        std::erase_if(snapshot.points, [](const Point& point) { return point.setup.ranks() == 8; });
         QVERIFY(model_of(snapshot, RankCosts::calibrated).at(1024, 8).seconds.extrapolated);
         std::erase_if(snapshot.points, [](const Point& point) { return point.problem.workload == "exchange"; });
         QVERIFY(model_of(snapshot, RankCosts::calibrated).at(1024, 16).seconds.note.find("not calibrated") !=
@@ -58,16 +58,15 @@ private slots:
     }
 
     void calibration_covers_every_message() {
-        const Family family{.problem = {"dft-allgather"}};
+        const Series series = series_of("", {{"dft-allgather"}});
         std::set<std::int64_t> exchanged;
-        for (const Task& task : plan_rank_calibration(family, {96}, {3, 8})) {
-            QCOMPARE(task.setup.ranks, 8);
+        for (const Task& task : plan_rank_calibration(series, {96}, {3, 8})) {
+            QCOMPARE(task.setup.ranks(), 8);
             if (task.problem.workload == "exchange") exchanged.insert(task.problem.n);
         }
         QCOMPARE(exchanged, (std::set<std::int64_t>{1, 8, 12, 24, 48}));
-        const auto sweep = plan_sweep(
-            {.workloads = "fft-transpose,fft-fftw-mpi", .devices = "mpi", .n = "4,8", .ranks = "2", .calibrates = true},
-            2);
+        const auto sweep = with_calibration(plan_sweep(
+            {{"workload", "fft-transpose,fft-fftw-mpi"}, {"device", "mpi"}, {"n", "4,8"}, {"ranks", "2"}}, 2));
         std::vector<std::string> order;
         for (const Task& task : sweep) order.push_back(task.problem.workload);
         QCOMPARE(order, (std::vector<std::string>{"fft-transpose", "exchange", "exchange", "local-transpose",
@@ -93,9 +92,9 @@ private slots:
     void figures_put_the_runs_on_the_model() {
         const Catalogue catalogue(cube_snapshot());
         View view;
-        view.set("stage", 2);
+        view.set(option::stage, 2);
         const Scene scene(catalogue, view);
-        QCOMPARE(scene.entry.kind, Subject::Kind::ranks);
+        QVERIFY(scene.entry.has_rank_model);
         VERIFY_CLOSE(scene.subject->at(1024, 4).efficiency.value, 0.532446, 1e-5);
         VERIFY_CLOSE(scene.subject->observations(4).at(1).efficiency.value, 0.532446, 1e-5);
         for (const FigureType& type : figure_types()) {
@@ -108,11 +107,12 @@ private slots:
     }
 
     void workloads_and_devices_must_pair_up() {
-        QCOMPARE(plan_sweep({.workloads = "fft,fft-transpose", .devices = "cpu,mpi", .n = "64"}, 6).at(1).setup.ranks,
-                 4);
-        VERIFY_REFUSED(task_of({.workloads = "fft-transpose", .n = "64"}), "mpi");
-        VERIFY_REFUSED(task_of({.devices = "mpi", .n = "64"}), "fft-binary-exchange");
-        VERIFY_REFUSED(task_of({.devices = "cpu+mpi", .n = "64"}), "hybrid");
+        QCOMPARE(
+            plan_sweep({{"workload", "fft,fft-transpose"}, {"device", "cpu,mpi"}, {"n", "64"}}, 6).at(1).setup.ranks(),
+            4);
+        VERIFY_REFUSED(task_of({{"workload", "fft-transpose"}, {"n", "64"}}), "mpi");
+        VERIFY_REFUSED(task_of({{"device", "mpi"}, {"n", "64"}}), "fft-binary-exchange");
+        VERIFY_REFUSED(task_of({{"device", "cpu+mpi"}, {"n", "64"}}), "hybrid");
     }
 };
 

@@ -4,8 +4,8 @@
 #include "core/analysis/gather/plan.hpp"
 #include "core/analysis/gather/shapes.hpp"
 #include "core/device/child_process.hpp"
+#include "core/import/formats/rank_results.hpp"
 #include "core/measure/sweep.hpp"
-#include "core/study/formats/rank_results.hpp"
 #include "tests/support/support.hpp"
 #include "tests/support/test_device.hpp"
 
@@ -15,7 +15,7 @@ using namespace isoscope::test;
 namespace {
 
 Task on_ranks(const std::string& workload, std::int64_t n, int ranks, Precision precision = Precision::f32) {
-    return {{workload, n, 1, precision}, {.device = "mpi", .planner = "estimate", .ranks = ranks}};
+    return {{workload, n, 1, precision}, {"mpi", {{"planner", "estimate"}, {"ranks", ranks}}}};
 }
 
 Point measured(const Task& task, const Launch& launch = {}, double limit_seconds = 120,
@@ -65,13 +65,16 @@ private slots:
               on_ranks("fft-fftw-mpi", 400, 2, Precision::f64), on_ranks("exchange", 100, 4)}) {
             const Point point = measured(task);
             QVERIFY2(point.status == Status::ok, (task.problem.workload + ": " + point.reason).c_str());
-            QVERIFY(point.error.value() < tolerance(task.problem.precision) && point.time.count >= 3);
-            QCOMPARE(point.usable(), task.setup.ranks <= Host().system({}).cores);
+            QVERIFY(point.readings[reading::error].value() < tolerance(task.problem.precision) &&
+                    point.time.count >= 3);
+            QCOMPARE(point.usable(), task.setup.ranks() <= Host().system({}).cores);
             if (task.problem.workload == "fft-fftw-mpi") continue;
-            QCOMPARE(point.communication_seconds.value() > 0, task.setup.ranks > 1);
-            VERIFY_CLOSE(*point.communication_seconds + point.kernel_seconds.value(), point.time.median, 1e-9);
+            QCOMPARE(point.readings[reading::communication_seconds].value() > 0, task.setup.ranks() > 1);
+            VERIFY_CLOSE(
+                *point.readings[reading::communication_seconds] + point.readings[reading::kernel_seconds].value(),
+                point.time.median, 1e-9);
         }
-        QCOMPARE(measured(on_ranks("local-transpose", 256, 2)).communication_seconds, 0.0);
+        QCOMPARE(measured(on_ranks("local-transpose", 256, 2)).readings[reading::communication_seconds], 0.0);
     }
 
     void a_gather_is_carried_out_as_planned() {
@@ -140,6 +143,13 @@ private slots:
         QTRY_VERIFY(!is_running(result.output.c_str()));
     }
 
+    void local_ranks_do_not_yield_while_they_wait() {
+        // Open MPI yields in every rank of a job that it counts as oversubscribed.
+        auto words = Launch{}.launcher_words(2);
+        words.insert(words.end(), {"--allow-run-as-root", "printenv", "OMPI_MCA_mpi_oversubscribe"});
+        QCOMPARE(run_child({words}).output, "0\n0\n");
+    }
+
     void no_shell_sees_the_launcher() {
         const Launch launch{.launcher = R"(run "two words" $(id); --tasks={ranks})"};
         QCOMPARE(launch.launcher_words(8), (std::vector<std::string>{"run", "two words", "$(id);", "--tasks=8"}));
@@ -162,14 +172,15 @@ private slots:
         options.measure.launch.host_file = folder / "my hosts";
         QCOMPARE(run_sweep(study, host, tasks, options).points.at(0).reason, "");
         QCOMPARE(study.snapshot().systems.size(), 2U);
-        VERIFY_REFUSED(run_sweep(study, host, std::vector{task_of({.n = "8"})}, options), "no device but mpi");
+        VERIFY_REFUSED(run_sweep(study, host, std::vector{task_of({{"n", "8"}})}, options), "no device but mpi");
     }
 
     void a_batch_job_imports_once() {
         const Folder folder;
-        const ChildResult job = run_child({{"mpirun", "--allow-run-as-root", "--oversubscribe", "--tag-output", "-n",
-                                            "2", install_prefix() / "bin/isoscope-mpi", "--workload", "dft-allgather",
-                                            "--n", "64,7", "--budget", "0.01", "--system", "queue"}});
+        const ChildResult job =
+            run_child({{"mpirun", "--allow-run-as-root", "--oversubscribe", "--tag-output", "-n", "2",
+                        install_prefix() / "bin/isoscope-mpi", "--workload", "dft-allgather", "--n", "64,7", "--budget",
+                        "0.01", "--visits", "5", "--busy-limit", "1", "--system", "queue"}});
         std::istringstream log("Job 7 started\n" + job.output);
         const auto recordings = [all = read_result_lines(log, "log")](const auto& take) {
             for (const Recording& one : all) take(Recording(one));
@@ -178,19 +189,28 @@ private slots:
         QCOMPARE(study.merge(recordings), 2);
         QCOMPARE(study.merge(recordings), 0);
         const auto points = study.snapshot().points;
-        QVERIFY(points[1].system == "queue" && points[1].setup.ranks == 2 && points[1].time.median > 0);
+        QVERIFY(points[1].system == "queue" && points[1].setup.ranks() == 2 && points[1].time.median > 0);
+        QVERIFY(points[1].time.visits == 5 && points[1].is_finished() && points[1].readings[reading::error]);
         QCOMPARE(points[0].status, Status::skipped);
         std::istringstream cut(job.output.substr(0, job.output.size() - 20));
-        VERIFY_REFUSED(read_result_lines(cut, "log"), "line 2");
+        VERIFY_REFUSED(read_result_lines(cut, "log"), "line 6");
+    }
+
+    void a_line_that_srun_cut_and_labelled_is_joined() {
+        Recording one{{"queue", 2}, simulated_point(1, {"mpi", {{"ranks", 2}}}, 1), {{0.125, 1}}};
+        one.point.problem.workload = "dft-allgather";
+        std::string line = " 0: " + to_result_line(one);
+        std::istringstream log(line.insert(line.find("0.125") + 3, "\n 1: another rank\n 0: "));
+        QCOMPARE(read_result_lines(log, "log").at(0).samples.at(0).value, 0.125);
     }
 
     void a_tag_inside_a_line_is_passed_over() {
-        Recording one{{"queue", 2}, simulated_point(1, {.device = "mpi", .ranks = 2}, 1), {{0.125, 1}}};
+        Recording one{{"queue", 2}, simulated_point(1, {"mpi", {{"ranks", 2}}}, 1), {{0.125, 1}}};
         one.point.problem.workload = "dft-allgather";
         const std::string tag = "[1,0]<stdout>:";
         std::string line = tag + to_result_line(one);
         std::istringstream log(line.insert(line.find("0.125") + 3, tag));
-        QCOMPARE(read_result_lines(log, "log").at(0).samples.at(0).seconds, 0.125);
+        QCOMPARE(read_result_lines(log, "log").at(0).samples.at(0).value, 0.125);
     }
 
     /// The expected times are the textbook's, with t_s = 1 µs and t_w = 8 ns.
@@ -199,17 +219,21 @@ private slots:
         Launch launch{.simulate = "hypercube", .bandwidth = "1e9", .node_speed = "5e9"};
         const Point cube = measured(on_ranks("fft-binary-exchange", 1 << 16, 256), launch);
         QCOMPARE(cube.origin, Origin::simulated);
-        QVERIFY(cube.usable() && cube.error.value() < 1e-5);
-        VERIFY_CLOSE(cube.communication_seconds.value(), (1e-6 + 8e-9 * 256) * 8, 0.01);
-        VERIFY_CLOSE(cube.kernel_seconds.value(), 1e-9 * 256 * 16, 1e-6);
-        VERIFY_CLOSE(measured(on_ranks("dft-allgather", 4096, 16), launch).communication_seconds.value(),
-                     1e-6 * 4 + 8e-9 * 256 * 15, 0.01);
+        QVERIFY(cube.usable() && cube.readings[reading::error].value() < 1e-5);
+        VERIFY_CLOSE(cube.readings[reading::communication_seconds].value(), (1e-6 + 8e-9 * 256) * 8, 0.01);
+        VERIFY_CLOSE(cube.readings[reading::kernel_seconds].value(), 1e-9 * 256 * 16, 1e-6);
+        VERIFY_CLOSE(
+            measured(on_ranks("dft-allgather", 4096, 16), launch).readings[reading::communication_seconds].value(),
+            1e-6 * 4 + 8e-9 * 256 * 15, 0.01);
 
         launch.latency = "0";
-        VERIFY_CLOSE(measured(on_ranks("fft-transpose", 1 << 18, 8), launch).communication_seconds.value(),
-                     8e-9 * 32768 * 7 / 8, 0.01);
+        VERIFY_CLOSE(
+            measured(on_ranks("fft-transpose", 1 << 18, 8), launch).readings[reading::communication_seconds].value(),
+            8e-9 * 32768 * 7 / 8, 0.01);
         launch.simulate = "mesh";
-        VERIFY_CLOSE(measured(on_ranks("fft-binary-exchange", 1 << 18, 64), launch).communication_seconds.value(),
+        VERIFY_CLOSE(measured(on_ranks("fft-binary-exchange", 1 << 18, 64), launch)
+                         .readings[reading::communication_seconds]
+                         .value(),
                      2 * 8e-9 * 4096 * 7, 0.01);
         QVERIFY(measured(on_ranks("fft-binary-exchange", 64, 8), launch).reason.find("power of 4") !=
                 std::string::npos);

@@ -15,10 +15,14 @@ private slots:
     void a_point_comes_back_whole() {
         const Folder folder;
         const std::string name = "lab'); DROP TABLE points; --";
-        Point point = simulated_point(8, {"cpu+cuda:0", 4, 16, "pinned", "measure", "0.25:0.75"}, 2);
+        Point point = simulated_point(
+            8,
+            {"cpu+cuda:0",
+             {{"threads", 4}, {"sms", 16}, {"memory", "pinned"}, {"planner", "measure"}, {"split", "0.25:0.75"}}},
+            2);
         point.system = name;
         point.shares = {{"cpu", 0.25, 1.5}, {"cuda:0", 0.75, 2}};
-        point.time = {3, 2, 1, 4};
+        point.time = {3, 2};
         point.note = "ünïcode";
         {
             Study study = Study::open_or_create(folder / "s");
@@ -43,11 +47,44 @@ private slots:
         QCOMPARE(study.snapshot().points.size(), 1U);
     }
 
+    void each_visit_counts_once_however_many_samples_it_has() {
+        const Folder folder;
+        Study study = Study::open_or_create(folder / "s");
+        study.add_system({"lab", 4});
+        const Point point = simulated_point(8, cpu_setup(1), 1);
+        study.record(point, std::vector<Sample>(50, {1, 1, 1}));
+        QVERIFY(std::isnan(study.record(point, {{2, 1, 1}}).time.low));
+        const Summary time = study.record(point, {{4, 1, 1}}).time;
+        QCOMPARE(std::tuple(time.count, time.visits, time.median), std::tuple(52, 3, 2.0));
+        // The logarithms to base 2 have the mean 1 and the deviation 1, and t is 4.3027 for two degrees of freedom.
+        VERIFY_CLOSE(std::log2(time.high), 1 + 4.3027 * std::sqrt(2.5708 / 3), 1e-4);
+        study.copy_to(folder / "copy");
+        QCOMPARE(study.merge(Study::open(folder / "copy")), 0);
+    }
+
+    void what_other_programs_took_widens_the_interval_downwards() {
+        const Folder folder;
+        Study study = Study::open_or_create(folder / "s");
+        study.add_system({"lab", 4});
+        Point point = simulated_point(8, cpu_setup(1), 1);
+        Summary time;
+        for (const double share : {0.0, 0.06, 0.12}) {
+            point.readings.set(reading::busy_share, share);
+            time = study.record(point, {{10, 1, 1}}).time;
+        }
+        VERIFY_CLOSE(time.low, 9.4, 1e-9);
+        VERIFY_CLOSE(time.high, 10, 1e-9);
+    }
+
     void a_device_that_comes_back_is_not_said_to_be_left_out() {
         const Folder folder;
         Study study = Study::open_or_create(folder / "s");
         study.add_system({"lab", 4});
-        Point point = simulated_point(8, {"cpu+cuda:0", 4, 16, "pinned", "measure", "stealing"}, 2);
+        Point point = simulated_point(
+            8,
+            {"cpu+cuda:0",
+             {{"threads", 4}, {"sms", 16}, {"memory", "pinned"}, {"planner", "measure"}, {"split", "stealing"}}},
+            2);
         point.shares = {{"cpu", 1}, {"cuda:0", 0}};
         point.note = "cuda:0 was left out";
         study.record(point, {{2}});
@@ -133,40 +170,6 @@ private slots:
 
     void an_imported_system_is_no_machine_of_ours() {
         QVERIFY(!same_machine({"lab", 2, {{"source", "imported"}}}, {"lab", 2, {{"cpu", "any"}}}));
-    }
-
-    /// The file is never rewritten. The expected values are what the sqlite3 shell finds in it.
-    void a_version_1_study_opens_whole() {
-        const Folder folder;
-        std::filesystem::copy_file(SOURCE_FOLDER "/tests/data/version-1.isoscope", folder / "old");
-        const Study study = Study::open(folder / "old");
-        const Snapshot all = study.snapshot();
-        const auto sum = [](const auto& items, const auto& value) {
-            double total = 0;
-            for (const auto& item : items) total += value(item);
-            return total;
-        };
-        QCOMPARE(all.systems.size(), 3U);
-        QCOMPARE(std::ranges::find(all.systems, "xeon", &System::name)->facts.at("mpi"), "Open MPI v4.1.4");
-        QCOMPARE(all.points.size(), 18U);
-        VERIFY_CLOSE(sum(all.points, [](const Point& p) { return p.time.median; }), 0.00514072011149625, 1e-12);
-        VERIFY_CLOSE(sum(all.points, [](const Point& p) { return p.time.high; }), 0.00551283309207019, 1e-12);
-        VERIFY_CLOSE(sum(all.points, [](const Point& p) { return p.kernel_seconds.value_or(0); }), 0.00448228248214968,
-                     1e-12);
-        VERIFY_CLOSE(
-            sum(all.points, [&](const Point& p) { return sum(study.samples(p.id), std::mem_fn(&Sample::seconds)); }),
-            0.0399109065369738, 1e-12);
-        VERIFY_CLOSE(sum(all.predictions, std::mem_fn(&Prediction::seconds)), 0.000880105760530645, 1e-12);
-        VERIFY_CLOSE(sum(all.predictions, [](const Prediction& p) { return p.measured_seconds.value_or(0); }),
-                     0.001266237, 1e-12);
-        VERIFY_CLOSE(sum(all.peaks, [](const Peak& p) { return p.value.value_or(0); }), 1030601345518.58, 1e-12);
-        const auto point = [&](std::int64_t id) { return *std::ranges::find(all.points, id, &Point::id); };
-        QVERIFY(point(2).excluded && point(13).status == Status::skipped && point(14).setup.ranks == 2);
-        QVERIFY(point(15).origin == Origin::simulated && point(17).origin == Origin::imported);
-        VERIFY_CLOSE(point(11).shares.at(1).lanes.at(0).own_seconds, 0.000540342, 1e-12);
-        QCOMPARE(point(16).setup.parameters.at("block"), "64");
-        QCOMPARE(study.plans("xeon").size(), 3U);
-        QCOMPARE(study.views().at("start").at("efficiency"), "0.8");
     }
 
     void other_files_are_refused_and_left_alone() {

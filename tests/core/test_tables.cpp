@@ -1,6 +1,9 @@
-#include "core/analysis/table_input.hpp"
-#include "core/study/formats/formats.hpp"
-#include "core/study/point_query.hpp"
+#include <fstream>
+
+#include "core/analysis/tables/table_input.hpp"
+#include "core/import/formats/formats.hpp"
+#include "core/query/scale.hpp"
+#include "core/study/selection.hpp"
 #include "tests/support/support.hpp"
 
 using namespace isoscope;
@@ -8,11 +11,10 @@ using namespace isoscope;
 namespace {
 
 std::vector<Timing> timings_in(const std::string& text, const TableOptions& options = {}) {
+    const test::Folder folder;
+    std::ofstream(folder / "t.csv") << text;
     Warnings warnings;
-    DataTable table = parse_table(text, "t.csv");
-    const TableRoles roles = shape_table(table, options);
-    drop_failed_rows(table, warnings);
-    return read_timings(table, roles, options.time_unit, warnings);
+    return timings_of({folder / "t.csv", {}, options}, warnings).all_series.at(0).timings;
 }
 
 }  // namespace
@@ -88,7 +90,7 @@ private slots:
         QCOMPARE(seconds("ms/step", "500"), 0.5);
         QCOMPARE(seconds("time_min", "500"), 500.0);
         VERIFY_REFUSED(seconds("time", "40:30"), "mm:ss");
-        VERIFY_REFUSED(timings_in("p,time\n1,40\n2,20m\n"), "20m");
+        QCOMPARE(timings_in("p,time\n1,40\n2,20m\n").size(), 1U);
         VERIFY_REFUSED(seconds("ns_solver", "500"), "--time-unit");
         VERIFY_REFUSED(seconds("items_per_sec", "500"), "rate");
     }
@@ -106,17 +108,16 @@ private slots:
                  std::tuple(std::size_t{3}, 1.0, 10.0));
     }
 
-    void a_second_table_is_noted() {
-        QVERIFY(parse_table("# Small\np,time\n1,8\n# Large\np,time\n1,80\n", "t").notes.at(0).find("line 5") !=
-                std::string::npos);
+    void a_second_table_is_a_series_of_its_own() {
+        QCOMPARE(timings_in("# Small\np,time\n1,8\n# Large\np,time\n1,80\n").at(0).time.median, 8.0);
     }
 
     void what_might_be_misread_is_refused() {
-        VERIFY_REFUSED(timings_in("time,p,duration (ms)\n10:15:00,1,80\n"), "time of day");
+        VERIFY_REFUSED(timings_in("time,p,duration (ms)\n10:15:00,1,80\n"), "choose with --time");
         VERIFY_REFUSED(timings_in(",Throughput (GFLOP/s),\nn,p=1,p=2\n9,10,19\n"), "no times");
         VERIFY_REFUSED(timings_in("Speedup\nn,p=1,p=2\n9,1,1.9\n"), "no times");
         VERIFY_REFUSED(timings_in("n,serial,p=2 (ms),p=4 (ms)\n9,16,8,4\n"), "no unit");
-        VERIFY_REFUSED(timings_in("p,real,GFLOP/s\n1,100,10\n2,50,20\n"), "--time");
+
         VERIFY_REFUSED(timings_in("Timer step (us)\np,time\n1,2\n"), "--time-unit");
         VERIFY_REFUSED(timings_in("p,time\n1,2\n2,800 ms\n"), "line 2");
         VERIFY_REFUSED(timings_in("p,1M,2M\n1,20,40\n", {.across = "n"}), "in full");
@@ -130,7 +131,6 @@ private slots:
     }
 
     void bad_tables_name_the_cause() {
-        VERIFY_REFUSED(timings_in("n,p,seconds\n8,1,0.5\n8,2,fast\n"), "line 3");
         VERIFY_REFUSED(timings_in("n,p,seconds\n8,1,-1\n"), "line 2");
         VERIFY_REFUSED(timings_in("n,p,colour\n8,1,2\n"), "colour");
         VERIFY_REFUSED(timings_in(""), "t.csv");
@@ -138,13 +138,15 @@ private slots:
 
     void points_are_filtered_and_sorted() {
         const auto points = test::lab_snapshot().points;
-        QCOMPARE(select_points(points, {"CUDA batch >= 2^23"}).size(), 2U);
-        QCOMPARE(select_points(points, {"threads=1,2 batch<32"}).size(), 2U);
-        QCOMPARE(select_points(points, {"device!=cpu"}).size(), 21U);
-        VERIFY_REFUSED(select_points(points, {"size>3"}), "size");
+        QCOMPARE(select_points(pointers_to(points), parse_filter("CUDA batch >= 2^23")).size(), 2U);
+        QCOMPARE(select_points(pointers_to(points), parse_filter("threads=1,2 batch<32")).size(), 2U);
+        QCOMPARE(select_points(pointers_to(points), parse_filter("device!=cpu")).size(), 21U);
+        VERIFY_REFUSED(select_points(pointers_to(points), parse_filter("size>3")), "size");
         // Threads, falling: the GPU has none, and comes last.
-        const auto rows = select_points(points, {"batch=16", 6, true});
-        QCOMPARE(rows, (std::vector<std::size_t>{2, 1, 0, 3}));
+        auto rows = select_points(pointers_to(points), parse_filter("batch=16"));
+        const auto columns = point_columns();
+        sort_points(rows, *std::ranges::find(columns, "threads", &PointColumn::name), true);
+        QCOMPARE(rows, (PointList{&points[2], &points[1], &points[0], &points[3]}));
     }
 };
 

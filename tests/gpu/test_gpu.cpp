@@ -15,8 +15,8 @@ class TestGpu : public QObject {
         for (const Task& task : plan_sweep(request, core_count())) {
             const Point point = measure_point(host_, task, test::brief).point;
             QVERIFY2(point.status == Status::ok, (describe(task.problem, task.setup) + ": " + point.reason).c_str());
-            QVERIFY(point.error.value() < tolerance(task.problem.precision));
-            QCOMPARE(point.upload_seconds.has_value(), !task.setup.is_hybrid());
+            QVERIFY(point.readings[reading::error].value() < tolerance(task.problem.precision));
+            QCOMPARE(point.readings[reading::upload_seconds].has_value(), !task.setup.device.is_hybrid());
         }
     }
 
@@ -27,55 +27,55 @@ private slots:
     }
 
     void fft() {
-        check({.devices = "cuda:0",
-               .n = "1,1009,4096",
-               .batch = "1,301",
-               .precisions = "f32,f64",
-               .placement = "out-of-place,in-place"});
-        check({.devices = "cuda:0", .n = "1000", .batch = "777", .memory = "pageable"});
+        check({{"device", "cuda:0"},
+               {"n", "1,1009,4096"},
+               {"batch", "1,301"},
+               {"precision", "f32,f64"},
+               {"placement", "out-of-place,in-place"}});
+        check({{"device", "cuda:0"}, {"n", "1000"}, {"batch", "777"}, {"memory", "pageable"}});
     }
 
     void dft() {
-        check(
-            {.workloads = "dft", .devices = "cuda:0", .n = "1,33,1000,5003", .batch = "1,3", .precisions = "f32,f64"});
+        check({{"workload", "dft"},
+               {"device", "cuda:0"},
+               {"n", "1,33,1000,5003"},
+               {"batch", "1,3"},
+               {"precision", "f32,f64"}});
     }
 
     void monte_carlo() {
-        check({.workloads = "monte-carlo",
-               .devices = "cuda:0,cpu+cuda:0",
-               .n = "300,100001",
-               .precisions = "f32,f64",
-               .split = "stealing,50:50"});
+        check({{"workload", "monte-carlo"},
+               {"device", "cuda:0,cpu+cuda:0"},
+               {"n", "300,100001"},
+               {"precision", "f32,f64"},
+               {"split", "stealing,50:50"}});
     }
 
     void hybrids() {
-        check({.workloads = "fft,dft",
-               .devices = "cpu+cuda:0",
-               .n = "1001",
-               .batch = "130",
-               .threads = "2",
-               .planner = "estimate",
-               .split = "30:70"});
-        check({.workloads = "fft,dft",
-               .devices = "cpu+cuda:0",
-               .n = "512",
-               .batch = "600",
-               .planner = "estimate",
-               .split = "calibration"});
+        check({{"workload", "fft,dft"},
+               {"device", "cpu+cuda:0"},
+               {"n", "1001"},
+               {"batch", "130"},
+               {"threads", "2"},
+               {"planner", "estimate"},
+               {"split", "30:70"}});
+        check({{"workload", "fft,dft"},
+               {"device", "cpu+cuda:0"},
+               {"n", "512"},
+               {"batch", "600"},
+               {"planner", "estimate"},
+               {"split", "calibration"}});
     }
 
     void kernels_in_other_shapes() {
-        const SweepRequest request{.workloads = "dft,monte-carlo",
-                                   .devices = "cuda:0",
-                                   .n = "2500",
-                                   .precisions = "f32,f64",
-                                   .block = "32,96,512",
-                                   .thread_work = "1:8:x2"};
+        const SweepRequest request{{"workload", "dft,monte-carlo"}, {"device", "cuda:0"},   {"n", "2500"},
+                                   {"precision", "f32,f64"},        {"block", "32,96,512"}, {"thread_work", "1:8:x2"}};
         check(request);
-        const auto metrics = measure_point(host_, test::task_of(request), test::brief).point.metrics;
-        QVERIFY(metrics.at("occupancy") > 0 && metrics.at("occupancy") <= 1);
+        const auto metrics = measure_point(host_, test::task_of(request), test::brief).point.readings;
+        QVERIFY(metrics[reading::occupancy].value() > 0 && metrics[reading::occupancy].value() <= 1);
         // No multiprocessor has more than 128 multiply-adders for f32.
-        QVERIFY(metrics.at("operations_per_sm_cycle") > 0 && metrics.at("operations_per_sm_cycle") < 256);
+        QVERIFY(metrics[reading::operations_per_sm_cycle].value() > 0 &&
+                metrics[reading::operations_per_sm_cycle].value() < 256);
     }
 
     void a_profile_has_every_test() {
@@ -86,7 +86,7 @@ private slots:
     void part_of_the_gpu() {
         const Device& gpu = host_.device({"cuda"});
         QVERIFY(gpu.granted_sms(9) >= 9 && gpu.granted_sms(9) < gpu.granted_sms(0));
-        check({.workloads = "fft,dft", .devices = "cuda:0", .n = "2048", .batch = "16", .sms = "8,16"});
+        check({{"workload", "fft,dft"}, {"device", "cuda:0"}, {"n", "2048"}, {"batch", "16"}, {"sms", "8,16"}});
     }
 };
 

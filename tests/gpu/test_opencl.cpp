@@ -18,12 +18,13 @@ class TestOpencl : public QObject {
     test::Folder folder_;
 
     void check(SweepRequest request) {
-        if (request.devices == "cpu") request.devices = "opencl:0";
+        request.try_emplace("device", "opencl:0");
         for (const Task& task : plan_sweep(request, core_count())) {
             const Point point = measure_point(host_, task, test::brief).point;
             QVERIFY2(point.status == Status::ok, (describe(task.problem, task.setup) + ": " + point.reason).c_str());
-            QVERIFY(point.error.value() < find_workload(task.problem.workload).tolerance(task.problem.precision));
-            QCOMPARE(point.kernel_seconds.has_value(), !task.setup.is_hybrid());
+            QVERIFY(point.readings[reading::error].value() <
+                    find_workload(task.problem.workload).tolerance(task.problem.precision));
+            QCOMPARE(point.readings[reading::kernel_seconds].has_value(), !task.setup.device.is_hybrid());
         }
     }
 
@@ -45,35 +46,37 @@ private slots:
 
     void our_kernels_are_right_with_every_kind_of_memory() {
         const std::string ours = "dft,monte-carlo,nbody-all-pairs,nbody-barnes-hut,spmv,scan,md,aes,fir,histogram";
-        check({.workloads = ours, .n = "1,1301", .memory = "pinned,pageable,svm"});
-        check({.workloads = ours, .n = "300", .precisions = "f64"});
-        check({.workloads = "scan,aes,histogram", .n = "400003"});
+        check({{"workload", ours}, {"n", "1,1301"}, {"memory", "pinned,pageable,svm"}});
+        check({{"workload", ours}, {"n", "300"}, {"precision", "f64"}});
+        check({{"workload", "scan,aes,histogram"}, {"n", "400003"}});
     }
 
     void the_libraries_are_called_rightly() {
-        check({.workloads = "gemm,gemm-nt", .n = "37", .memory = "pinned,pageable"});
-        check({.n = "60", .batch = "5", .precisions = "f32,f64", .placement = "out-of-place,in-place"});
+        check({{"workload", "gemm,gemm-nt"}, {"n", "37"}, {"memory", "pinned,pageable"}});
+        check({{"n", "60"}, {"batch", "5"}, {"precision", "f32,f64"}, {"placement", "out-of-place,in-place"}});
     }
 
     void bodies_may_be_tiled_in_any_group() {
-        check({.workloads = "nbody-all-pairs,nbody-barnes-hut", .n = "700", .block = "48", .tiling = "on,off"});
+        check({{"workload", "nbody-all-pairs,nbody-barnes-hut"}, {"n", "700"}, {"block", "48"}, {"tiling", "on,off"}});
     }
 
     void it_joins_hybrids() {
-        check({.workloads = "fft,dft",
-               .devices = "cpu@0+opencl:0",
-               .n = "64",
-               .batch = "101",
-               .memory = "pinned,pageable",
-               .planner = "estimate",
-               .split = "30:70,stealing"});
-        check({.workloads = "monte-carlo", .devices = "cpu@0+opencl:0", .n = "3000", .split = "50:50"});
-        const Task shared = test::task_of({.workloads = "dft", .devices = "cpu+opencl:0", .n = "64", .memory = "svm"});
+        check({{"workload", "fft,dft"},
+               {"device", "cpu@0+opencl:0"},
+               {"n", "64"},
+               {"batch", "101"},
+               {"memory", "pinned,pageable"},
+               {"planner", "estimate"},
+               {"split", "30:70,stealing"}});
+        check({{"workload", "monte-carlo"}, {"device", "cpu@0+opencl:0"}, {"n", "3000"}, {"split", "50:50"}});
+        const Task shared =
+            test::task_of({{"workload", "dft"}, {"device", "cpu+opencl:0"}, {"n", "64"}, {"memory", "svm"}});
         QCOMPARE(measure_point(host_, shared, test::brief).point.status, Status::skipped);
     }
 
     void a_hybrid_on_the_same_cores_says_so() {
-        const Task task = test::task_of({.workloads = "dft", .devices = "cpu@0+opencl:0", .n = "64", .split = "50:50"});
+        const Task task =
+            test::task_of({{"workload", "dft"}, {"device", "cpu@0+opencl:0"}, {"n", "64"}, {"split", "50:50"}});
         const bool is_the_cpu = host_.device({"opencl"}).facts().at("opencl:0 kind") == "cpu";
         const std::string note = measure_point(host_, task, test::brief).point.note;
         QCOMPARE(note.find("opencl:0 may run on the hardware of cpu@0") != std::string::npos, is_the_cpu);

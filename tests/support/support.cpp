@@ -23,11 +23,11 @@ QByteArray read_file(const std::filesystem::path& path) {
 }
 
 Setup cpu_setup(int threads) {
-    return {.device = "cpu", .threads = threads, .planner = "measure"};
+    return {"cpu", {{"threads", threads}, {"planner", "measure"}}};
 }
 
 Setup gpu_setup() {
-    return {.device = "cuda:0", .sms = 132, .memory = "pinned"};
+    return {"cuda:0", {{"sms", 132}, {"memory", "pinned"}}};
 }
 
 Point simulated_point(std::int64_t batch, const Setup& setup, double seconds) {
@@ -36,12 +36,11 @@ Point simulated_point(std::int64_t batch, const Setup& setup, double seconds) {
             .setup = setup,
             .origin = Origin::simulated,
             .time = {1, seconds, seconds, seconds},
-            .kernel_seconds = seconds,
-            .error = 0};
+            .readings = {{"kernel_seconds", seconds}, {"error", 0}}};
 }
 
 double lab_seconds(double batch, const Setup& setup) {
-    return setup.threads == 0 ? 10 + batch / 1600 : (setup.threads > 1 ? 0.5 : 0) + batch / (100 * setup.threads);
+    return setup.threads() == 0 ? 10 + batch / 1600 : (setup.threads() > 1 ? 0.5 : 0) + batch / (100 * setup.threads());
 }
 
 Snapshot lab_snapshot() {
@@ -68,7 +67,7 @@ Snapshot cube_snapshot() {
     Snapshot snapshot{{{"lab", 64, {{"cpu", "a formula"}}}}};
     for (int p = 1; p <= 16; p *= 2) {
         const auto add = [&](const char* workload, std::int64_t n, double seconds) {
-            snapshot.points.push_back(simulated_point(1, {.device = "mpi", .ranks = p}, seconds));
+            snapshot.points.push_back(simulated_point(1, {"mpi", {{"ranks", p}}}, seconds));
             snapshot.points.back().problem = {workload, n};
         };
         for (const std::int64_t n : {256, 1024, 4096}) {

@@ -11,8 +11,8 @@ namespace {
 
 class TestExecutor : public Executor {
 public:
-    TestExecutor(Job job, const Behaviour& behaviour) : behaviour_(behaviour) {
-        job.setup = {.device = "cpu", .threads = 1, .planner = "estimate"};
+    TestExecutor(Job job, Behaviour behaviour) : behaviour_(std::move(behaviour)) {
+        job.setup = {"cpu", {{"threads", 1}, {"planner", "estimate"}}};
         inner_ = make_cpu_device()->prepare(job);
     }
 
@@ -41,14 +41,15 @@ private:
 
 class TestDevice : public Device {
 public:
-    explicit TestDevice(const Behaviour& behaviour) : behaviour_(behaviour) {}
+    explicit TestDevice(Behaviour behaviour) : behaviour_(std::move(behaviour)) {}
     std::string name() const override { return "a test device"; }
     Facts facts() const override { return {}; }
     int granted_sms(int wanted) const override {
         return wanted > 0 ? std::min(wanted, behaviour_.sms) : behaviour_.sms;
     }
     std::unique_ptr<Executor> prepare(const Job& job) override {
-        return std::make_unique<TestExecutor>(job, behaviour_);
+        std::unique_ptr<Executor> executor = std::make_unique<TestExecutor>(job, behaviour_);
+        return behaviour_.wrap ? behaviour_.wrap(std::move(executor), job) : std::move(executor);
     }
     std::unique_ptr<Profiler> profiler(const DeviceName& /*name*/) override {
         throw Unrunnable("a test device has no peaks");

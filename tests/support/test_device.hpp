@@ -3,7 +3,8 @@
 
 #include "core/device/host.hpp"
 #include "core/measure/measure_point.hpp"
-#include "core/measure/sweep_plan.hpp"
+#include "core/query/measure.hpp"
+#include "core/space/sweep_request.hpp"
 
 namespace isoscope::test {
 
@@ -15,13 +16,15 @@ struct Behaviour {
     int failing_run = 0;
     bool skips_work = false;
     int sms = 0;
+    /// Stands between the device and its executor.
+    std::function<std::unique_ptr<Executor>(std::unique_ptr<Executor>, const Job&)> wrap = {};
 };
 
 /// They become cuda:0, cuda:1 and so on.
 void provide_test_devices(Host& host, const std::vector<Behaviour>& behaviours);
 
 /// Few samples, for tests of everything but time.
-inline const MeasureOptions brief{{.budget_seconds = 0.005}};
+inline const MeasureOptions brief{{.budget_seconds = 0.005, .busy_limit = 1}};
 
 Task task_of(const SweepRequest& request);
 

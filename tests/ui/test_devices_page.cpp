@@ -13,9 +13,9 @@ private slots:
         window.go(MainWindow::Tab::devices);
         QVERIFY(window.view("overtaking").figure().caption.starts_with("cuda:0 (132 SMs) of lab overtakes cpu ×4"));
         window.type(window.find<QLineEdit>("power"), "cpu=100; cuda:0=500");
-        QCOMPARE(window.view("per-watt").figure().series.size(), 2U);
+        QCOMPARE(window.view("per-watt").figure().traces.size(), 2U);
         window.choose("second-device", "opencl:0");
-        VERIFY_CLOSE(window.view("peak-rates").figure().series.at(1).data.at(0).y.value, 5, 1e-9);
+        VERIFY_CLOSE(window.view("peak-rates").figure().traces.at(1).data.at(0).y.value, 5, 1e-9);
         QVERIFY(!window.view("overtaking").figure().why_empty.empty());
     }
 
@@ -26,7 +26,7 @@ private slots:
         window.click("profile");
         Window::wait_until([&] { return window.bench().sweep.state() == SweepControl::State::idle; });
         window.settle();
-        QVERIFY(window.view("peak-rates").figure().series.at(0).data.at(0).y.value > 0);
+        QVERIFY(window.view("peak-rates").figure().traces.at(0).data.at(0).y.value > 0);
     }
 };
 

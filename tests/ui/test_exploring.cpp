@@ -49,7 +49,7 @@ private slots:
         QTest::mouseClick(&map, Qt::LeftButton, {}, place_on(map, 1024, 16));
         window.settle();
         QVERIFY(window.view("efficiency-by-size").figure().title.starts_with("Efficiency at p = 16"));
-        VERIFY_CLOSE(window.view("efficiency-by-p").figure().series.at(0).data.at(4).y.value, 0.532446, 1e-5);
+        VERIFY_CLOSE(window.view("efficiency-by-p").figure().traces.at(0).data.at(4).y.value, 0.532446, 1e-5);
         QVERIFY(window.find<QLineEdit>("command line").text().endsWith("--figure efficiency-map --size 1024 --p 16"));
     }
 
@@ -57,7 +57,7 @@ private slots:
         Window window;
         window.click("model");
         const auto efficiency = [&] {
-            return window.view("efficiency-by-p").figure().series.at(0).data.back().y.value;
+            return window.view("efficiency-by-p").figure().traces.at(0).data.back().y.value;
         };
         const double before = efficiency();
         QTest::keyClick(&window.find<QSlider>("tw"), Qt::Key_PageUp);
@@ -100,7 +100,7 @@ private slots:
         window.find<QListWidget>("with").item(0)->setCheckState(Qt::Checked);
         window.settle();
         FigureView& slice = window.view("efficiency-by-p");
-        const std::string rival = slice.figure().series.at(1).name;
+        const std::string rival = slice.figure().traces.at(1).name;
         QVERIFY(rival.find("mesh") != std::string::npos);
         QPoint at(0, slice.height());
         while (at.y() > 0 && slice.painter().legend_entry_at(at) != rival)
@@ -135,7 +135,7 @@ private slots:
             }
             window.go(Tab::figures);
             for (const FigureType& type : figure_types()) {
-                window.bench().set_options({{"figure", type.name}});
+                window.bench().set_options({{option::figure, type.name}});
                 window.settle();
                 FigureView& view = window.view(type.name);
                 QCOMPARE(view.grab().toImage().pixelColor(3, 3), Theme::of(dark).paper);

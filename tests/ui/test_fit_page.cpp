@@ -2,6 +2,7 @@
 
 #include <QPushButton>
 #include <QSlider>
+#include <QTableView>
 #include <QTextBrowser>
 
 #include "tests/support/window.hpp"
@@ -43,6 +44,44 @@ private slots:
         window.settle();
         QVERIFY2(text().contains("cells = 4000, ranks = 8") && text().contains("extrapolated"), qPrintable(text()));
         QVERIFY(window.view("q-q").figure().why_empty.empty());
+    }
+
+    void a_time_without_a_unit_is_shown_without_one() {
+        Window window;
+        std::ofstream(window.folder / "bare.csv") << "p,time\n1,0.125\n";
+        auto* dialog = new ImportDialog(window.bench(), {window.folder / "bare.csv"}, window.main.get());
+        dialog->open();
+        QTRY_VERIFY(window.find<QPushButton>("do import").isEnabled());
+        const auto cells_with = [&](const char* text) {
+            qsizetype count = 0;
+            for (const auto* view : window.main->findChildren<QTableView*>()) {
+                const QAbstractItemModel* model = view->model();
+                for (int column = 0; model != nullptr && column < model->columnCount(); ++column)
+                    count += model->match(model->index(0, column), Qt::DisplayRole, text, -1, Qt::MatchExactly).size();
+            }
+            return count;
+        };
+        QCOMPARE(cells_with("125 ms"), 0);
+        QCOMPARE(cells_with("0.125"), 2);
+        window.click("do import");
+        window.go(MainWindow::Tab::points);
+        QCOMPARE(cells_with("125 ms"), 0);
+        QVERIFY(cells_with("0.125") > 0);
+    }
+
+    void the_dialog_marks_the_column_that_it_asks_about() {
+        Window window;
+        std::ofstream(window.folder / "steps.csv") << "p,steps,seconds\n1,10,8\n2,20,9\n";
+        (new ImportDialog(window.bench(), {window.folder / "steps.csv"}, window.main.get()))->open();
+        QTRY_VERIFY(window.find<QLabel>("verdict").text().contains("'steps'"));
+        QVERIFY(!window.find<QPushButton>("do import").isEnabled());
+        QCOMPARE(window.find<QComboBox>("role of p").currentText(), "processors");
+        auto& role = window.find<QComboBox>("role of steps");
+        QCOMPARE(role.currentIndex(), -1);
+        role.setCurrentText("size");
+        emit role.activated(role.currentIndex());
+        QTRY_VERIFY(window.find<QPushButton>("do import").isEnabled());
+        QCOMPARE(window.find<QComboBox>("size").currentText(), "steps");
     }
 };
 

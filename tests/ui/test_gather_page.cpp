@@ -15,7 +15,7 @@ private slots:
     void a_network_is_built_edited_and_undone() {
         Window window;
         window.go(MainWindow::Tab::gather);
-        const auto bound = [&] { return window.view("gather-times").figure().series.at(0).data.at(0).y.value; };
+        const auto bound = [&] { return window.view("gather-times").figure().traces.at(0).data.at(0).y.value; };
         window.choose("shape", "star");
         window.type(window.find<QLineEdit>("nodes"), "4");
         window.type(window.find<QLineEdit>("spread"), "1");

@@ -97,7 +97,7 @@ private slots:
         table.sortByColumn(4, Qt::DescendingOrder);
         QTRY_VERIFY(table.model()->rowCount() == 21 && table.model()->index(0, 4).data() == "16777216");
 
-        const auto fitted = [&] { return window.bench().document.catalogue()->families().at(0).points.size(); };
+        const auto fitted = [&] { return window.bench().document.catalogue()->all_series().at(0).points.size(); };
         table.selectRow(0);
         window.trigger("Exclude");
         QCOMPARE(fitted(), 83U);
@@ -132,7 +132,7 @@ private slots:
         window.type(window.find<QLineEdit>("sizes"), "1500");
         window.click("verify");
         Window::wait_until([&] { return is_done(); });
-        QCOMPARE(window.view("predicted-against-measured").figure().series.at(1).data.at(0).x,
+        QCOMPARE(window.view("predicted-against-measured").figure().traces.at(1).data.at(0).x,
                  predictions().at(0).measured_seconds);
 
         window.go(Tab::design);

@@ -3,7 +3,7 @@
 
 #include <QAbstractTableModel>
 
-#include "core/study/point_query.hpp"
+#include "core/study/selection.hpp"
 #include "ui/state/workbench.hpp"
 
 namespace isoscope {
@@ -21,10 +21,10 @@ public:
     void sort(int column, Qt::SortOrder order) override;
 
     void set_filter(const QString& filter);
-    const std::string& filter() const { return query_.filter; }
+    const std::string& filter() const { return filter_; }
     /// Takes up the study's latest contents.
     void refresh();
-    const Point& point(int row) const { return points_[rows_[row]]; }
+    const Point& point(int row) const { return *rows_[row]; }
 
 signals:
     /// With why the filter makes no sense, if it does not; no row is shown then.
@@ -32,10 +32,13 @@ signals:
 
 private:
     Workbench& bench_;
-    PointQuery query_;
+    std::string filter_;
+    /// Empty keeps the study's order.
+    std::string sort_column_;
+    bool is_descending_ = false;
     std::shared_ptr<const Catalogue> catalogue_;
-    std::span<const Point> points_;
-    std::vector<std::size_t> rows_;
+    std::vector<PointColumn> columns_ = point_columns();
+    PointList rows_;
     Jobs jobs_;
 };
 

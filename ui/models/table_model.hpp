@@ -21,7 +21,7 @@ private:
     Table table_;
 };
 
-/// A cell as the window shows it: a column of seconds gets a unit.
-QVariant cell_data(const std::string& column, const Cell& cell, int role);
+/// A cell as the window shows it: a column of seconds gets a unit, unless its file stated none.
+QVariant cell_data(const std::string& column, const Cell& cell, int role, bool has_time_unit);
 
 }  // namespace isoscope

@@ -21,15 +21,16 @@ DesignPage::DesignPage(Workbench& bench)
       verify_(new QPushButton("Verify")) {
     auto* bar = new QGridLayout;
     bar->setVerticalSpacing(0);
-    add_entry(*bar, 0, "design-size", "Problem size", "any");
-    add_entry(*bar, 1, "deadline", "Deadline (s)", "none");
-    add_entry(*bar, 2, "most-gpus", "Most GPUs", "");
-    add_entry(*bar, 3, "price", "Prices", "cpu=2000; cuda:0=30000");
-    add_entry(*bar, 4, "power", "Power (W)", "cpu=350; cuda:0=700");
+    add_entry(*bar, 0, option::design_size, "Problem size", "any");
+    add_entry(*bar, 1, option::deadline, "Deadline (s)", "none");
+    add_entry(*bar, 2, option::most_gpus, "Most GPUs", "");
+    add_entry(*bar, 3, option::price, "Prices", "cpu=2000; cuda:0=30000");
+    add_entry(*bar, 4, option::power, "Power (W)", "cpu=350; cuda:0=700");
     bar->addWidget(hint_label("Devices"), 0, 5);
-    bar->addWidget(option_box(bench, "with-peaks", {{"That ran it", "off"}, {"Profiled too", "on"}}), 1, 5);
-    bar->addWidget(option_box(bench, "whole-devices", {{"Parts of devices too", "off"}, {"Whole devices only", "on"}}),
-                   0, 6, 1, 2);
+    bar->addWidget(option_box(bench, option::with_peaks, {{"That ran it", "off"}, {"Profiled too", "on"}}), 1, 5);
+    bar->addWidget(
+        option_box(bench, option::whole_devices, {{"Parts of devices too", "off"}, {"Whole devices only", "on"}}), 0, 6,
+        1, 2);
     grow_->setObjectName("grow");
     grow_->setToolTip(
         "The growth columns then say how much larger each other system's problem must be to hold the same efficiency");
@@ -59,11 +60,11 @@ DesignPage::DesignPage(Workbench& bench)
     layout->setRowStretch(1, 4);
     layout->setRowStretch(2, 5);
 
-    connect(grow_, &QPushButton::clicked, this, [this] { bench_.set_options({{"from", chosen()->id}}); });
+    connect(grow_, &QPushButton::clicked, this, [this] { bench_.set_options({{option::from, chosen()->id}}); });
     connect(verify_, &QPushButton::clicked, this, [this] {
         gate_.start(
             chosen()->system,
-            [task = Task{family_.problem_at(chosen()->size), chosen()->setup}] { return std::vector{task}; }, true);
+            [task = Task{series_.problem_at(chosen()->size), chosen()->setup}] { return std::vector{task}; }, true);
     });
     connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &DesignPage::follow_choice);
     connect(this, &Page::changed, this, &DesignPage::follow_drawing);
@@ -71,9 +72,9 @@ DesignPage::DesignPage(Workbench& bench)
     connect(&bench.sweep, &SweepControl::state_changed, this, &DesignPage::follow_choice);
 }
 
-void DesignPage::add_entry(QGridLayout& grid, int column, const char* option, const QString& label,
+void DesignPage::add_entry(QGridLayout& grid, int column, const ViewOption& option, const QString& label,
                            const QString& example) {
-    const bool is_list = view_option(option).type == ViewOption::Type::list;
+    const bool is_list = option.type == ViewOption::Type::list;
     QLineEdit* entry = option_entry(bench_, option, example);
     entry->setMinimumWidth(is_list ? 120 : 70);
     grid.addWidget(hint_label(label), 0, column);
@@ -94,9 +95,9 @@ void DesignPage::follow_drawing() {
     designs_ = drawing.designs;
     if (designs_.empty()) return follow_choice();
 
-    family_ = drawing.catalogue->families()[drawing.scene->entry.family];
-    family_.points.clear();
-    Table table = design_table(family_, designs_);
+    series_ = *drawing.scene->entry.series;
+    series_.points.clear();
+    Table table = design_table(series_, designs_);
     table.columns.insert(table.columns.begin() + 1, "here");
     for (std::size_t row = 0; row < designs_.size(); ++row) {
         const Candidate& one = designs_[row];
@@ -108,12 +109,14 @@ void DesignPage::follow_drawing() {
         table.rows[row].insert(table.rows[row].begin() + 1, state);
     }
     std::vector<std::string> shown = table.columns;
-    for (const char* name : {"threads", "sms", "gpus", "runs_on", "id"}) std::erase(shown, name);
-    for (const auto& [option, name] : {std::pair{"price", "price"}, {"power", "watts"}}) {
-        if (!drawing.scene->view.has(option)) std::erase(shown, name);
+    for (const char* name : {"threads", "sms", "gpus", "runs_on", "id", "predicted_seconds", "predicted_efficiency"})
+        std::erase(shown, name);
+    for (const auto& [option, name] : {std::pair{&option::price, "price"}, {&option::power, "watts"}}) {
+        if (!drawing.scene->view.has(*option)) std::erase(shown, name);
     }
-    growth_->setText(qt("Growth is counted from " + growth_reference(designs_) + "." +
-                        (drawing.scene->view.text("gather") == "off" ? "" : " These designs leave the gather out.")));
+    growth_->setText(
+        qt("Growth is counted from " + growth_reference(designs_) + "." +
+           (drawing.scene->view[option::gather] == GatherMode::off ? "" : " These designs leave the gather out.")));
     model_.set_table(select_columns(table, shown));
     table_->resizeColumnsToContents();
     const auto again = std::ranges::find(designs_, chosen_id, &Candidate::id);

@@ -23,7 +23,8 @@ private:
     std::optional<Order> order() const override {
         return Order{.figures = {"design-front", "equal-speed"}, .designs = true};
     }
-    void add_entry(QGridLayout& grid, int column, const char* option, const QString& label, const QString& example);
+    void add_entry(QGridLayout& grid, int column, const ViewOption& option, const QString& label,
+                   const QString& example);
     const Candidate* chosen() const;
     void follow_drawing();
     void follow_choice();
@@ -31,7 +32,7 @@ private:
     VerifyGate gate_;
     TableModel model_;
     std::vector<Candidate> designs_;
-    Family family_;
+    Series series_;
     QTableView* table_;
     QLabel* growth_;
     QPushButton* grow_;

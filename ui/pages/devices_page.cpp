@@ -8,7 +8,7 @@
 #include <QPushButton>
 
 #include "core/base/text.hpp"
-#include "core/figure/compared_devices.hpp"
+#include "core/figure/devices/compared_devices.hpp"
 #include "ui/widgets/labels.hpp"
 #include "ui/widgets/option_fields.hpp"
 
@@ -43,11 +43,11 @@ void DevicesPage::add_controls() {
     form->setContentsMargins(0, 8, 0, 0);
     form->setVerticalSpacing(4);
     form->addRow(heading_label("Compare"));
-    form->addRow(first_ = option_box(bench_, "first-device", [this] { return devices_; }));
-    form->addRow(second_ = option_box(bench_, "second-device", [this] { return devices_; }));
-    form->addRow("At size", size_ = option_box(bench_, "size", [this] { return sizes_; }));
-    form->addRow("Prices", option_entry(bench_, "price", "cpu=2000; cuda:0=30000"));
-    form->addRow("Power (W)", option_entry(bench_, "power", "cpu=350; cuda:0=700"));
+    form->addRow(first_ = option_box(bench_, option::first_device, [this] { return devices_; }));
+    form->addRow(second_ = option_box(bench_, option::second_device, [this] { return devices_; }));
+    form->addRow("At size", size_ = option_box(bench_, option::size, [this] { return sizes_; }));
+    form->addRow("Prices", option_entry(bench_, option::price, "cpu=2000; cuda:0=30000"));
+    form->addRow("Power (W)", option_entry(bench_, option::power, "cpu=350; cuda:0=700"));
     form->addRow(heading_label("This machine"));
     here_->setObjectName("profiled device");
     here_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);

@@ -44,7 +44,7 @@ ExplorePage::ExplorePage(Workbench& bench) : Page(bench), quantities_(new QButto
     hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     bar->addWidget(hint, 1);
     connect(quantities_, &QButtonGroup::idClicked, this, [this](int id) {
-        bench_.set_options({{"figure", figures_of(quantities[id])[current()]}});
+        bench_.set_options({{option::figure, figures_of(quantities[id])[current()]}});
     });
 
     auto* layout = new QGridLayout(this);

@@ -14,10 +14,10 @@ FiguresPage::FiguresPage(Workbench& bench, const QList<QAction*>& commands) : Pa
     QHBoxLayout* bar = command_bar(commands);
     for (std::size_t axis = 0; axis < log_boxes_.size(); ++axis) {
         QCheckBox* box = log_boxes_.at(axis) = new QCheckBox(std::array{"Log x", "Log y", "Log values"}.at(axis));
-        const std::string option = std::array{"x-scale", "y-scale", "z-scale"}.at(axis);
-        box->setObjectName(qt(option));
-        connect(box, &QCheckBox::clicked, this, [this, option](bool log) {
-            bench_.set_options({{option, log ? "log" : "linear"}, {"x-range", ""}, {"y-range", ""}},
+        const ViewOption* scale = std::array{&option::x_scale, &option::y_scale, &option::z_scale}.at(axis);
+        box->setObjectName(qt(scale->name));
+        connect(box, &QCheckBox::clicked, this, [this, scale](bool log) {
+            bench_.set_options({{*scale, log ? "log" : "linear"}, {option::x_range, ""}, {option::y_range, ""}},
                                chosen_figure().name);
         });
         bar->insertWidget(static_cast<int>(axis), box);
@@ -52,7 +52,7 @@ void FiguresPage::list_figures() {
     list_->expandAll();
     connect(list_, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem* item) {
         if (item != nullptr && item->parent() != nullptr)
-            bench_.set_options({{"figure", item->data(0, Qt::UserRole).toString().toStdString()}});
+            bench_.set_options({{option::figure, item->data(0, Qt::UserRole).toString().toStdString()}});
     });
 }
 

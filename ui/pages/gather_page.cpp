@@ -26,8 +26,8 @@ GatherPage::GatherPage(Workbench& bench) : Page(bench) {
 
 std::string GatherPage::command_line() const {
     const View& view = bench_.view();
-    return "isoscope-cli gather " + shell_quote(view.text("network")) + gather_arguments(view) + " --schedule " +
-           shell_quote(view.text("schedule"));
+    return "isoscope-cli gather " + shell_quote(view[option::network]) + gather_arguments(view) + " --schedule " +
+           shell_quote(view[option::schedule]);
 }
 
 }  // namespace isoscope

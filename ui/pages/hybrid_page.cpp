@@ -56,19 +56,18 @@ void HybridPage::follow_drawing() {
     if (!isVisible()) return;
     const auto& scene = bench_.drawing().scene;
     catalogue_ = bench_.drawing().catalogue;
-    subject_ = scene && scene->entry.kind == Subject::Kind::heterogeneous
-                   ? catalogue_->heterogeneous(scene->entry.family, scene->view)
-                   : nullptr;
+    subject_ = scene && scene->entry.has_device_models ? catalogue_->heterogeneous(*scene->entry.series, scene->view)
+                                                       : nullptr;
     const auto machine = subject_ ? subject_->hybrid_machine(scene->machine) : std::nullopt;
     bool can_run = false;
     if (machine) {
         machine_ = *machine;
         const HybridModel& system = subject_->system(machine_);
-        const Family& family = subject_->models().family;
-        can_run = gate_.can_run(family.system, system.setup());
+        const Series& series = subject_->models().series;
+        can_run = gate_.can_run(series.system, system.setup());
         summary_->setText(qt(system.label() + (can_run ? "" : ". It is not this machine, so it cannot be run here.")));
         shown_size_ = std::llround(scene->size);
-        sizes_->setPlaceholderText(qt(fmt::format("{} = {}", family.size_name(), shown_size_)));
+        sizes_->setPlaceholderText(qt(fmt::format("{} = {}", series.size_name(), shown_size_)));
     } else {
         summary_->setText("Measure two devices alone, such as cpu and cuda:0, or cpu@0 and cpu@1.");
     }
@@ -77,21 +76,19 @@ void HybridPage::follow_drawing() {
 }
 
 void HybridPage::calibrate() {
-    auto tasks = plan_calibration(subject_->models(), subject_->system(machine_));
-    if (tasks.empty())
-        throw InputError("there is nothing to calibrate: at no measured size would two devices both get work");
+    auto tasks = require_calibration(plan_calibration(subject_->models(), subject_->system(machine_)));
     gate_.start(
-        subject_->models().family.system, [=] { return tasks; }, false);
+        subject_->models().series.system, [=] { return tasks; }, false);
 }
 
 void HybridPage::verify() {
-    const Family& family = subject_->models().family;
+    const Series& series = subject_->models().series;
     const QString sizes = sizes_->text().trimmed().isEmpty() ? QString::number(shown_size_) : sizes_->text();
     std::vector<Task> tasks;
-    for (const std::int64_t size : parse_counts(sizes.toStdString(), family.size_name()))
-        tasks.push_back({family.problem_at(static_cast<double>(size)), subject_->system(machine_).setup()});
+    for (const std::int64_t size : parse_counts(sizes.toStdString(), series.size_name()))
+        tasks.push_back({series.problem_at(static_cast<double>(size)), subject_->system(machine_).setup()});
     gate_.start(
-        family.system, [=] { return tasks; }, true);
+        series.system, [=] { return tasks; }, true);
 }
 
 }  // namespace isoscope

@@ -40,13 +40,13 @@ MeasurePage::MeasurePage(Workbench& bench)
     }
     start_->setShortcut(Qt::CTRL | Qt::Key_R);
     start_->setToolTip("Measures the points that the study lacks (Ctrl+R)");
-    cancel_->setToolTip("Every finished point is kept");
+    cancel_->setToolTip("Every finished visit is kept");
     log_->setReadOnly(true);
     log_->setMaximumBlockCount(500);
     log_->setFixedHeight(130);
-    log_->setPlaceholderText("Each point is listed here as it is finished and stored.");
+    log_->setPlaceholderText("Each visit to a point is listed here as it is stored.");
     progress_->setFixedWidth(220);
-    progress_->setFormat("%v of %m");
+    progress_->setFormat("%v of %m visits");
     doing_->setObjectName("doing");
     doing_->setWordWrap(false);
     doing_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -67,14 +67,18 @@ MeasurePage::MeasurePage(Workbench& bench)
 
     SweepControl& sweep = bench.sweep;
     connect(start_, &QPushButton::clicked, this, [this] {
-        bench_.sweep.start([request = editor_->request()] { return plan_sweep(request, core_count()); },
-                           editor_->options());
+        const MeasureQuery query = editor_->query();
+        bench_.sweep.start([this, query] { return query.tasks(bench_.sweep.host()); }, query.sweep);
     });
     connect(pause_, &QPushButton::clicked, this,
             [&sweep] { sweep.state() == State::running ? sweep.set_paused(true) : sweep.resume(); });
     connect(cancel_, &QPushButton::clicked, &sweep, &SweepControl::cancel);
     connect(&sweep, &SweepControl::state_changed, this, &MeasurePage::follow_state);
     connect(&sweep, &SweepControl::measured, this, &MeasurePage::log);
+    connect(&sweep, &SweepControl::held_up, this, [this](const QString& why) {
+        doing_->setText("Held up: " + why);
+        log_->appendPlainText(doing_->text());
+    });
     connect(&sweep, &SweepControl::progressed, this,
             [this](const QString& point, int done, int total, double seconds_left) {
                 progress_->setRange(0, total);
@@ -95,12 +99,12 @@ MeasurePage::MeasurePage(Workbench& bench)
 }
 
 std::string MeasurePage::command_line() const {
-    return editor_->command_line();
+    return editor_->query().command_line();
 }
 
 std::optional<Order> MeasurePage::order() const {
-    if (bench_.subject().kind == Subject::Kind::analytic) return std::nullopt;
-    if (bench_.subject().kind == Subject::Kind::space) return Order{{"what-if", "predicted-against-actual"}};
+    if (bench_.subject().formula) return std::nullopt;
+    if (!bench_.subject().has_curves) return Order{{"what-if", "predicted-against-actual"}};
     return Order{{"time", "efficiency-surface"}};
 }
 
@@ -114,7 +118,7 @@ void MeasurePage::follow_state() {
     progress_->setVisible(!is_idle);
     if (is_idle) progress_->reset();
     if (state == State::running) return;
-    doing_->setText(state == State::pausing  ? "Pausing when this point is finished…"
+    doing_->setText(state == State::pausing  ? "Pausing when this visit is finished…"
                     : state == State::paused ? "Paused."
                     : is_idle                ? ""
                                              : "Cancelling…");
@@ -122,10 +126,11 @@ void MeasurePage::follow_state() {
 
 void MeasurePage::log(const Point& point) {
     const bool ran = point.status == Status::ok;
-    log_->appendPlainText(
-        qt(fmt::format("{}: {}", describe(point.problem, point.setup),
-                       ran ? fmt::format("{}, {} samples", format_seconds(point.time.median), point.time.count)
-                           : to_string(point.status) + ", " + point.reason)));
+    log_->appendPlainText(qt(fmt::format(
+        "{}: {}", describe(point.problem, point.setup),
+        ran ? fmt::format("{} after visit {}, {} samples{}", format_seconds(point.time.median), point.time.visits,
+                          point.time.count, point.reason.empty() ? "" : "; " + point.reason)
+            : to_string(point.status) + ", " + point.reason)));
     if (ran) newest_id_ = point.id;
 }
 
@@ -133,8 +138,8 @@ void MeasurePage::follow_study() {
     if (newest_id_ == 0 || !isVisible()) return;
     const Catalogue& catalogue = *bench_.document.catalogue();
     for (const Subject& subject : catalogue.subjects()) {
-        if (subject.kind == Subject::Kind::device || subject.kind == Subject::Kind::analytic ||
-            std::ranges::count(catalogue.families()[subject.family].points, newest_id_, &Point::id) == 0)
+        if (subject.is_only_points() || subject.formula ||
+            std::ranges::count(subject.series->points, newest_id_, &Point::id) == 0)
             continue;
         newest_id_ = 0;
         return bench_.choose_subject(subject.id);

@@ -31,7 +31,7 @@ private:
     QProgressBar* progress_;
     QLabel* doing_;
     QPlainTextEdit* log_;
-    /// The newest point, until its family is the one that is drawn.
+    /// The newest point, until its series is the one that is drawn.
     std::int64_t newest_id_ = 0;
 };
 

@@ -27,8 +27,8 @@ ModelPage::ModelPage(Workbench& bench, const QList<QAction*>& commands) : Page(b
 
 std::string ModelPage::command_line() const {
     View view = bench_.view().of_figure("");
-    view.set("figure", "");
-    view.set("subject", bench_.subject().id);
+    view.set(option::figure, "");
+    view.set(option::subject, bench_.subject().id);
     const auto& study = bench_.document.path();
     return "isoscope report " + (study.empty() ? "" : shell_quote(study.string()) + " ") + "--out report.pdf" +
            view.arguments();

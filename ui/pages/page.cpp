@@ -38,17 +38,17 @@ bool Page::needs_constants() const {
 }
 
 const FigureType& Page::chosen_figure() const {
-    const auto named = std::ranges::find(figure_types(), bench_.view().text("figure"), &FigureType::name);
+    const auto named = std::ranges::find(figure_types(), bench_.view()[option::figure], &FigureType::name);
     return named != figure_types().end() ? *named : find_figure_type("efficiency-surface");
 }
 
 FigureView* Page::add_figure_view(FigurePainter::Parts parts) {
     FigureView* view = views_.emplace_back(new FigureView(parts));
     connect(view, &FigureView::edited, this,
-            [this, view](const Facts& options) { bench_.set_options(options, view->figure().name); });
+            [this, view](const ViewEdits& options) { bench_.set_options(options, view->figure().name); });
     connect(view, &FigureView::picked, this, [this, view](double x, double y) { pick(view->figure(), x, y); });
     connect(view, &FigureView::pressed, this, [this, view] {
-        if (!view->figure().name.empty()) bench_.set_options({{"figure", view->figure().name}});
+        if (!view->figure().name.empty()) bench_.set_options({{option::figure, view->figure().name}});
     });
     return view;
 }
@@ -64,8 +64,8 @@ void Page::pick(const Figure& figure, double x, double y) {
         const std::string& column = figure.x.column;
         const bool is_size = column == "n" || column == "batch";
         if (!is_size && column != "p" && column != "efficiency") return;
-        view.set(is_size ? "size" : column, is_size ? std::round(x) : x);
-        if (!std::isnan(y)) view.set("p", y);
+        view.set(is_size ? option::size : column == "p" ? option::p : option::efficiency, is_size ? std::round(x) : x);
+        if (!std::isnan(y)) view.set(option::p, y);
     });
 }
 

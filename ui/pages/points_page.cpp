@@ -85,7 +85,7 @@ PointsPage::PointsPage(Workbench& bench, const QList<QAction*>& commands)
     connect(&bench.document, &Document::changed, this, [this] {
         if (isVisible()) model_.refresh();
     });
-    connect(plot_, &FigureView::edited, this, [this](const Facts& options) {
+    connect(plot_, &FigureView::edited, this, [this](const ViewEdits& options) {
         if (options == home_viewpoint()) follow_choice();
     });
 }
@@ -155,8 +155,9 @@ void PointsPage::follow_choice() {
     bench_.document.fetch_samples(shown_id_, [this, point = *points.front()](const std::vector<Sample>& samples) {
         if (point.id != shown_id_) return;
         plot_->set_figure(samples_figure(point, samples));
-        std::string text = point.is_time() ? "seconds a run\truns averaged" : "value\truns averaged";
-        for (const Sample& sample : samples) text += fmt::format("\n{:.6e}\t{}", sample.seconds, sample.repeats);
+        std::string text =
+            point.is_time() && point.has_unit() ? "seconds a run\truns averaged" : "value\truns averaged";
+        for (const Sample& sample : samples) text += fmt::format("\n{:.6e}\t{}", sample.value, sample.repeats);
         samples_->setPlainText(qt(text));
     });
 }

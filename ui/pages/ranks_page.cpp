@@ -3,7 +3,7 @@
 #include <QGridLayout>
 #include <QPushButton>
 
-#include "core/figure/rank_figures.hpp"
+#include "core/figure/ranks/rank_figures.hpp"
 #include "core/measure/rank_calibration.hpp"
 #include "ui/widgets/labels.hpp"
 
@@ -54,9 +54,8 @@ void RanksPage::follow_drawing() {
     if (!isVisible()) return;
     const auto& scene = bench_.drawing().scene;
     for (QPushButton* button : {previous_, next_}) button->setEnabled(scene && drawn_stages(*scene) > 1);
-    const bool has_runs = scene && scene->entry.kind == Subject::Kind::ranks;
-    const bool is_real =
-        has_runs && scene->catalogue.families()[scene->entry.family].points.front()->origin == Origin::measured;
+    const bool has_runs = scene && scene->entry.has_rank_model;
+    const bool is_real = has_runs && scene->entry.series->points.front()->origin == Origin::measured;
     calibrate_->setEnabled(is_real && bench_.sweep.state() == SweepControl::State::idle);
     summary_->setText(has_runs ? ""
                                : "Measure fft-binary-exchange on the device mpi, or open the example ranks, to see "
@@ -66,19 +65,21 @@ void RanksPage::follow_drawing() {
 void RanksPage::step(int stages) {
     const int count = drawn_stages(*bench_.drawing().scene);
     bench_.edit_view([&](View& view) {
-        const int shown = std::min(static_cast<int>(view.number("stage")), count) - 1;
-        view.set("stage", (shown + stages + count) % count + 1);
-        view.set("figure", "exchanges");
+        const int shown = std::min(static_cast<int>(view[option::stage]), count) - 1;
+        view.set(option::stage, (shown + stages + count) % count + 1);
+        view.set(option::figure, "exchanges");
     });
 }
 
 void RanksPage::calibrate() {
     const Scene& scene = *bench_.drawing().scene;
-    const Family& family = scene.catalogue.families()[scene.entry.family];
-    SweepOptions options{.system = family.system, .same_system = true};
+    const Series& series = *scene.entry.series;
+    SweepOptions options = rank_calibration_options();
+    options.system = series.system;
+    options.same_system = true;
     options.measure.launch = bench_.sweep.last_launch();
-    options.measure.sampling.budget_seconds = calibration_budget_seconds;
-    bench_.sweep.start([tasks = plan_rank_calibration(family)] { return tasks; }, options);
+
+    bench_.sweep.start([tasks = plan_rank_calibration(series)] { return tasks; }, options);
 }
 
 }  // namespace isoscope

@@ -39,10 +39,9 @@ QPushButton* add_button(QVBoxLayout& layout, QString text, const char* name) {
 StartPage::StartPage(Workbench& bench) : Page(bench), recent_(new QVBoxLayout) {
     auto* cards = new QGridLayout;
     cards->setSpacing(14);
-    QVBoxLayout* card =
-        add_card(*cards, 0, 0, "Measure this machine",
-                 "Times direct and fast Fourier transforms on your cores, and on your GPU if you have "
-                 "one. It takes about half a minute on a CPU, and the figures grow as the points arrive.");
+    QVBoxLayout* card = add_card(*cards, 0, 0, "Measure this machine",
+                                 "Times direct and fast Fourier transforms on your cores, and on your GPU if you have "
+                                 "one. It takes under a minute on a CPU, and the figures grow as the points arrive.");
     connect(add_button(*card, "Run the quick study", "quick study"), &QPushButton::clicked, &bench.sweep,
             &SweepControl::start_quick_study);
 

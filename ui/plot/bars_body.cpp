@@ -26,16 +26,16 @@ public:
     void draw(Canvas& canvas, const QRect& area, const Figure& figure, const Theme& theme) override {
         shown_.clear();
         Span values;
-        for (std::size_t s = 0; s < figure.series.size(); ++s) {
-            if (!figure.shows(figure.series[s])) continue;
+        for (std::size_t s = 0; s < figure.traces.size(); ++s) {
+            if (!figure.shows(figure.traces[s])) continue;
             shown_.push_back(s);
-            for (const Datum& datum : figure.series[s].data) values.include(datum.y.value);
+            for (const Datum& datum : figure.traces[s].data) values.include(datum.y.value);
         }
         const bool stacked = figure.kind == Figure::Kind::stacked_bars;
         if (!stacked && !values.empty())
             values = figure.y.log ? Span{values.low / 3, values.high} : Span{0, values.high};
         const Span range = figure.y.range(values);
-        const auto& rows = figure.series.front().data;
+        const auto& rows = figure.traces.front().data;
         double label_width = 0;
         for (const Datum& row : rows)
             label_width = std::max(label_width, text_box(product_font(12), qt(row.label), {}, {}).width());
@@ -48,11 +48,11 @@ public:
         draw_axes(painter, figure, range, label_width, theme);
         draw_bars(painter, figure, theme);
         painter.setFont(product_font(11));
-        for_each_bar(figure, [&](const QRectF& bar, const Series& series, const Datum& datum) {
+        for_each_bar(figure, [&](const QRectF& bar, const Trace& trace, const Datum& datum) {
             const QString text = figure.y.column == "share" ? QString::number(100 * datum.y.value, 'f', 0) + "%"
                                                             : qt(figure.y.format(datum.y.value));
             if (bar.height() < 10 || (stacked && bar.width() < 56)) return;
-            const bool on_dark = qGray(theme.series(series.colour).rgb()) < 128;
+            const bool on_dark = qGray(theme.trace(trace.colour).rgb()) < 128;
             painter.setPen(!stacked ? theme.muted : on_dark ? Qt::white : Qt::black);
             draw_text(painter, text, stacked ? bar.center() : QPointF(bar.right() + 4, bar.center().y()),
                       {stacked ? 0.5 : 0, 0.5});
@@ -61,8 +61,8 @@ public:
 
     std::optional<Probe> probe(const Figure& figure, QPointF at) const override {
         std::optional<Probe> found;
-        for_each_bar(figure, [&](const QRectF& bar, const Series& series, const Datum& datum) {
-            if (bar.contains(at)) found = {.at = bar.center(), .text = read_out(figure, series, datum)};
+        for_each_bar(figure, [&](const QRectF& bar, const Trace& trace, const Datum& datum) {
+            if (bar.contains(at)) found = {.at = bar.center(), .text = read_out(figure, trace, datum)};
         });
         return found;
     }
@@ -74,17 +74,17 @@ private:
     }
 
     void for_each_bar(const Figure& figure,
-                      const std::function<void(const QRectF&, const Series&, const Datum&)>& visit) const {
+                      const std::function<void(const QRectF&, const Trace&, const Datum&)>& visit) const {
         const bool stacked = figure.kind == Figure::Kind::stacked_bars;
         const double thickness = stacked ? bar_width : bar_width / shown_.size();
-        for (std::size_t row = 0; row < figure.series.front().data.size(); ++row) {
+        for (std::size_t row = 0; row < figure.traces.front().data.size(); ++row) {
             double start = frame_.x.low;
             double top = row - bar_width / 2;
             for (const std::size_t s : shown_) {
-                const Datum& datum = figure.series[s].data[row];
+                const Datum& datum = figure.traces[s].data[row];
                 const double end = start + length(figure, datum);
                 if (datum.y.exists())
-                    visit({frame_.place(start, top), frame_.place(end, top + thickness)}, figure.series[s], datum);
+                    visit({frame_.place(start, top), frame_.place(end, top + thickness)}, figure.traces[s], datum);
                 if (stacked) start = end;
                 if (!stacked) top += thickness;
             }
@@ -94,7 +94,7 @@ private:
     void draw_axes(QPainter& painter, const Figure& figure, Span range, double label_width, const Theme& theme) const {
         const QRectF& box = frame_.area;
         draw_scale(painter, frame_, figure.y, range, theme);
-        const auto& rows = figure.series.front().data;
+        const auto& rows = figure.traces.front().data;
         const auto stride = static_cast<std::size_t>(std::ceil(12.0 * rows.size() / box.height()));
         for (const Datum& row : rows) {
             // Counted from the last, so that a GPU after many threads keeps its name.
@@ -112,11 +112,11 @@ private:
         bars->setBarWidth(bar_width);
         // The library counts rows, and the bars of a row, from the bottom.
         for (const std::size_t s : stacked ? shown_ : std::vector(shown_.rbegin(), shown_.rend())) {
-            const Series& series = figure.series[s];
+            const Trace& trace = figure.traces[s];
             auto* set = new QBarSet({});
-            for (auto datum = series.data.rbegin(); datum != series.data.rend(); ++datum)
+            for (auto datum = trace.data.rbegin(); datum != trace.data.rend(); ++datum)
                 set->append(length(figure, *datum));
-            set->setBrush(theme.series(series.colour));
+            set->setBrush(theme.trace(trace.colour));
             set->setPen(QPen(theme.paper, 0.5));
             bars->append(set);
         }

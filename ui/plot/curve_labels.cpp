@@ -9,7 +9,7 @@ namespace isoscope {
 namespace {
 
 constexpr int label_pixels = 10;
-constexpr int row_height = 12;
+constexpr int label_row_height = 12;
 constexpr int rows = 2;
 
 bool take(std::vector<QRectF>& taken, const QRectF& box) {
@@ -23,11 +23,11 @@ bool take(std::vector<QRectF>& taken, const QRectF& box) {
 void draw_tags(QPainter& painter, const Figure& figure, const Frame& frame, const Theme& theme) {
     std::vector<std::tuple<QPointF, QString, int>> tags;
     std::vector<QRectF> taken;
-    for (const Series& series : figure.series) {
-        for (const Datum& datum : series.data) {
-            if (datum.tag.empty() || !figure.shows(series)) continue;
+    for (const Trace& trace : figure.traces) {
+        for (const Datum& datum : trace.data) {
+            if (datum.tag.empty() || !figure.shows(trace)) continue;
             const QPointF at = frame.place(figure.x.position(datum.x), figure.y.position(datum.y.value));
-            tags.emplace_back(at, qt(datum.tag), series.colour);
+            tags.emplace_back(at, qt(datum.tag), trace.colour);
             taken.emplace_back(at - QPointF(3, 3), QSizeF(6, 6));
         }
     }
@@ -38,7 +38,7 @@ void draw_tags(QPainter& painter, const Figure& figure, const Frame& frame, cons
             const QPointF at = point + QPointF(5 - 10 * anchor.x(), 0);
             const QRectF box = text_box(painter.font(), text, at, anchor);
             if (!frame.area.contains(box) || !take(taken, box)) continue;
-            painter.setPen(theme.series(colour));
+            painter.setPen(theme.trace(colour));
             draw_text(painter, text, at, anchor);
             break;
         }
@@ -46,7 +46,7 @@ void draw_tags(QPainter& painter, const Figure& figure, const Frame& frame, cons
 }
 
 int height_of_configurations(const Figure& figure, const QRect& area) {
-    return figure.configurations.empty() || area.height() < 160 ? 0 : rows * row_height - 4;
+    return figure.configurations.empty() || area.height() < 160 ? 0 : rows * label_row_height - 4;
 }
 
 void draw_configurations(QPainter& painter, const Figure& figure, const Frame& frame, const QRect& area,
@@ -62,7 +62,7 @@ void draw_configurations(QPainter& painter, const Figure& figure, const Frame& f
         const double width = text_box(painter.font(), qt(one->text), {}, {}).width() + 6;
         for (int row = 0; row < rows; ++row) {
             const QRectF box(std::min(x - width / 2, area.right() + 3 - width),
-                             frame.area.top() - 4 - (row + 1) * row_height, width, row_height);
+                             frame.area.top() - 4 - (row + 1) * label_row_height, width, label_row_height);
             if (box.left() < area.left() || !take(taken, box)) continue;
             draw_text(painter, qt(one->text), box.center(), {0.5, 0.5});
             painter.drawLine(QLineF(x, frame.area.top() - 3, x, frame.area.top() + 2));

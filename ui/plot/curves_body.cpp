@@ -9,7 +9,7 @@
 namespace isoscope {
 namespace {
 
-using Style = Series::Style;
+using Style = Trace::Style;
 
 /// NaN, which is a gap, for what a logarithmic axis cannot show.
 double position(const Axis& axis, double value) {
@@ -17,21 +17,21 @@ double position(const Axis& axis, double value) {
     return std::isfinite(where) ? where : NAN;
 }
 
-bool has_points(const Series& series) {
-    return series.style == Style::points || series.style == Style::joined;
+bool has_points(const Trace& trace) {
+    return trace.style == Style::points || trace.style == Style::joined;
 }
 
 std::pair<Span, Span> data_spans(const Figure& figure) {
     Span x;
     Span y;
-    for (const Series& series : figure.series) {
-        if (!figure.shows(series)) continue;
-        for (const Datum& datum : series.data) {
+    for (const Trace& trace : figure.traces) {
+        if (!figure.shows(trace)) continue;
+        for (const Datum& datum : trace.data) {
             if (std::isnan(position(figure.y, datum.y.value))) continue;
             x.include(datum.x);
             y.include(datum.y.value);
             for (const double end : {datum.y.low, datum.y.high}) {
-                if (series.style != Style::line && !std::isnan(position(figure.y, end))) y.include(end);
+                if (trace.style != Style::line && !std::isnan(position(figure.y, end))) y.include(end);
             }
         }
     }
@@ -44,12 +44,12 @@ public:
         const auto [x, y] = data_spans(figure);
         const QRect chart = area.adjusted(0, height_of_configurations(figure, area), 0, 0);
         plot_.begin(chart.size(), figure, figure.x.range(x, 0.025), figure.y.range(y, 0.04), theme);
-        for (const Series& series : figure.series) {
-            if (figure.shows(series) && series.style != Style::points) add_lines(figure, series, theme);
+        for (const Trace& trace : figure.traces) {
+            if (figure.shows(trace) && trace.style != Style::points) add_lines(figure, trace, theme);
         }
         plot_.finish(canvas, chart, [&](QPainter& painter) {
-            for (const Series& series : figure.series) {
-                if (figure.shows(series) && series.style != Style::guide) draw_points(painter, figure, series, theme);
+            for (const Trace& trace : figure.traces) {
+                if (figure.shows(trace) && trace.style != Style::guide) draw_points(painter, figure, trace, theme);
             }
             draw_tags(painter, figure, plot_.frame(), theme);
             if (canvas.medium() != Canvas::Medium::screen || !figure.cursor_x) return;
@@ -64,15 +64,15 @@ public:
     std::optional<Probe> probe(const Figure& figure, QPointF at) const override {
         std::optional<Probe> nearest;
         double least = INFINITY;
-        for (const Series& series : figure.series) {
-            if (!figure.shows(series) || series.style == Style::guide) continue;
-            for (const Datum& datum : series.data) {
+        for (const Trace& trace : figure.traces) {
+            if (!figure.shows(trace) || trace.style == Style::guide) continue;
+            for (const Datum& datum : trace.data) {
                 const QPointF drawn = place(figure, datum.x, datum.y.value);
                 // A real run wins over the line that passes through it.
-                const double distance = QLineF(at, drawn).length() - (has_points(series) ? 6 : 0);
+                const double distance = QLineF(at, drawn).length() - (has_points(trace) ? 6 : 0);
                 if (!(distance < least) || !plot_.frame().area.contains(drawn)) continue;
                 least = distance;
-                nearest = {.at = drawn, .x = datum.x, .text = read_out(figure, series, datum)};
+                nearest = {.at = drawn, .x = datum.x, .text = read_out(figure, trace, datum)};
             }
         }
         return plot_.frame().area.contains(at) ? nearest : std::nullopt;
@@ -85,11 +85,11 @@ private:
         return plot_.frame().place(position(figure.x, x), position(figure.y, y));
     }
 
-    QCPGraph* add_graph(const Figure& figure, const Series& series, const QPen& pen,
+    QCPGraph* add_graph(const Figure& figure, const Trace& trace, const QPen& pen,
                         const std::function<double(std::size_t)>& value) {
         QVector<QCPGraphData> data;
-        for (std::size_t i = 0; i < series.data.size(); ++i)
-            data.push_back({position(figure.x, series.data[i].x), position(figure.y, value(i))});
+        for (std::size_t i = 0; i < trace.data.size(); ++i)
+            data.push_back({position(figure.x, trace.data[i].x), position(figure.y, value(i))});
         QCPGraph* graph = plot_.addGraph();
         graph->data()->set(data, true);
         graph->setAdaptiveSampling(false);
@@ -97,24 +97,24 @@ private:
         return graph;
     }
 
-    void add_lines(const Figure& figure, const Series& series, const Theme& theme) {
-        const auto& data = series.data;
-        const bool is_guide = series.style == Style::guide;
-        QColor colour = is_guide ? theme.muted : theme.series(series.colour);
-        const double width = series.style == Style::line ? 1.8 : 1.1;
-        const auto style = is_guide ? Qt::DotLine : figure.stands_apart(series) ? Qt::DashDotLine : Qt::SolidLine;
-        add_graph(figure, series, QPen(colour, width, style),
-                  [&](auto i) { return data[i].y.extrapolated ? NAN : data[i].y.value; });
-        if (std::ranges::any_of(data, [](const Datum& datum) { return datum.y.extrapolated; })) {
-            const auto beyond = [&](std::size_t i) { return i < data.size() && data[i].y.extrapolated; };
-            add_graph(figure, series, QPen(colour, width, Qt::DashLine, Qt::FlatCap),
+    void add_lines(const Figure& figure, const Trace& trace, const Theme& theme) {
+        const auto& data = trace.data;
+        const bool is_guide = trace.style == Style::guide;
+        QColor colour = is_guide ? theme.muted : theme.trace(trace.colour);
+        const double width = trace.style == Style::line ? 1.8 : 1.1;
+        const auto style = is_guide ? Qt::DotLine : figure.stands_apart(trace) ? Qt::DashDotLine : Qt::SolidLine;
+        add_graph(figure, trace, QPen(colour, width, style),
+                  [&](auto i) { return data[i].y.is_tentative() ? NAN : data[i].y.value; });
+        if (std::ranges::any_of(data, [](const Datum& datum) { return datum.y.is_tentative(); })) {
+            const auto beyond = [&](std::size_t i) { return i < data.size() && data[i].y.is_tentative(); };
+            add_graph(figure, trace, QPen(colour, width, Qt::DashLine, Qt::FlatCap),
                       [&](auto i) { return beyond(i - 1) || beyond(i) || beyond(i + 1) ? data[i].y.value : NAN; });
         }
         const auto has_band = [](const Datum& datum) { return datum.y.low < datum.y.high; };
-        if (has_points(series) || std::ranges::none_of(data, has_band)) return;
+        if (has_points(trace) || std::ranges::none_of(data, has_band)) return;
 
         const auto edge = [&](double Estimate::*end) {
-            return add_graph(figure, series, Qt::NoPen, [&](auto i) {
+            return add_graph(figure, trace, Qt::NoPen, [&](auto i) {
                 return has_band(data[i]) ? (figure.y.log && data[i].y.*end <= 0 ? figure.y.value_at(plot_.frame().y.low)
                                                                                 : data[i].y.*end)
                                          : NAN;
@@ -126,15 +126,15 @@ private:
         band->setChannelFillGraph(edge(&Estimate::high));
     }
 
-    void draw_points(QPainter& painter, const Figure& figure, const Series& series, const Theme& theme) const {
+    void draw_points(QPainter& painter, const Figure& figure, const Trace& trace, const Theme& theme) const {
         const QRectF box = plot_.frame().area.adjusted(-1, -1, 1, 1);
-        const QColor colour = theme.series(series.colour);
-        const auto exists = [&](std::size_t i) { return i < series.data.size() && series.data[i].y.exists(); };
-        for (std::size_t i = 0; i < series.data.size(); ++i) {
-            const Datum& datum = series.data[i];
+        const QColor colour = theme.trace(trace.colour);
+        const auto exists = [&](std::size_t i) { return i < trace.data.size() && trace.data[i].y.exists(); };
+        for (std::size_t i = 0; i < trace.data.size(); ++i) {
+            const Datum& datum = trace.data[i];
             const QPointF at = place(figure, datum.x, datum.y.value);
             if (std::isnan(at.y()) || !box.contains(at)) continue;
-            if (!has_points(series)) {
+            if (!has_points(trace)) {
                 // A line of one value would not show.
                 if (!exists(i - 1) && !exists(i + 1)) {
                     painter.setPen(QPen(colour, 1.8));
@@ -149,7 +149,7 @@ private:
                 painter.drawLines({QLineF(at.x(), top, at.x(), bottom), QLineF(at.x() - 3, top, at.x() + 3, top),
                                    QLineF(at.x() - 3, bottom, at.x() + 3, bottom)});
             }
-            draw_point(painter, at, series.colour, colour, datum.y.origin, theme);
+            draw_point(painter, at, trace.colour, colour, datum.y.origin, theme);
         }
     }
 

@@ -26,8 +26,8 @@ public:
         for (std::size_t i = 0; i < places_.size(); ++i) {
             const Diagram::Node& node = figure.diagram.nodes[i];
             const bool is_marked = node.role.colour >= 0 && figure.shows(node.role.name);
-            painter.setPen(QPen(is_marked ? theme.series(node.role.colour) : theme.muted, is_marked ? 2.2 : 1));
-            painter.setBrush(is_marked ? blend(theme.paper, theme.series(node.role.colour), 0.3) : theme.paper);
+            painter.setPen(QPen(is_marked ? theme.trace(node.role.colour) : theme.muted, is_marked ? 2.2 : 1));
+            painter.setBrush(is_marked ? blend(theme.paper, theme.trace(node.role.colour), 0.3) : theme.paper);
             painter.drawEllipse(places_[i], radius_, radius_);
             if (radius_ < 6) continue;
             painter.setPen(theme.ink);
@@ -81,7 +81,7 @@ private:
         const QPointF along = to - from;
         const QPointF bend = (from + to) / 2 + (link.is_arc ? 0.16 : 0) * QPointF(along.y(), -along.x());
         const QColor colour =
-            link.role.colour < 0 ? blend(theme.paper, theme.muted, 0.4) : theme.series(link.role.colour);
+            link.role.colour < 0 ? blend(theme.paper, theme.muted, 0.4) : theme.trace(link.role.colour);
         const double width = 1 + link.weight * std::min(4.0, radius_ / 3);
         const double head = std::min(4 + 1.6 * width, radius_);
         painter.setPen(Qt::NoPen);

@@ -15,7 +15,7 @@ double wrapped_height(const QFont& font, const QString& text, double width) {
 }
 
 void draw_glyph(QPainter& painter, const LegendEntry& entry, bool on_grid, QPointF at, const Theme& theme) {
-    const QColor colour = entry.colour < 0 ? theme.muted : theme.series(entry.colour);
+    const QColor colour = entry.colour < 0 ? theme.muted : theme.trace(entry.colour);
     const QRectF box(at - QPointF(8, 5), QSizeF(16, 10));
     if (entry.glyph == Glyph::box) return painter.fillRect(box, colour);
     if (entry.glyph == Glyph::band) return painter.fillRect(box, blend(theme.paper, colour, 0.25));

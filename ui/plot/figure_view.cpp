@@ -9,16 +9,15 @@
 #include <QMouseEvent>
 
 #include "core/base/text.hpp"
-#include "core/figure/view.hpp"
+#include "core/figure/view_options.hpp"
 #include "ui/plot/marks.hpp"
 #include "ui/text.hpp"
 
 namespace isoscope {
 namespace {
 
-double within_limits(const char* option, double value) {
-    const Span limits = view_option(option).limits;
-    return std::clamp(value, limits.low, limits.high);
+double within_limits(const ViewOption& option, double value) {
+    return std::clamp(value, option.limits.low, option.limits.high);
 }
 
 std::string range_text(const Axis& axis) {
@@ -27,8 +26,12 @@ std::string range_text(const Axis& axis) {
 
 }  // namespace
 
-Facts home_viewpoint() {
-    return {{"azimuth", ""}, {"elevation", ""}, {"zoom", ""}, {"x-range", ""}, {"y-range", ""}};
+ViewEdits home_viewpoint() {
+    return {{option::azimuth, ""},
+            {option::elevation, ""},
+            {option::zoom, ""},
+            {option::x_range, ""},
+            {option::y_range, ""}};
 }
 
 FigureView::FigureView(FigurePainter::Parts parts, QWidget* parent) : QWidget(parent), parts_(parts) {
@@ -129,7 +132,8 @@ void FigureView::mouseMoveEvent(QMouseEvent* event) {
                 {frame->y.low + shift.y(), frame->y.high + shift.y()});
     } else if (figure_.kind == Figure::Kind::surface) {
         figure_.camera.azimuth = std::round(std::remainder(drag_->camera.azimuth - 0.5 * moved.x(), 360));
-        figure_.camera.elevation = within_limits("elevation", std::round(drag_->camera.elevation + 0.4 * moved.y()));
+        figure_.camera.elevation =
+            within_limits(option::elevation, std::round(drag_->camera.elevation + 0.4 * moved.y()));
         redraw();
     }
 }
@@ -144,7 +148,7 @@ void FigureView::click(QPointF at) {
     if (const auto entry = painter_.legend_entry_at(at)) {
         if (figure_.hidden.erase(*entry) == 0) figure_.hidden.insert(*entry);
         redraw();
-        emit edited({{"hide", join({figure_.hidden.begin(), figure_.hidden.end()}, "\n")}});
+        emit edited({{option::hide, join({figure_.hidden.begin(), figure_.hidden.end()}, "\n")}});
     } else if (const auto probe = painter_.probe(figure_, at); probe && !std::isnan(probe->x)) {
         emit picked(probe->x, probe->y);
     }
@@ -164,7 +168,7 @@ void FigureView::wheelEvent(QWheelEvent* event) {
         };
         zoom_to(scaled(frame->x, fixed.x()), scaled(frame->y, fixed.y()));
     } else if (figure_.kind == Figure::Kind::surface) {
-        figure_.camera.zoom = within_limits("zoom", figure_.camera.zoom * factor);
+        figure_.camera.zoom = within_limits(option::zoom, figure_.camera.zoom * factor);
         redraw();
     }
     announce_viewpoint();
@@ -186,13 +190,13 @@ void FigureView::zoom_to(Span x, Span y) {
 
 void FigureView::announce_viewpoint() {
     if (figure_.kind != Figure::Kind::surface) {
-        emit edited({{"x-range", range_text(figure_.x)}, {"y-range", range_text(figure_.y)}});
+        emit edited({{option::x_range, range_text(figure_.x)}, {option::y_range, range_text(figure_.y)}});
         return;
     }
     const Camera& camera = figure_.camera;
-    emit edited({{"azimuth", fmt::format("{:g}", camera.azimuth)},
-                 {"elevation", fmt::format("{:g}", camera.elevation)},
-                 {"zoom", fmt::format("{:.3g}", camera.zoom)}});
+    emit edited({{option::azimuth, fmt::format("{:g}", camera.azimuth)},
+                 {option::elevation, fmt::format("{:g}", camera.elevation)},
+                 {option::zoom, fmt::format("{:.3g}", camera.zoom)}});
 }
 
 }  // namespace isoscope

@@ -4,7 +4,7 @@
 #include <QPixmap>
 #include <QWidget>
 
-#include "core/study/point.hpp"
+#include "core/figure/view_options.hpp"
 #include "ui/plot/figure_painter.hpp"
 
 namespace isoscope {
@@ -25,7 +25,7 @@ public:
 
 signals:
     /// View options of this figure that the pointer changed.
-    void edited(const isoscope::Facts& options);
+    void edited(const isoscope::ViewEdits& options);
     void picked(double x, double y);
     void pressed();
 
@@ -66,6 +66,6 @@ private:
 };
 
 /// The options that undo every turn and zoom.
-Facts home_viewpoint();
+ViewEdits home_viewpoint();
 
 }  // namespace isoscope

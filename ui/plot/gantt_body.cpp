@@ -56,7 +56,7 @@ private:
     void draw_bar(QPainter& painter, const Gantt::Bar& bar, const Theme& theme) const {
         const QRectF box = box_of(bar);
         if (box.isEmpty()) return;
-        const QColor colour = theme.series(bar.role.colour);
+        const QColor colour = theme.trace(bar.role.colour);
         painter.fillRect(box.width() > 3 ? box.adjusted(0.3, 0, -0.3, 0) : box, colour);
         if (box.height() < 9 || box.width() < 9 ||
             text_box(painter.font(), qt(bar.label), {}, {}).width() > box.width() - 3)

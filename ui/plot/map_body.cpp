@@ -103,7 +103,7 @@ private:
         const bool has_regions = !figure.regions.empty();
         const auto look = [&](std::size_t i, std::size_t j) {
             const Estimate& cell = grid.at(i, j);
-            return std::pair(has_regions && cell.exists() ? static_cast<int>(cell.value) : -1, cell.extrapolated);
+            return std::pair(has_regions && cell.exists() ? static_cast<int>(cell.value) : -1, cell.is_tentative());
         };
         QList<QLineF> hatching;
         for (std::size_t j = 0; j < grid.y.size(); ++j) {
@@ -116,7 +116,7 @@ private:
                 if (box.isEmpty()) continue;
                 if (extrapolated) add_hatching(hatching, box);
                 // The overlap hides seams.
-                if (region >= 0) painter.fillRect(box.adjusted(-0.4, -0.4, 0.4, 0.4), theme.series(region));
+                if (region >= 0) painter.fillRect(box.adjusted(-0.4, -0.4, 0.4, 0.4), theme.trace(region));
             }
         }
         painter.setPen(hatching_pen());

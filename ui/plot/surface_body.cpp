@@ -51,8 +51,8 @@ private:
     void draw_cell(std::size_t i, std::size_t j) {
         const std::array corners{terrain_.node(i, j), terrain_.node(i + 1, j), terrain_.node(i + 1, j + 1),
                                  terrain_.node(i, j + 1)};
-        const bool faded = grid_.at(i, j).extrapolated || grid_.at(i + 1, j).extrapolated ||
-                           grid_.at(i, j + 1).extrapolated || grid_.at(i + 1, j + 1).extrapolated;
+        const bool faded = grid_.at(i, j).is_tentative() || grid_.at(i + 1, j).is_tentative() ||
+                           grid_.at(i, j + 1).is_tentative() || grid_.at(i + 1, j + 1).is_tentative();
         if (std::ranges::any_of(corners, [](Spot corner) { return std::isnan(corner.w); })) return fill(corners, faded);
 
         // A wide or steep cell is cut up, so that its colour follows its height.
@@ -124,10 +124,10 @@ void draw_mesh(QPainter& painter, const Figure& figure, const Terrain& terrain) 
     painter.setPen(QPen(QColor(0, 0, 0, 45), 1, Qt::SolidLine, Qt::FlatCap));
     painter.drawLines(mesh);
 
-    if (std::ranges::none_of(figure.grid.cells, &Estimate::extrapolated)) return;
+    if (std::ranges::none_of(figure.grid.cells, &Estimate::is_tentative)) return;
     const auto is_extrapolated = [&](Spot spot) {
         const GridPlace place = terrain.place_of(spot.u, spot.v);
-        return figure.grid.at(std::lround(place.i), std::lround(place.j)).extrapolated;
+        return figure.grid.at(std::lround(place.i), std::lround(place.j)).is_tentative();
     };
     QList<QLineF> hatching;
     constexpr int strokes = 24;

@@ -24,7 +24,7 @@ struct Preset {
     std::array<double, 3> values;
 };
 
-constexpr std::array page_options{"width", "height", "font-size"};
+constexpr std::array page_options{&option::width, &option::height, &option::font_size};
 constexpr std::array<Preset, 9> presets{{{"Full page width", {180, 125, 9}},
                                          {"IEEE, one column", {88.9, 90, 7}},
                                          {"IEEE, two columns", {181.6, 110, 8}},
@@ -72,17 +72,17 @@ ExportDialog::ExportDialog(Workbench& bench, Publisher& publisher, const Figure&
 
 void ExportDialog::add_words(QFormLayout& form) {
     const bool is_bars = figure_.kind == Figure::Kind::bars || figure_.kind == Figure::Kind::stacked_bars;
-    for (const auto& [option, label, words] : {std::tuple{"title", "&Title", figure_.title},
-                                               {"x-label", "&x axis", is_bars ? "" : figure_.x.label},
-                                               {"y-label", is_bars ? "Axis" : "&y axis", figure_.y.label},
-                                               {"z-label", "Values", figure_.z.label}}) {
+    for (const auto& [option, label, words] : {std::tuple{&option::title, "&Title", figure_.title},
+                                               {&option::x_label, "&x axis", is_bars ? "" : figure_.x.label},
+                                               {&option::y_label, is_bars ? "Axis" : "&y axis", figure_.y.label},
+                                               {&option::z_label, "Values", figure_.z.label}}) {
         if (words.empty()) continue;
         auto* edit = new QLineEdit(qt(words));
-        edit->setObjectName(option);
+        edit->setObjectName(qt(option->name));
         edit->setCursorPosition(0);
         edit->setToolTip("Clear it to get the usual words back; a space leaves it blank");
         connect(edit, &QLineEdit::textEdited, this, [this, name = option](const QString& text) {
-            bench_.set_options({{name, text.toStdString()}}, figure_.name);
+            bench_.set_options({{*name, text.toStdString()}}, figure_.name);
         });
         form.addRow(label, edit);
     }
@@ -97,7 +97,7 @@ void ExportDialog::add_page(QFormLayout& form) {
     const auto show_preset = [this, preset] {
         std::array<double, 3> values{};
         std::ranges::transform(page_options, values.begin(),
-                               [&](const char* name) { return bench_.view().number(name); });
+                               [&](const Option<double>* length) { return bench_.view()[*length]; });
         const auto* same = std::ranges::find(presets, values, &Preset::values);
         preset->setCurrentIndex(same == presets.end() ? -1 : static_cast<int>(same - presets.begin()));
     };
@@ -105,30 +105,31 @@ void ExportDialog::add_page(QFormLayout& form) {
     connect(&bench_, &Workbench::view_changed, this, show_preset);
     connect(preset, &QComboBox::activated, this, [this](int index) {
         for (std::size_t k = 0; k < page_options.size(); ++k)
-            findChild<QDoubleSpinBox*>(page_options.at(k))->setValue(presets.at(index).values.at(k));
+            findChild<QDoubleSpinBox*>(qt(page_options.at(k)->name))->setValue(presets.at(index).values.at(k));
     });
 
-    for (const auto& [option, label, unit] : {std::tuple{"width", "&Width", " mm"},
-                                              {"height", "&Height", " mm"},
-                                              {"font-size", "&Font size", " pt"},
-                                              {"dpi", "PNG &resolution", " dpi"}}) {
+    for (const auto& [option, label, unit] : {std::tuple{&option::width, "&Width", " mm"},
+                                              {&option::height, "&Height", " mm"},
+                                              {&option::font_size, "&Font size", " pt"},
+                                              {&option::dpi, "PNG &resolution", " dpi"}}) {
         auto* box = new QDoubleSpinBox;
-        box->setObjectName(option);
+        box->setObjectName(qt(option->name));
         box->setDecimals(box->objectName() == "dpi" ? 0 : 1);
         box->setSuffix(unit);
-        box->setRange(view_option(option).limits.low, view_option(option).limits.high);
-        box->setValue(bench_.view().number(option));
+        box->setRange(option->limits.low, option->limits.high);
+        box->setValue(bench_.view()[*option]);
         connect(box, &QDoubleSpinBox::valueChanged, this,
-                [this, name = option](double value) { bench_.edit_view([&](View& view) { view.set(name, value); }); });
+                [this, name = option](double value) { bench_.edit_view([&](View& view) { view.set(*name, value); }); });
         form.addRow(label, box);
     }
     for (const auto& [option, label, on, off] :
-         {std::tuple{"caption", "&Caption, with the baseline and the source", "on", "off"},
-          {"theme", "&Dark colours", "dark", "light"}}) {
+         {std::tuple<const ViewOption*, const char*, const char*, const char*>{
+              &option::caption, "&Caption, with the baseline and the source", "on", "off"},
+          {&option::theme, "&Dark colours", "dark", "light"}}) {
         auto* box = new QCheckBox(label);
-        box->setChecked(bench_.view().text(option) == on);
+        box->setChecked(bench_.view().text(*option) == on);
         connect(box, &QCheckBox::toggled, this, [this, name = option, yes = on, no = off](bool checked) {
-            bench_.set_options({{name, checked ? yes : no}});
+            bench_.set_options({{*name, checked ? yes : no}});
         });
         form.addRow("", box);
     }
@@ -163,7 +164,7 @@ void ExportDialog::show_preview() {
     const View& view = bench_.view();
     const double ratio = devicePixelRatioF();
     const double dpi =
-        25.4 * ratio * std::min(preview_->width() / view.number("width"), preview_->height() / view.number("height"));
+        25.4 * ratio * std::min(preview_->width() / view[option::width], preview_->height() / view[option::height]);
     try {
         QPixmap picture = QPixmap::fromImage(render_image(figure_, view, dpi));
         picture.setDevicePixelRatio(ratio);
@@ -185,8 +186,8 @@ void ExportDialog::write() {
     settings.setValue("export/folder", folder_->text());
 
     View view = bench_.view();
-    view.set("subject", bench_.subject().id);
-    view.set("figure", all_ ? "" : figure_.name);
+    view.set(option::subject, bench_.subject().id);
+    view.set(option::figure, all_ ? "" : figure_.name);
     const auto folder = to_path(folder_->text()) / (all_ ? bench_.subject().id : "");
     const bool replaces = std::ranges::any_of(formats, [&](const std::string& format) {
         return QFileInfo::exists(qt(all_ ? folder : folder / (figure_.name + "." + format)));

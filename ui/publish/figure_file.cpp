@@ -21,29 +21,29 @@ namespace {
 constexpr double mm_an_inch = 25.4;
 
 QSizeF inches(const View& view) {
-    return QSizeF(view.number("width"), view.number("height")) / mm_an_inch;
+    return QSizeF(view[option::width], view[option::height]) / mm_an_inch;
 }
 
 /// The page in the painter's units.
 QSizeF layout_size(const View& view) {
-    return inches(view) * 72 / view.number("font-size") * base_font_pixels;
+    return inches(view) * 72 / view[option::font_size] * base_font_pixels;
 }
 
 void draw(QPaintDevice& device, Canvas::Medium medium, double device_width, const Figure& figure, const View& view) {
-    const auto is_seen = [&](const Series& one) { return one.style != Series::Style::guide && figure.shows(one); };
-    if (!figure.hidden.empty() && !figure.series.empty() && figure.grid.cells.empty() &&
-        std::ranges::none_of(figure.series, is_seen))
+    const auto is_seen = [&](const Trace& one) { return one.style != Trace::Style::guide && figure.shows(one); };
+    if (!figure.hidden.empty() && !figure.traces.empty() && figure.grid.cells.empty() &&
+        std::ranges::none_of(figure.traces, is_seen))
         throw InputError(figure.name + " would be empty: hiding an entry of the legend hides its data too");
     Canvas canvas(device, medium);
     const QSizeF size = layout_size(view);
     canvas.painter().scale(device_width / size.width(), device_width / size.width());
     FigurePainter painter;
-    painter.draw(canvas, size, figure, Theme::of(view.text("theme") == "dark"),
-                 {.caption = view.text("caption") == "on", .hidden_entries = false});
+    painter.draw(canvas, size, figure, Theme::of(view[option::theme] == "dark"),
+                 {.caption = view[option::caption], .hidden_entries = false});
     if (figure.why_empty.empty() && !painter.drew_body()) {
         throw InputError(
             fmt::format("{} does not fit {:g} × {:g} mm at {:g} pt: use a larger page, a smaller font, or no caption",
-                        figure.name, view.number("width"), view.number("height"), view.number("font-size")));
+                        figure.name, view[option::width], view[option::height], view[option::font_size]));
     }
 }
 
@@ -89,7 +89,7 @@ QImage render_image(const Figure& figure, const View& view, double dpi) {
         throw InputError(fmt::format("{} × {} pixels is past the limit of 100 million: lower the dpi", pixels.width(),
                                      pixels.height()));
     QImage image(pixels, QImage::Format_RGB32);
-    image.fill(Theme::of(view.text("theme") == "dark").paper);
+    image.fill(Theme::of(view[option::theme] == "dark").paper);
     draw(image, Canvas::Medium::image, pixels.width(), figure, view);
     image.setDotsPerMeterX(qRound(dpi / mm_an_inch * 1000));
     image.setDotsPerMeterY(image.dotsPerMeterX());
@@ -111,7 +111,7 @@ Steps export_steps(std::vector<ExportItem> items, const View& view, const std::f
             steps.emplace_back([=] {
                 if (format == "csv") return write_file(path, QByteArray::fromStdString(to_csv(figure_table(*figure))));
                 if (format != "png") return write_file(path, (format == "svg" ? svg_of : pdf_of)(*figure, view));
-                const QImage image = render_image(*figure, view, view.number("dpi"));
+                const QImage image = render_image(*figure, view, view[option::dpi]);
                 finish_compressing();
                 *compressing = std::async(std::launch::async, [=] { write_file(path, png_of(image)); });
             });

@@ -6,7 +6,7 @@
 #include <QUndoStack>
 
 #include "core/figure/catalogue.hpp"
-#include "core/study/import.hpp"
+#include "core/import/import.hpp"
 #include "ui/state/jobs.hpp"
 
 namespace isoscope {

@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "core/analysis/forecast.hpp"
+#include "core/analysis/hybrid/forecast.hpp"
 #include "core/base/error.hpp"
-#include "core/measure/profile.hpp"
-#include "core/measure/sweep_plan.hpp"
+#include "core/measure/quick_study.hpp"
+#include "core/query/profile.hpp"
+#include "core/query/running.hpp"
 #include "core/study/point_table.hpp"
 #include "ui/text.hpp"
 
@@ -28,6 +29,10 @@ void SweepControl::on_window_thread(const std::function<void()>& action) {
     QMetaObject::invokeMethod(this, action, Qt::QueuedConnection);
 }
 
+void SweepControl::report_wait(const std::string& why) {
+    on_window_thread([=, this] { emit held_up(qt(why)); });
+}
+
 void SweepControl::start(const std::function<std::vector<Task>()>& plan, SweepOptions options) {
     options.measure.activity = &activity_;
     if (!options.measure.launch.is_simulated()) last_launch_ = options.measure.launch;
@@ -40,8 +45,8 @@ void SweepControl::profile(const std::string& device) {
             on_window_thread(
                 [=, this] { emit progressed(qt(next.test), static_cast<int>(done), static_cast<int>(total), 0); });
         };
-        auto peaks = profile_device(host_, device, {&activity_, starting}, stop);
-        Study::open(path).record(host_.system(parse_device(device)), peaks);
+        const Asker asker{.observer = {.waiting = [this](const std::string& why) { report_wait(why); }}, .stop = stop};
+        const auto peaks = run_profile({device, path, "", {&activity_, starting}}, host_, asker);
         const auto failed = std::ranges::find(peaks, "failed", &Peak::status);
         failed != peaks.end()
             ? emit messages_.failed(qt(fmt::format("The test {} failed: {}", failed->test, failed->reason)))
@@ -86,8 +91,8 @@ void SweepControl::work(const std::filesystem::path& path, const std::vector<Tas
             emit measured(point);
         });
     };
-    Study study = Study::open(path);
-    const SweepResult result = run_sweep(study, host_, tasks, options, observer, stop);
+    observer.waiting = [this](const std::string& why) { report_wait(why); };
+    const SweepResult result = run_points(path, host_, tasks, options, {.observer = observer, .stop = stop});
 
     const auto count = [&](Status status) { return std::ranges::count(result.points, status, &Point::status); };
     std::string news = fmt::format("{}: {} points measured", result.cancelled ? "Cancelled" : "Finished",
@@ -97,16 +102,16 @@ void SweepControl::work(const std::filesystem::path& path, const std::vector<Tas
         if (const auto first = std::ranges::find(result.points, status, &Point::status); first != result.points.end())
             news += fmt::format(", {} {} (the first: {})", count(status), to_string(status), first->reason);
     }
+    if (const auto busy = std::ranges::count_if(result.points, &Point::met_busy_machine); busy > 0)
+        news += fmt::format(". Other programs held the cores, so {} are unfinished: start the sweep again", busy);
     if (const Accuracy accuracy = accuracy_of(result.predictions, ModelKind::calibrated); accuracy.points > 0)
         news += fmt::format(". The calibrated model's median error was {:.1f}%", 100 * accuracy.median);
     news += result.cancelled ? ". They are kept, and Resume goes on from there." : ".";
-    count(Status::failed) > 0 ? emit messages_.failed(qt(news)) : emit messages_.noticed(qt(news));
+    result.has_failures() ? emit messages_.failed(qt(news)) : emit messages_.noticed(qt(news));
 }
 
 void SweepControl::start_quick_study() {
-    SweepOptions options;
-    options.measure.sampling.budget_seconds = quick_budget_seconds;
-    start([this] { return plan_quick_study(host_); }, options);
+    start([this] { return plan_quick_study(host_); }, quick_study_options());
 }
 
 void SweepControl::measure_again(const std::vector<const Point*>& points) {
@@ -116,10 +121,10 @@ void SweepControl::measure_again(const std::vector<const Point*>& points) {
         if (point->origin == Origin::imported) throw InputError("imported points cannot be measured again");
         tasks.push_back({point->problem, point->setup});
     }
-    if (points.at(0)->origin == Origin::simulated && points.at(0)->setup.ranks > 0)
+    if (points.at(0)->origin == Origin::simulated && points.at(0)->setup.ranks() > 0)
         throw InputError("a simulation would only give the same times again");
     SweepOptions options{.system = points.at(0)->system, .again = true, .same_system = true};
-    if (points.at(0)->setup.ranks > 0) options.measure.launch = last_launch_;
+    if (points.at(0)->setup.ranks() > 0) options.measure.launch = last_launch_;
     start([=] { return tasks; }, options);
 }
 

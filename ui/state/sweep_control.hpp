@@ -10,7 +10,7 @@ class SweepControl : public QObject {
     Q_OBJECT
 
 public:
-    /// A pause begins when the point in hand is finished.
+    /// A pause begins when the visit in hand is finished.
     enum class State { idle, running, pausing, paused, cancelling };
 
     SweepControl(Document& document, Messages& messages, const Activity& activity);
@@ -37,12 +37,15 @@ public:
 signals:
     void state_changed();
     void progressed(const QString& point, int done, int total, double seconds_left);
+    /// After each visit.
     void measured(const isoscope::Point& point);
+    void held_up(const QString& why);
 
 private:
     /// Runs `job` on the sweep's thread, with the study's path.
     void launch(const std::function<void(const std::filesystem::path&, const std::stop_token&)>& job);
     void set_state(State state);
+    void report_wait(const std::string& why);
     void work(const std::filesystem::path& path, const std::vector<Task>& tasks, const SweepOptions& options,
               const std::stop_token& stop);
     void on_window_thread(const std::function<void()>& action);

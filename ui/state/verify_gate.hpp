@@ -21,7 +21,7 @@ signals:
 
 private:
     Workbench& bench_;
-    std::map<std::tuple<Facts, int, std::string>, bool> known_;
+    std::map<std::tuple<Facts, int, DeviceSet>, bool> known_;
     Jobs jobs_;
 };
 

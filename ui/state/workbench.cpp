@@ -5,35 +5,9 @@
 #include <QAbstractEventDispatcher>
 
 #include "core/base/error.hpp"
-#include "core/figure/fit_figures.hpp"
 #include "ui/text.hpp"
 
 namespace isoscope {
-namespace {
-
-Drawing build_drawing(const std::shared_ptr<const Catalogue>& catalogue, const View& view, const Order& order,
-                      const std::stop_token& stop) {
-    Drawing drawing{catalogue};
-    try {
-        drawing.scene = std::make_shared<Scene>(*catalogue, view, stop);
-        for (const std::string& name : order.figures) drawing.figures.push_back(build_figure(*drawing.scene, name));
-        if (order.description) drawing.description = describe_subject(*drawing.scene);
-        if (order.designs && drawing.scene->entry.kind == Subject::Kind::heterogeneous)
-            drawing.designs = design_candidates(*drawing.scene);
-        if (order.fit && drawing.scene->entry.kind != Subject::Kind::analytic) {
-            drawing.fit = catalogue->fit(drawing.scene->entry, view);
-            drawing.description = describe_fit(*drawing.scene);
-        }
-    } catch (const std::runtime_error& error) {
-        const std::string why = std::string("This cannot be drawn: ") + error.what() + ".";
-        drawing = {.catalogue = catalogue, .description = {{"", {why}}}};
-        for (const std::string& name : order.figures) drawing.figures.push_back({.name = name, .why_empty = why});
-    }
-    return drawing;
-}
-
-}  // namespace
-
 Workbench::Workbench() {
     connect(&document, &Document::replaced, this, [this] {
         ++generation_;
@@ -59,20 +33,19 @@ void Workbench::fit_view_to_study() {
     new_subject_.clear();
     for (const Subject& subject : catalogue.subjects()) {
         subject_ids_.insert(subject.id);
-        if (new_subject_.empty() && !before.contains(subject.id) && subject.kind != Subject::Kind::analytic)
-            new_subject_ = subject.id;
+        if (new_subject_.empty() && !before.contains(subject.id) && !subject.formula) new_subject_ = subject.id;
     }
     const auto is_gone = [&](const std::string& id) {
         return std::ranges::count(catalogue.subjects(), id, &Subject::id) == 0;
     };
-    if (view_.has("subject") && is_gone(view_.text("subject"))) view_.forget_subject();
-    auto rivals = view_.list("with");
+    if (view_.has(option::subject) && is_gone(view_[option::subject])) view_.forget_subject();
+    auto rivals = view_[option::with];
     std::erase_if(rivals, is_gone);
-    view_.set_list("with", rivals);
-    view_.set_list("overlay", document.overlays());
-    for (const char* option : {"tc-from", "link-from"}) {
-        if (std::ranges::count(catalogue.snapshot().systems, view_.text(option), &System::name) == 0)
-            view_.set(option, "");
+    view_.set_list(option::with, rivals);
+    view_.set_list(option::overlay, document.overlays());
+    for (const auto* source : {&option::tc_from, &option::link_from}) {
+        if (std::ranges::count(catalogue.snapshot().systems, view_[*source], &System::name) == 0)
+            view_.set(*source, "");
     }
     emit view_changed();
     if (std::exchange(is_newly_opened_, false) && document.views().contains("start"))
@@ -85,30 +58,30 @@ void Workbench::edit_view(const std::function<void(View&)>& edit) {
     if (is_valid && edited == view_) return;
     if (std::exchange(last_edit_failed_, !is_valid) && is_valid) emit messages.mended();
     if (is_valid &&
-        (edited.text("network") != view_.text("network") || gather_arguments(edited) != gather_arguments(view_)))
+        (edited[option::network] != view_[option::network] || gather_arguments(edited) != gather_arguments(view_)))
         stop_search();
     if (is_valid) view_ = edited;
     // After a bad edit too, so that the controls go back to what holds.
     emit view_changed();
 }
 
-void Workbench::set_options(const Facts& options, const std::string& figure) {
+void Workbench::set_options(const ViewEdits& edits, const std::string& figure) {
     edit_view([&](View& view) {
-        for (const auto& [name, value] : options) view.set(name, value, figure);
+        for (const ViewEdit& edit : edits) view.set(*edit.option, edit.value, figure);
     });
 }
 
 void Workbench::choose_subject(const std::string& id) {
     edit_view([&](View& view) {
         if (id != subject().id) view.forget_subject();
-        view.set("subject", id);
+        view.set(option::subject, id);
     });
 }
 
 void Workbench::restore_view(const View& view) {
-    document.set_overlays(view.list("overlay"), [this, view] {
+    document.set_overlays(view[option::overlay], [this, view] {
         edit_view([&](View& current) {
-            document.catalogue()->find(view.text("subject"));
+            document.catalogue()->find(view[option::subject]);
             view.check();
             current = view;
         });

@@ -1,31 +1,10 @@
 // What all pages share: the open study, the view of it, the running sweep, and the building of figures.
 #pragma once
 
-#include "core/figure/design_figures.hpp"
-#include "core/figure/report.hpp"
+#include "core/query/drawing.hpp"
 #include "ui/state/sweep_control.hpp"
 
 namespace isoscope {
-
-/// What a page wants built.
-struct Order {
-    std::vector<std::string> figures;
-    bool description = false;
-    bool designs = false;
-    /// With its own description.
-    bool fit = false;
-};
-
-struct Drawing {
-    /// It keeps the scene alive.
-    std::shared_ptr<const Catalogue> catalogue;
-    /// Null if the view cannot be drawn; each figure then says why.
-    std::shared_ptr<const Scene> scene;
-    std::vector<Figure> figures;
-    std::vector<Section> description;
-    std::vector<Candidate> designs;
-    std::shared_ptr<const SubjectFit> fit;
-};
 
 class Workbench : public QObject {
     Q_OBJECT
@@ -35,14 +14,14 @@ public:
     ~Workbench() override { stop_search(); }
 
     const View& view() const { return view_; }
-    const Subject& subject() const { return document.catalogue()->find(view_.text("subject")); }
+    const Subject& subject() const { return document.catalogue()->find(view_[option::subject]); }
     /// The latest.
     const Drawing& drawing() const { return drawing_; }
     bool is_idle() const { return document.is_idle() && builder_.is_idle(); }
 
     /// An edit that throws is reported, and changes nothing.
     void edit_view(const std::function<void(View&)>& edit);
-    void set_options(const Facts& options, const std::string& figure = {});
+    void set_options(const ViewEdits& edits, const std::string& figure = {});
     /// Also forgets what only made sense for the last subject.
     void choose_subject(const std::string& id);
     /// Loads the studies that it overlays first.

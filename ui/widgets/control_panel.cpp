@@ -49,18 +49,18 @@ ControlPanel::ControlPanel(Workbench& bench)
       usual_(new QWidget),
       rivals_(new QListWidget) {
     auto* subject_group = new QWidget;
-    add_choice(*group_layout(subject_group, "Subject"), "subject", {});
+    add_choice(*group_layout(subject_group, "Subject"), option::subject, {});
     add_model_controls();
     add_speed_controls();
-    add_choice(*group_layout(rank_group_, "Ranks"), "costs", "Costs");
+    add_choice(*group_layout(rank_group_, "Ranks"), option::costs, "Costs");
 
     auto* point_group = new QWidget;
     QFormLayout* form = group_layout(point_group, "Analysis");
-    form->addRow(new OptionSlider(bench, "efficiency", "Target efficiency", {.at_least = {0.05, 0.95}}));
-    add_choice(*form, "gather", "Gather");
-    add_choice(*form, "baseline", "Baseline");
-    add_choice(*form, "size", "At size");
-    add_choice(*form, "p", "At p");
+    form->addRow(new OptionSlider(bench, option::efficiency, "Target efficiency", {.at_least = {0.05, 0.95}}));
+    add_choice(*form, option::gather, "Gather");
+    add_choice(*form, option::baseline, "Baseline");
+    add_choice(*form, option::size, "At size");
+    add_choice(*form, option::p, "At p");
 
     auto* overlay_group = new QWidget;
     group_layout(overlay_group, "Overlay")->addRow(rivals_);
@@ -75,7 +75,7 @@ ControlPanel::ControlPanel(Workbench& bench)
             if (const QListWidgetItem* item = rivals_->item(row); item->checkState() == Qt::Checked)
                 ids.push_back(item->data(Qt::UserRole).toString().toStdString());
         }
-        bench_.edit_view([&](View& view) { view.set_list("with", ids); });
+        bench_.edit_view([&](View& view) { view.set_list(option::with, ids); });
     });
 
     auto* contents = new QWidget;
@@ -116,40 +116,40 @@ void ControlPanel::set_needs_constants(bool needed) {
     if (std::exchange(needs_constants_, needed) != needed) follow_view();
 }
 
-QComboBox* ControlPanel::add_choice(QFormLayout& form, const char* option, const QString& label) {
-    auto* box = choices_[option] = new WideComboBox;
-    box->setObjectName(option);
-    box->setToolTip(tip(view_option(option).help));
+QComboBox* ControlPanel::add_choice(QFormLayout& form, const ViewOption& option, const QString& label) {
+    auto* box = choices_[&option] = new WideComboBox;
+    box->setObjectName(qt(option.name));
+    box->setToolTip(tip(option.help));
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     box->setMinimumContentsLength(8);
     label.isEmpty() ? form.addRow(box) : form.addRow(label, box);
-    connect(box, &QComboBox::activated, this, [this, box, option] {
+    connect(box, &QComboBox::activated, this, [this, box, &option] {
         const std::string value = box->currentData().toString().toStdString();
-        box->objectName() == "subject" ? bench_.choose_subject(value) : bench_.set_options({{option, value}});
+        &option == &option::subject ? bench_.choose_subject(value) : bench_.set_options({{option, value}});
     });
     return box;
 }
 
 void ControlPanel::add_model_controls() {
     QFormLayout* form = group_layout(model_group_, "Machine constants, in seconds");
-    tc_ = new OptionSlider(bench_, "tc", "t<sub>c</sub>, a point's update", log_scale(1e-12, 1e-6));
+    tc_ = new OptionSlider(bench_, option::tc, "t<sub>c</sub>, a point's update", log_scale(1e-12, 1e-6));
     form->addRow(tc_);
-    form->addRow(ts_ = new OptionSlider(bench_, "ts", "t<sub>s</sub>, a message's start", log_scale(1e-9, 1e-3)));
-    form->addRow(tw_ = new OptionSlider(bench_, "tw", "t<sub>w</sub>, a word sent", log_scale(1e-12, 1e-6)));
-    add_choice(*form, "tc-from", "t<sub>c</sub> from");
-    add_choice(*form, "link-from", "t<sub>s</sub>, t<sub>w</sub> from");
-    add_choice(*form, "most-p", "Largest p");
-    add_choice(*form, "most-n", "Largest n");
+    form->addRow(ts_ = new OptionSlider(bench_, option::ts, "t<sub>s</sub>, a message's start", log_scale(1e-9, 1e-3)));
+    form->addRow(tw_ = new OptionSlider(bench_, option::tw, "t<sub>w</sub>, a word sent", log_scale(1e-12, 1e-6)));
+    add_choice(*form, option::tc_from, "t<sub>c</sub> from");
+    add_choice(*form, option::link_from, "t<sub>s</sub>, t<sub>w</sub> from");
+    add_choice(*form, option::most_p, "Largest p");
+    add_choice(*form, option::most_n, "Largest n");
 }
 
 void ControlPanel::add_speed_controls() {
     QFormLayout* form = group_layout(speed_group_, "Devices");
-    form->addRow(new OptionSlider(bench_, "cpu-speed", "What if: CPU speed ×", log_scale(0.1, 10)));
-    form->addRow(new OptionSlider(bench_, "gpu-speed", "What if: GPU speed ×", log_scale(0.1, 10)));
-    add_choice(*form, "model", "Model")
+    form->addRow(new OptionSlider(bench_, option::cpu_speed, "What if: CPU speed ×", log_scale(0.1, 10)));
+    form->addRow(new OptionSlider(bench_, option::gpu_speed, "What if: GPU speed ×", log_scale(0.1, 10)));
+    add_choice(*form, option::model, "Model")
         ->setToolTip(tip("Calibrated: each device's measured times, and the contention that calibration runs show. "
                          "Polynomial: one polynomial a device, and rates that simply add."));
-    add_choice(*form, "efficiency-kind", "Efficiency")
+    add_choice(*form, option::efficiency_kind, "Efficiency")
         ->setToolTip(
             tip("Marked: " + definition(EfficiencyKind::marked) + " Solo: " + definition(EfficiencyKind::solo)));
 }
@@ -162,57 +162,58 @@ void ControlPanel::follow_view() {
     bool has_model = false;
     bool has_devices = false;
     bool has_ranks = false;
-    const auto rivals = view.list("with");
+    const auto rivals = view[option::with];
     for (const Subject& subject : catalogue.subjects()) {
         const bool is_shown = &subject == &chosen || std::ranges::count(rivals, subject.id) > 0;
-        if (is_shown || subject.family < most_choices) subjects.emplace_back(subject.title, subject.id);
-        has_model |= is_shown && subject.kind == Subject::Kind::analytic;
-        has_devices |= is_shown && subject.kind == Subject::Kind::heterogeneous;
-        has_ranks |= is_shown && subject.kind == Subject::Kind::ranks;
+        if (is_shown || subject.series_rank < most_choices) subjects.emplace_back(subject.title, subject.id);
+        has_model |= is_shown && subject.formula.has_value();
+        has_devices |= is_shown && subject.has_device_models;
+        has_ranks |= is_shown && subject.has_rank_model;
     }
-    offer(*choices_.at("subject"), subjects, chosen.id);
-    choices_.at("subject")->setToolTip(tip(chosen.title));
+    offer(*choices_.at(&option::subject), subjects, chosen.id);
+    choices_.at(&option::subject)->setToolTip(tip(chosen.title));
     model_group_->setVisible(has_model || needs_constants_);
     auto* constants = static_cast<QFormLayout*>(model_group_->layout());
-    for (QWidget* field : std::array<QWidget*, 5>{tc_, choices_.at("tc-from"), choices_.at("link-from"),
-                                                  choices_.at("most-p"), choices_.at("most-n")}) {
+    for (QWidget* field : std::array<QWidget*, 5>{tc_, choices_.at(&option::tc_from), choices_.at(&option::link_from),
+                                                  choices_.at(&option::most_p), choices_.at(&option::most_n)}) {
         field->setVisible(has_model);
         if (QWidget* label = constants->labelForField(field)) label->setVisible(has_model);
     }
     speed_group_->setVisible(has_devices);
     rank_group_->setVisible(has_ranks);
-    offer(*choices_.at("gather"),
+    offer(*choices_.at(&option::gather),
           {{"Left out", "off"}, {"Over a model's own links", "links"}, {"Over the Gather page's network", "network"}},
-          view.text("gather"));
-    choices_.at("gather")->setEnabled(has_model || has_devices);
-    offer(*choices_.at("costs"), {{"Calibrated by size", "calibrated"}, {"Three constants", "textbook"}},
-          view.text("costs"));
+          view.text(option::gather));
+    choices_.at(&option::gather)->setEnabled(has_model || has_devices);
+    offer(*choices_.at(&option::costs), {{"Calibrated by size", "calibrated"}, {"Three constants", "textbook"}},
+          view.text(option::costs));
 
-    Choices sources{{"The slider", ""}};
+    Choices sources{{"Subject or slider", ""}};
     for (const System& system : catalogue.snapshot().systems)
         sources.emplace_back("A core of " + system.name, system.name);
-    offer(*choices_.at("tc-from"), sources, view.text("tc-from"));
-    for (auto& [text, system] : sources) text = system.empty() ? "The sliders" : system;
-    offer(*choices_.at("link-from"), sources, view.text("link-from"));
-    for (OptionSlider* slider : {ts_, tw_}) slider->setEnabled(!view.has("link-from") || !has_model);
-    tc_->setEnabled(!view.has("tc-from"));
-    offer(*choices_.at("efficiency-kind"), {{"Marked speeds", "marked"}, {"Solo speeds", "solo"}},
-          view.text("efficiency-kind"));
-    offer(*choices_.at("model"), {{"Calibrated", "calibrated"}, {"Polynomial", "polynomial"}}, view.text("model"));
+    offer(*choices_.at(&option::tc_from), sources, view[option::tc_from]);
+    for (auto& [text, system] : sources) text = system.empty() ? "Subject or sliders" : system;
+    offer(*choices_.at(&option::link_from), sources, view[option::link_from]);
+    for (OptionSlider* slider : {ts_, tw_}) slider->setEnabled(!view.has(option::link_from) || !has_model);
+    tc_->setEnabled(!view.has(option::tc_from));
+    offer(*choices_.at(&option::efficiency_kind), {{"Marked speeds", "marked"}, {"Solo speeds", "solo"}},
+          view.text(option::efficiency_kind));
+    offer(*choices_.at(&option::model), {{"Calibrated", "calibrated"}, {"Polynomial", "polynomial"}},
+          view.text(option::model));
     for (const auto& [option, powers] :
-         {std::pair{"most-p", std::vector{4, 6, 8, 10, 14, 20}}, {"most-n", {12, 16, 20, 30, 40, 60}}}) {
-        std::set<double> values{view.number(option)};
+         {std::pair{&option::most_p, std::vector{4, 6, 8, 10, 14, 20}}, {&option::most_n, {12, 16, 20, 30, 40, 60}}}) {
+        std::set<double> values{view[*option]};
         for (const int power : powers) values.insert(std::exp2(power));
         Choices choices;
         for (const double value : values) choices.emplace_back(format_size(value), fmt::format("{}", value));
-        offer(*choices_.at(option), choices, fmt::format("{}", view.number(option)));
+        offer(*choices_.at(option), choices, fmt::format("{}", view[*option]));
     }
     list_rivals();
 }
 
 void ControlPanel::list_rivals() {
     const QSignalBlocker quiet(rivals_);
-    const auto ticked = bench_.view().list("with");
+    const auto ticked = bench_.view()[option::with];
     const Subject& chosen = bench_.subject();
     int row = 0;
     const auto next_item = [&](const std::string& text, const std::string& help) {
@@ -223,7 +224,7 @@ void ControlPanel::list_rivals() {
         return item;
     };
     for (const Subject& subject : bench_.document.catalogue()->subjects()) {
-        if (&subject == &chosen || subject.problem_key != chosen.problem_key || subject.family >= most_choices)
+        if (&subject == &chosen || subject.problem_key != chosen.problem_key || subject.series_rank >= most_choices)
             continue;
         QListWidgetItem* item = next_item(
             subject.title, subject.title + ". Tick it to add it to the slices and to the map of which is fastest.");
@@ -248,21 +249,25 @@ void ControlPanel::follow_scene(const Scene& scene) {
     };
     Choices machines;
     for (const Machine& machine : about.machines) machines.push_back(machine_choice(machine));
-    offer(*choices_.at("p"), machines, text_of(about.machines[scene.machine].p));
-    machines.insert(machines.begin(),
-                    {scene.entry.kind == Subject::Kind::heterogeneous ? "Marked speed" : "The smallest p", ""});
-    offer(*choices_.at("baseline"), machines, scene.view.has("baseline") ? text_of(about.baseline_p) : "");
+    offer(*choices_.at(&option::p), machines, text_of(about.machines[scene.machine].p));
+    machines.insert(machines.begin(), {scene.entry.has_device_models ? "Marked speed" : "The smallest p", ""});
+    offer(*choices_.at(&option::baseline), machines, scene.view.has(option::baseline) ? text_of(about.baseline_p) : "");
 
     std::set<double> values(scene.sizes.begin(), scene.sizes.end());
     values.insert(scene.size);
     Choices sizes;
     for (const double size : values) sizes.emplace_back(about.size_name + " = " + format_size(size), text_of(size));
-    offer(*choices_.at("size"), sizes, text_of(scene.size));
-    if (!scene.costs) return;
-    if (scene.view.has("tc-from")) tc_->show_value(scene.costs->tc);
-    if (!scene.view.has("link-from")) return;
-    ts_->show_value(scene.costs->ts);
-    tw_->show_value(scene.costs->tw);
+    offer(*choices_.at(&option::size), sizes, text_of(scene.size));
+    if (model_group_->isHidden()) return;
+    const MppCosts costs = scene.costs();
+    const auto show = [&](OptionSlider& slider, const ViewOption& option, const ViewOption& source, double value) {
+        // A value that the user set is shown already, and may be newer than this scene. A measured one is rounded to
+        // fit its box.
+        if (!bench_.view().has(option) || bench_.view().has(source)) slider.show_value(value, 4);
+    };
+    show(*tc_, option::tc, option::tc_from, costs.tc);
+    show(*ts_, option::ts, option::link_from, costs.ts);
+    show(*tw_, option::tw, option::link_from, costs.tw);
 }
 
 }  // namespace isoscope

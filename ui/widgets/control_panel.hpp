@@ -20,7 +20,7 @@ public:
     void show_instead(QWidget* controls);
 
 private:
-    QComboBox* add_choice(QFormLayout& form, const char* option, const QString& label);
+    QComboBox* add_choice(QFormLayout& form, const ViewOption& option, const QString& label);
     void add_model_controls();
     void add_speed_controls();
     void follow_view();
@@ -28,7 +28,7 @@ private:
     void list_rivals();
 
     Workbench& bench_;
-    std::map<std::string, QComboBox*> choices_;
+    std::map<const ViewOption*, QComboBox*> choices_;
     bool needs_constants_ = false;
     QWidget* model_group_;
     QWidget* speed_group_;

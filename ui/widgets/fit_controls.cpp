@@ -8,7 +8,7 @@
 #include <QSlider>
 
 #include "core/base/text.hpp"
-#include "core/model/fitting.hpp"
+#include "core/model/fit/fitting.hpp"
 #include "ui/widgets/choices.hpp"
 #include "ui/widgets/labels.hpp"
 
@@ -32,15 +32,15 @@ FitControls::FitControls(Workbench& bench, QWidget* parent)
     auto* form = new QFormLayout;
     form->setVerticalSpacing(4);
     form->addRow(heading_label("Fit"));
-    add_choice(*form, "target", "Target");
-    add_choice(*form, "method", "Method");
-    add_choice(*form, "hold-out", "Hold out");
+    add_choice(*form, option::target, "Target");
+    add_choice(*form, option::method, "Method");
+    add_choice(*form, option::hold_out, "Hold out");
     inputs_->setObjectName("inputs");
     inputs_->setToolTip("The inputs that the target depends on");
     inputs_->setFixedHeight(112);
     form->addRow(inputs_);
     form->addRow(heading_label("What if"));
-    add_choice(*form, "along", "Draw along");
+    add_choice(*form, option::along, "Draw along");
     what_if_->setVerticalSpacing(1);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 8, 0, 0);
@@ -55,22 +55,22 @@ FitControls::FitControls(Workbench& bench, QWidget* parent)
             if (inputs_->item(row)->checkState() == Qt::Checked)
                 ticked.push_back(inputs_->item(row)->text().toStdString());
         }
-        bench_.set_options({{"inputs", join(ticked, ",")}, {"at", ""}, {"along", ""}});
+        bench_.set_options({{option::inputs, join(ticked, ",")}, {option::at, ""}, {option::along, ""}});
     });
     connect(&bench, &Workbench::drawn, this, &FitControls::follow_drawing);
 }
 
-QComboBox* FitControls::add_choice(QFormLayout& form, const char* option, const QString& label) {
-    auto* box = choices_[option] = new QComboBox;
-    box->setObjectName(option);
-    box->setToolTip(tip(view_option(option).help));
+QComboBox* FitControls::add_choice(QFormLayout& form, const ViewOption& option, const QString& label) {
+    auto* box = choices_[&option] = new QComboBox;
+    box->setObjectName(qt(option.name));
+    box->setToolTip(tip(option.help));
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     form.addRow(label, box);
-    connect(box, &QComboBox::activated, this, [this, box, name = std::string(option)] {
-        Facts options{{name, box->currentData().toString().toStdString()}};
+    connect(box, &QComboBox::activated, this, [this, box, &option] {
+        ViewEdits edits{{option, box->currentData().toString().toStdString()}};
         // What is held out may have been an input.
-        if (name == "hold-out") options.insert({{"at", ""}, {"along", ""}});
-        bench_.set_options(options);
+        if (&option == &option::hold_out) edits.insert(edits.end(), {{option::at, ""}, {option::along, ""}});
+        bench_.set_options(edits);
     });
     return box;
 }
@@ -84,14 +84,15 @@ void FitControls::follow_drawing(const Drawing& drawing) {
         make_movers();
     }
     const FitRequest& request = fitted_->request;
-    offer(*choices_.at("target"), plain_choices(fitted_->targets), request.target);
-    offer(*choices_.at("method"), plain_choices(fit_methods), request.method);
+    offer(*choices_.at(&option::target), plain_choices(fitted_->targets), request.target);
+    offer(*choices_.at(&option::method), plain_choices(fit_methods), request.method);
     Choices groups = plain_choices(fitted_->settings);
     groups.insert(groups.begin(), {"Single points", ""});
-    offer(*choices_.at("hold-out"), groups, request.hold_out);
+    offer(*choices_.at(&option::hold_out), groups, request.hold_out);
     const View& view = drawing.scene->view;
     const Observations& data = fitted_->fit.data;
-    offer(*choices_.at("along"), plain_choices(data.names), data.names.empty() ? "" : data.names[fitted_->along(view)]);
+    offer(*choices_.at(&option::along), plain_choices(data.names),
+          data.names.empty() ? "" : data.names[fitted_->along(view)]);
     for (std::size_t input = 0; input < movers_.size(); ++input) {
         const auto& [slider, entry, stops] = movers_[input];
         const double value = fitted_->point(view)[input];
@@ -136,10 +137,10 @@ void FitControls::make_movers() {
 void FitControls::move(std::size_t input, const std::string& value) {
     const std::string start = fitted_->fit.data.names[input] + "=";
     bench_.edit_view([&](View& view) {
-        auto settings = view.list("at");
+        auto settings = view[option::at];
         std::erase_if(settings, [&](const std::string& setting) { return setting.starts_with(start); });
         settings.push_back(start + value);
-        view.set_list("at", settings);
+        view.set_list(option::at, settings);
         fitted_->point(view);
     });
 }

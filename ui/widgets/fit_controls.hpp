@@ -24,7 +24,7 @@ private:
         std::vector<double> stops;
     };
 
-    QComboBox* add_choice(QFormLayout& form, const char* option, const QString& label);
+    QComboBox* add_choice(QFormLayout& form, const ViewOption& option, const QString& label);
     void follow_drawing(const Drawing& drawing);
     void list_inputs();
     void make_movers();
@@ -32,7 +32,7 @@ private:
 
     Workbench& bench_;
     std::shared_ptr<const SubjectFit> fitted_;
-    std::map<std::string, QComboBox*> choices_;
+    std::map<const ViewOption*, QComboBox*> choices_;
     QListWidget* inputs_;
     QFormLayout* what_if_;
     std::vector<Mover> movers_;

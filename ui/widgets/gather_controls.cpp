@@ -9,7 +9,7 @@
 #include "core/analysis/gather/gather_cost.hpp"
 #include "core/analysis/gather/replay.hpp"
 #include "core/analysis/gather/shapes.hpp"
-#include "core/analysis/link_costs.hpp"
+#include "core/analysis/ranks/link_costs.hpp"
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
@@ -92,15 +92,17 @@ void GatherControls::add_builder(QFormLayout& form) {
 
 void GatherControls::add_planning(QFormLayout& form) {
     form.addRow(heading_label("Gather"));
-    form.addRow("Ports", option_box(bench_, "ports", {{"Half duplex", "half"}, {"Full duplex", "full"}}));
-    form.addRow("Method", option_box(bench_, "gather-method", {{"Exact", "exact"}, {"Within 3/2", "approximate"}}));
-    form.addRow("Time limit, s", option_entry(bench_, "time-limit"));
-    form.addRow("Schedule", option_box(bench_, "schedule",
+    form.addRow("Ports", option_box(bench_, option::ports, {{"Half duplex", "half"}, {"Full duplex", "full"}}));
+    form.addRow("Method",
+                option_box(bench_, option::gather_method, {{"Exact", "exact"}, {"Within 3/2", "approximate"}}));
+    form.addRow("Time limit, s", option_entry(bench_, option::time_limit));
+    form.addRow("Schedule", option_box(bench_, option::schedule,
                                        {{"A period", "period"},
                                         {"One gather", "single"},
                                         {"Direct sending", "direct"},
                                         {"Binomial tree", "binomial"}}));
-    form.addRow("ε, or pieces", row_of({option_entry(bench_, "epsilon"), option_entry(bench_, "pieces", "best")}));
+    form.addRow("ε, or pieces",
+                row_of({option_entry(bench_, option::epsilon), option_entry(bench_, option::pieces, "best")}));
     form.addRow(row_of(
         {button("simulate gather", "Simulate", "Carries one gather out in SimGrid, and verifies the bytes at the root",
                 &GatherControls::simulate),
@@ -144,13 +146,12 @@ void GatherControls::save() {
 }
 
 void GatherControls::take_split() {
-    if (bench_.subject().kind != Subject::Kind::heterogeneous)
-        throw InputError("choose a measured subject with all devices first");
+    if (!bench_.subject().has_device_models) throw InputError("choose a measured subject with all devices first");
     View view = bench_.view();
-    view.set("gather", "");
+    view.set(option::gather, "");
     const Scene scene(*bench_.document.catalogue(), view);
     editor_.edit([&](Network& network) {
-        network = with_split(network, *scene.catalogue.models(scene.entry.family, view), scene.size);
+        network = with_split(network, *scene.catalogue.models(*scene.entry.series, view), scene.size);
         emit bench_.messages.status(
             qt(fmt::format("The data is the result at {} = {}", scene.about().size_name, format_size(scene.size))));
     });
@@ -166,7 +167,7 @@ void GatherControls::simulate() {
     jobs_.run_latest(
         [this, catalogue = bench_.document.catalogue(), view = bench_.view(), stop = simulation_.get_token()] {
             const auto over = qScopeGuard([this] { emit bench_.messages.status({}); });
-            const GatherScript script = catalogue->gather_plan(view, stop)->script(view.text("schedule"));
+            const GatherScript script = catalogue->gather_plan(view, stop)->script(view[option::schedule]);
             const GatherRun run = run_gather(std::nullopt, script, MeasureOptions{}.run_limit_seconds, stop);
             emit bench_.messages.noticed(qt(fmt::format(
                 "Simulated: one gather took {}, and {} were planned. The root verified {} bytes.",

@@ -10,8 +10,10 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "core/study/formats/formats.hpp"
-#include "core/study/formats/rank_results.hpp"
+#include "core/import/formats/formats.hpp"
+#include "core/import/formats/rank_results.hpp"
+#include "core/import/time_column.hpp"
+#include "core/import/wide_table.hpp"
 #include "core/study/point_table.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets/labels.hpp"
@@ -21,13 +23,6 @@ namespace isoscope {
 namespace {
 
 constexpr std::size_t shown_rows = 100;
-
-struct Preview {
-    Table rows;
-    Table points;
-    std::string verdict;
-    bool can_import = false;
-};
 
 /// As text, since how its numbers are read is still to be chosen.
 Table first_rows(const DataTable& table) {
@@ -39,17 +34,28 @@ Table first_rows(const DataTable& table) {
     return rows;
 }
 
-Preview look_at(const std::filesystem::path& file, const TableOptions& options) {
-    Preview preview;
+ImportPreview look_at(const std::vector<std::filesystem::path>& files, const TableOptions& options) {
+    ImportPreview preview;
     try {
+        const std::filesystem::path& file = files.front();
         const std::string text = read_text(file);
         TablePoints read;
         if (has_result_lines(text)) {
             read = text_points(text, file.filename(), options);
         } else {
-            DataTable table = parse_table(text, file.filename());
-            preview.rows = first_rows(table);
-            read = table_points(std::move(table), options);
+            std::vector tables{parse_table(text, file.filename())};
+            for (const auto& other : std::span(files).subspan(1)) {
+                if (looks_like_study(other)) continue;
+                if (const std::string more = read_text(other); !has_result_lines(more))
+                    join_table(tables, parse_table(more, other.filename()));
+            }
+            preview.rows = first_rows(tables.front());
+            ImportPlan plan = plan_import(std::move(tables.front()), options);
+            preview.headings = plan.table.headings();
+            preview.roles = plan.roles;
+            preview.doubtful = plan.doubtful;
+            preview.stated = plan.stated;
+            read = table_points(std::move(plan));
         }
         std::vector<Point> points;
         std::size_t count = 0;
@@ -64,7 +70,10 @@ Preview look_at(const std::filesystem::path& file, const TableOptions& options) 
                                        [](const auto& row) { return row.front() == Cell{}; });
         });
         preview.points = select_columns(all, names);
-        preview.verdict = fmt::format("{} points{}{}.", count, read.roles.empty() ? "" : ", with ", read.roles);
+        preview.verdict = fmt::format("{} points.", count);
+        if (!std::ranges::all_of(points, &Point::has_unit))
+            preview.verdict +=
+                " The file states no unit of time: choose one above, or figures will show plain numbers.";
         for (const std::string& warning : read.warnings) preview.verdict += " " + warning + ".";
         preview.can_import = count > 0;
     } catch (const InputError& error) {
@@ -81,23 +90,29 @@ ImportDialog::ImportDialog(Workbench& bench, std::vector<std::filesystem::path> 
       files_(std::move(files)),
       verdict_(plain_label("Reading…")),
       command_line_(new QLineEdit),
+      roles_(new RoleRow),
       jobs_(bench.messages, bench.activity) {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle("Import " + qt(files_.front().filename()) +
                    (files_.size() > 1 ? QString(" and %1 more").arg(files_.size() - 1) : ""));
-    resize(1080, 620);
+    resize(1080, 700);
     auto* form = new QFormLayout;
     column_boxes_ = {
-        add_field(*form, "size", "&Size", options_.size, {}, "A column, or a product such as nx*ny"),
-        add_field(*form, "procs", "&Processors", options_.procs, {}, "A column, or a product such as ranks*threads"),
-        add_field(*form, "time", "&Time", options_.time, {}, "A column, or a wide table's columns joined by commas")};
+        add_field(*form, "size", "&Size", options_.size, {"none"}, "A column, a formula such as nx*ny, or none"),
+        add_field(*form, "procs", "&Processors", options_.procs, {"none"},
+                  "A column, or a formula such as ranks*threads"),
+        add_field(*form, "time", "&Time", options_.time, {},
+                  "A column, a formula such as total/iters, or a wide table's columns joined by commas"),
+        add_field(*form, "rate", "or &Rate", options_.rate, {}, "A column in which more is faster")};
     add_field(*form, "time-unit", "&Unit", options_.time_unit, time_units,
               "Of the time; none for a value that is no time");
     add_field(*form, "across", "Wide &headings", options_.across, wide_kinds,
               "What the headings of several columns of times are");
     column_boxes_.push_back(add_field(*form, "parameters", "P&arameters", options_.parameters, {},
                                       "The other columns that tell points apart, joined by commas, or none"));
-    add_field(*form, "where", "Only &rows with", conditions_, {}, "Such as plan=measure; ranks>=4")
+    column_boxes_.push_back(add_field(*form, "ignore", "I&gnore", options_.ignore, {},
+                                      "Rows that differ only in these columns are repeats"));
+    add_field(*form, "where", "&Only rows with", conditions_, {}, "Such as plan=measure; ranks>=4")
         ->lineEdit()
         ->setPlaceholderText("all rows");
     add_field(*form, "decimal", "&Decimal mark", options_.decimal, {"point", "comma"},
@@ -110,6 +125,9 @@ ImportDialog::ImportDialog(Workbench& bench, std::vector<std::filesystem::path> 
     form->addRow(verdict_);
 
     auto* tables = new QVBoxLayout;
+    tables->addWidget(heading_label("The role of each column"));
+    tables->addWidget(roles_);
+    connect(roles_, &RoleRow::chosen, this, &ImportDialog::assign);
     for (const auto& [heading, model] : {std::pair{"The file's first rows", &rows_}, {"Its first points", &points_}}) {
         auto* view = new QTableView;
         show_as_rows(*view, *model);
@@ -156,6 +174,37 @@ QComboBox* ImportDialog::add_field(QFormLayout& form, const char* name, const QS
     return box;
 }
 
+void ImportDialog::assign(std::size_t column, Role role) {
+    const std::string heading = shown_.headings.at(column);
+    TableOptions next = options_;
+    const auto listed = [&](const std::string& list, bool has_it) {
+        Names names = split(list, ',');
+        std::erase_if(names,
+                      [&](const std::string& name) { return name.empty() || name == "none" || name == heading; });
+        if (has_it) names.push_back(heading);
+        return join(names, ",");
+    };
+    next.ignore = listed(next.ignore, role == Role::ignored);
+    // A list of parameters leaves out all others, so it starts from those of the plan.
+    if (role == Role::parameter || !next.parameters.empty())
+        next.parameters = listed(shown_.stated.parameters, role == Role::parameter);
+    for (const auto& [own, text] : {std::pair{Role::size, &next.size},
+                                    {Role::processors, &next.procs},
+                                    {Role::time, &next.time},
+                                    {Role::rate, &next.rate}}) {
+        const bool is_replaced = (own == Role::time && role == Role::rate) || (own == Role::rate && role == Role::time);
+        if (own == role) *text = heading;
+        if (own != role && (is_replaced || *text == heading)) text->clear();
+    }
+    for (const auto& [name, text] : {std::pair{"size", next.size},
+                                     {"procs", next.procs},
+                                     {"time", next.time},
+                                     {"rate", next.rate},
+                                     {"parameters", next.parameters},
+                                     {"ignore", next.ignore}})
+        findChild<QComboBox*>(name)->setCurrentText(qt(text));
+}
+
 void ImportDialog::preview() {
     options_.where = split(conditions_, ';');
     std::erase(options_.where, "");
@@ -166,11 +215,16 @@ void ImportDialog::preview() {
         qt(line + options_.arguments() + " --study " + shell_quote(study.empty() ? "my.isoscope" : study.string())));
     command_line_->setCursorPosition(0);
     import_->setEnabled(false);
-    jobs_.run_latest([this, file = files_.front(), options = options_] {
-        return [this, options, seen = look_at(file, options)] {
+    jobs_.run_latest([this, files = files_, options = options_] {
+        return [this, options, seen = look_at(files, options)] {
             for (QComboBox* box : column_boxes_) {
-                for (std::size_t c = box->count() - 1; c < seen.rows.columns.size(); ++c)
-                    box->addItem(qt(seen.rows.columns[c]));
+                for (const std::string& heading : seen.rows.columns) {
+                    if (box->findText(qt(heading)) < 0) box->addItem(qt(heading));
+                }
+            }
+            if (!seen.headings.empty()) {
+                shown_ = seen;
+                roles_->show_roles(seen.headings, seen.roles, seen.doubtful);
             }
             rows_.set_table(seen.rows);
             points_.set_table(seen.points);

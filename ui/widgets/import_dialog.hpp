@@ -5,6 +5,7 @@
 
 #include "ui/models/table_model.hpp"
 #include "ui/state/workbench.hpp"
+#include "ui/widgets/role_row.hpp"
 
 class QComboBox;
 class QFormLayout;
@@ -14,14 +15,29 @@ class QPushButton;
 
 namespace isoscope {
 
+/// What the dialog shows of a file under some options.
+struct ImportPreview {
+    Table rows;
+    Table points;
+    Names headings;
+    std::vector<Role> roles;
+    std::vector<std::size_t> doubtful;
+    TableOptions stated;
+    std::string verdict;
+    bool can_import = false;
+};
+
 class ImportDialog : public QDialog {
 public:
-    /// The first file is shown, and the choices apply to all. It deletes itself when it is closed.
+    /// The files of the first one's layout are shown, and the choices apply to all. It deletes itself when it is
+    /// closed.
     ImportDialog(Workbench& bench, std::vector<std::filesystem::path> files, QWidget* parent);
 
 private:
     QComboBox* add_field(QFormLayout& form, const char* name, const QString& label, std::string& value,
                          const std::vector<std::string>& choices, const QString& help);
+    /// Changes the options so that a column has that role.
+    void assign(std::size_t column, Role role);
     void preview();
 
     Workbench& bench_;
@@ -33,6 +49,8 @@ private:
     TableModel points_;
     QLabel* verdict_;
     QLineEdit* command_line_;
+    RoleRow* roles_;
+    ImportPreview shown_;
     QPushButton* import_;
     Jobs jobs_;
 };

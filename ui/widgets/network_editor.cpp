@@ -17,7 +17,7 @@ public:
     Replacement(Workbench& bench, std::string source)
         : QUndoCommand("the change to the network"),
           bench_(bench),
-          before_(bench.view().text("network")),
+          before_(bench.view()[option::network]),
           after_(std::move(source)) {}
 
     void redo() override { apply(after_); }
@@ -25,7 +25,7 @@ public:
 
 private:
     void apply(const std::string& source) const {
-        bench_.set_options({{"network", source}});
+        bench_.set_options({{option::network, source}});
         QSettings().setValue("network", qt(source));
         emit bench_.messages.mended();
     }
@@ -76,10 +76,10 @@ void NetworkEditor::showEvent(QShowEvent* /*event*/) {
 
 void NetworkEditor::follow_view() {
     if (!isVisible()) return;
-    if (!bench_.view().has("network"))
+    if (!bench_.view().has(option::network))
         return bench_.set_options(
-            {{"network", QSettings().value("network", "hypercube:8,spread=10").toString().toStdString()}});
-    if (std::exchange(source_, bench_.view().text("network")) == bench_.view().text("network")) return;
+            {{option::network, QSettings().value("network", "hypercube:8,spread=10").toString().toStdString()}});
+    if (std::exchange(source_, bench_.view()[option::network]) == bench_.view()[option::network]) return;
     try {
         network_ = open_network(source_);
     } catch (const InputError&) {

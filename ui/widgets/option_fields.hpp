@@ -9,9 +9,9 @@
 namespace isoscope {
 
 /// A list's values have semicolons between them.
-QLineEdit* option_entry(Workbench& bench, const char* option, const QString& example = {});
+QLineEdit* option_entry(Workbench& bench, const ViewOption& option, const QString& example = {});
 /// The choices are asked for again whenever the view or the study changes.
-QComboBox* option_box(Workbench& bench, const char* option, const std::function<Choices()>& choices);
-QComboBox* option_box(Workbench& bench, const char* option, const Choices& choices);
+QComboBox* option_box(Workbench& bench, const ViewOption& option, const std::function<Choices()>& choices);
+QComboBox* option_box(Workbench& bench, const ViewOption& option, const Choices& choices);
 
 }  // namespace isoscope

@@ -13,14 +13,16 @@ namespace isoscope {
 class OptionSlider : public QWidget {
 public:
     /// `label` is markup. `scale` gives the slider's ends, as `at_least`.
-    OptionSlider(Workbench& bench, const std::string& option, const QString& label, const Axis& scale);
+    OptionSlider(Workbench& bench, const Option<double>& option, const QString& label, const Axis& scale);
 
-    void show_value(double value);
+    void show_value(double value, int digits = 7);
 
 private:
     Axis scale_;
     QSlider* slider_;
     QLineEdit* entry_;
+    /// Stays while the view leaves the value to the figure.
+    double shown_ = NAN;
 };
 
 }  // namespace isoscope

@@ -35,53 +35,21 @@ std::string estimate_text(std::size_t points, const SweepEstimate& guess) {
 
 SweepEditor::SweepEditor(Workbench& bench)
     : bench_(bench), devices_(hint_label()), estimate_(plain_label()), jobs_(bench.messages, bench.activity) {
-    const std::string doubling = fmt::format("1:{0}:x2,{0}", core_count());
-    request_.threads = core_count() <= 4 ? fmt::format("1:{}", core_count()) : doubling;
-    std::vector<std::string> names;
-    std::string descriptions;
-    for (const Workload& workload : workloads()) {
-        names.push_back(workload.name);
-        descriptions += fmt::format("{}: {} ", workload.name, workload.description);
-    }
-    const std::string list = " A list is 256,1000,2^20 or 1:16 or 2^8:2^20:x4, or a mix.";
-
+    query_.request = {
+        {"n", "1024"},
+        {"batch", "2^2:2^14:x2"},
+        {"threads", fmt::format(fmt::runtime(core_count() <= 4 ? "1:{0}" : "1:{0}:x2,{0}"), core_count())}};
     auto* form = new QFormLayout(this);
     form->setContentsMargins({});
     form->setVerticalSpacing(4);
-    add_field(*form, "workload", "Workload", request_.workloads, names, descriptions);
-    add_field(*form, "devices", "Devices", request_.devices, {"cpu"},
-              "Such as cpu,cuda:0,cpu+cuda:0. A + joins a hybrid, and cpu@0-3 is a group of cores. mpi runs the "
-              "distributed workloads.");
-    form->addRow(devices_);
-    add_field(*form, "n", "Sizes n", request_.n, {"1024", "2^6:2^15:x2", "2^8:2^20:x4"},
-              "The size of one problem." + list);
-    add_field(*form, "batch", "Batches", request_.batch, {"1", "2^2:2^14:x2"}, "Transforms in one run." + list);
-    add_field(*form, "threads", "CPU threads", request_.threads, {"1", doubling}, "Empty means every core." + list);
-    add_field(*form, "sms", "GPU SMs", request_.sms, {"8:64:x2"}, "The GPU's multiprocessors. Empty means all." + list);
-    add_field(*form, "block", "Block", request_.block, {"32:512:x2"},
-              "Threads in a block of dft or monte-carlo on a CUDA GPU alone, or in an OpenCL work-group of n-body. "
-              "Empty means the kernel's own." +
-                  list);
-    add_field(*form, "thread-work", "Work a thread", request_.thread_work, {"1,2,4,8"},
-              "The bins or paths of each of those threads");
-    add_field(*form, "tiling", "Tiling", request_.tiling, {"on,off", "on", "off"},
-              "Whether an n-body kernel goes through local memory");
+    add_parameter_fields(*form);
     add_rank_fields(*form);
-    add_field(*form, "precision", "Precision", request_.precisions, {"f32", "f64", "f32,f64"},
-              "Single or double precision");
-    add_field(*form, "memory", "Host memory", request_.memory, memory_kinds,
-              "What a GPU copies from and to; svm is OpenCL's shared virtual memory");
-    add_field(*form, "planner", "FFTW planner", request_.planner, planner_rigours,
-              "How hard FFTW looks for a fast plan");
-    add_field(*form, "placement", "Placement", request_.placement, {"out-of-place", "in-place"},
-              "Whether the output overwrites the input");
-    add_field(*form, "split", "Hybrid split", request_.split, {"stealing", "model", "30:70"},
-              "How a hybrid's devices share the work: by stealing it from each other, by the model's fixed shares, or "
-              "by yours");
-    add_field(*form, "sample", "Sample", request_.sample, {"50", "200"},
+    add_field(*form, "sample", "Sample", query_.sample, {"50", "200"},
               "Keeps only this many of the points, spread over all the settings. Empty means all.");
-    add_field(*form, "system", "System name", options_.system, {},
-              "A name for this machine in the study. Empty means its host name.");
+    add_field(*form, "system", "System name", query_.sweep.system, {},
+              "A name for this machine in the study. Empty means its host name.")
+        ->lineEdit()
+        ->setPlaceholderText(QSysInfo::machineHostName());
     add_sampling_fields(*form);
     estimate_->setObjectName("estimate");
     form->addRow(estimate_);
@@ -89,14 +57,38 @@ SweepEditor::SweepEditor(Workbench& bench)
     connect(&bench.document, &Document::changed, this, &SweepEditor::estimate);
 }
 
+void SweepEditor::add_parameter_fields(QFormLayout& form) {
+    std::vector<const Parameter*> fields;
+    for (const Parameter& parameter : parameters()) {
+        if (parameter.is_swept()) fields.push_back(&parameter);
+    }
+    // The workload and the devices decide which of the other fields are shown.
+    std::ranges::stable_sort(fields, {}, [](const Parameter* parameter) {
+        return std::tuple(parameter != &setting::workload, parameter != &setting::device, parameter->role);
+    });
+    for (const Parameter* parameter : fields) {
+        Names offered = parameter->examples.empty() ? parameter->choices : parameter->examples;
+        std::string help =
+            parameter->help + (parameter->most > 0 ? ". A list is 256,1000,2^20 or 1:16 or 2^8:2^20:x4, or a mix."
+                                                   : ". Put commas between several.");
+        for (const Workload& workload : parameter == &setting::workload ? workloads() : std::vector<Workload>{}) {
+            offered.push_back(workload.name);
+            help += fmt::format(" {}: {}", workload.name, workload.description);
+        }
+        std::string& list = query_.request.try_emplace(parameter->name, parameter->usual).first->second;
+        QComboBox* box = add_field(form, parameter->option, qt(parameter->label), list, offered, help);
+        if (parameter->role == Parameter::Role::resource && parameter->usual.empty())
+            box->lineEdit()->setPlaceholderText("all");
+        if (parameter == &setting::device) form.addRow(devices_);
+    }
+}
+
 void SweepEditor::add_rank_fields(QFormLayout& form) {
-    Launch& launch = options_.measure.launch;
-    add_field(form, "ranks", "MPI ranks", request_.ranks, {fmt::format("1:{}:x2", core_count()), "1:1024:x4"},
-              "Powers of two. Empty means the largest that has a core for each rank.");
+    Launch& launch = query_.sweep.measure.launch;
     auto* calibrates = new QCheckBox("Calibrate the model beside each run");
     calibrates->setObjectName("calibrates");
     connect(calibrates, &QCheckBox::toggled, this, [this](bool checked) {
-        request_.calibrates = checked;
+        query_.calibrates = checked;
         estimate();
     });
     form.addRow(calibrates);
@@ -110,53 +102,47 @@ void SweepEditor::add_rank_fields(QFormLayout& form) {
     add_field(form, "node-speed", "Node, FLOP/s", launch.node_speed, {}, "The speed of each simulated node");
 }
 
+bool SweepEditor::uses(const Parameter& parameter) const {
+    try {
+        for (const Cell& workload : setting::workload.parse(query_.request.at(setting::workload.name))) {
+            for (const std::string& device : split(query_.request.at(setting::device.name), ',')) {
+                if (parameter.applies_to({{display(workload)}, {device}})) return true;
+            }
+        }
+    } catch (const InputError&) {
+        return parameter.devices.empty() || parameter.is_for("cpu");
+    }
+    return &parameter == &setting::workload || &parameter == &setting::device;
+}
+
 bool SweepEditor::uses_ranks() const {
-    return std::ranges::count(split(isoscope::lower(request_.devices), ','), "mpi") > 0;
+    return uses(setting::ranks);
 }
 
-bool SweepEditor::uses(const char* kind) const {
-    return isoscope::lower(request_.devices).find(kind) != std::string::npos;
-}
-
-SweepRequest SweepEditor::request() const {
-    SweepRequest shown = request_;
-    if (!uses_ranks()) shown.ranks.clear();
-    shown.calibrates &= uses_ranks() && !options_.measure.launch.is_simulated();
-    if (!uses("cuda")) shown.thread_work.clear();
-    if (!uses("opencl")) shown.tiling.clear();
-    if (!uses("cuda") && !uses("opencl")) shown.block.clear();
-    if (isoscope::lower(request_.devices) != "mpi") return shown;
-    return {.workloads = shown.workloads,
-            .devices = shown.devices,
-            .n = shown.n,
-            .precisions = shown.precisions,
-            .planner = shown.planner,
-            .ranks = shown.ranks,
-            .calibrates = shown.calibrates,
-            .sample = shown.sample};
-}
-
-SweepOptions SweepEditor::options() const {
-    SweepOptions shown = options_;
-    if (!uses_ranks()) shown.measure.launch = {};
+MeasureQuery SweepEditor::query() const {
+    MeasureQuery shown = query_;
+    std::erase_if(shown.request, [this](const auto& list) { return !uses(*find_parameter(list.first)); });
+    if (!uses_ranks()) shown.sweep.measure.launch = {};
+    shown.calibrates &= uses_ranks() && !shown.sweep.measure.launch.is_simulated();
+    shown.study = bench_.document.path().empty() ? "my.isoscope" : bench_.document.path().string();
     return shown;
 }
 
 void SweepEditor::follow_devices() {
-    const auto show = [this](std::initializer_list<const char*> names, bool is_shown) {
-        for (const char* name : names) {
-            auto* box = findChild<QComboBox*>(name);
+    const auto show = [this](const Names& names, bool is_shown) {
+        for (const std::string& name : names) {
+            auto* box = findChild<QComboBox*>(qt(name));
             box->setVisible(is_shown);
             static_cast<QFormLayout*>(layout())->labelForField(box)->setVisible(is_shown);
         }
     };
-    show({"batch", "threads", "sms", "memory", "placement", "split"}, isoscope::lower(request_.devices) != "mpi");
-    show({"block"}, uses("cuda") || uses("opencl"));
-    show({"thread-work"}, uses("cuda"));
-    show({"tiling"}, uses("opencl"));
-    findChild<QCheckBox*>("calibrates")->setVisible(uses_ranks() && !options_.measure.launch.is_simulated());
-    show({"ranks", "hostfile", "launcher", "simulate"}, uses_ranks());
-    show({"latency", "bandwidth", "node-speed"}, uses_ranks() && options_.measure.launch.is_simulated());
+    for (const Parameter& parameter : parameters()) {
+        if (parameter.is_swept()) show({parameter.option}, uses(parameter));
+    }
+    const bool is_simulated = query_.sweep.measure.launch.is_simulated();
+    findChild<QCheckBox*>("calibrates")->setVisible(uses_ranks() && !is_simulated);
+    show({"hostfile", "launcher", "simulate"}, uses_ranks());
+    show({"latency", "bandwidth", "node-speed"}, uses_ranks() && is_simulated);
 }
 
 void SweepEditor::add_sampling_fields(QFormLayout& form) {
@@ -164,21 +150,24 @@ void SweepEditor::add_sampling_fields(QFormLayout& form) {
     budget->setObjectName("budget");
     budget->setRange(0.01, 3600);
     budget->setSuffix(" s");
-    budget->setValue(options_.measure.sampling.budget_seconds);
+    budget->setValue(query_.sweep.measure.sampling.budget_seconds);
     budget->setToolTip("How long to sample a point whose time stays noisy");
     connect(budget, &QDoubleSpinBox::valueChanged, this, [this](double seconds) {
-        options_.measure.sampling.budget_seconds = seconds;
+        query_.sweep.measure.sampling.budget_seconds = seconds;
         estimate();
     });
-    form.addRow("Budget a point", budget);
-    auto* rounds = new QSpinBox;
-    rounds->setRange(1, 1000);
-    rounds->setToolTip("Spreads each point's budget over this many passes through the sweep, which evens out drift");
-    connect(rounds, &QSpinBox::valueChanged, this, [this](int count) {
-        options_.rounds = count;
+    form.addRow("Time per point", budget);
+    auto* visits = new QSpinBox;
+    visits->setObjectName("visits");
+    visits->setRange(0, 1000);
+    visits->setSpecialValueText("5 to 15, as needed");
+    visits->setToolTip(tip(
+        "How often each point is set up and sampled, in passes through the sweep. A 95% interval takes three visits."));
+    connect(visits, &QSpinBox::valueChanged, this, [this](int count) {
+        query_.sweep.visits = count > 0 ? std::optional(count) : std::nullopt;
         estimate();
     });
-    form.addRow("Rounds", rounds);
+    form.addRow("Visits per point", visits);
     auto* follow = new QSpinBox;
     follow->setObjectName("follow");
     follow->setRange(0, 10'000);
@@ -186,22 +175,22 @@ void SweepEditor::add_sampling_fields(QFormLayout& form) {
     follow->setSuffix(" points");
     follow->setToolTip("Measures only this many of the points, each where a model of the others knows least");
     connect(follow, &QSpinBox::valueChanged, this, [this](int count) {
-        options_.follow = count;
+        query_.sweep.follow = count;
         estimate();
     });
     form.addRow("Follow the model", follow);
-    auto* again = new QCheckBox("Add samples to finished points");
+    auto* again = new QCheckBox("Add visits to finished points");
     connect(again, &QCheckBox::toggled, this, [this](bool checked) {
-        options_.again = checked;
+        query_.sweep.again = checked;
         estimate();
     });
     form.addRow(again);
 }
 
-void SweepEditor::add_field(QFormLayout& form, const char* name, const QString& label, std::string& value,
-                            const std::vector<std::string>& suggestions, const std::string& help) {
+QComboBox* SweepEditor::add_field(QFormLayout& form, const std::string& name, const QString& label, std::string& value,
+                                  const std::vector<std::string>& suggestions, const std::string& help) {
     auto* box = new QComboBox;
-    box->setObjectName(name);
+    box->setObjectName(qt(name));
     box->setEditable(true);
     box->setCompleter(nullptr);
     box->setInsertPolicy(QComboBox::NoInsert);
@@ -209,14 +198,13 @@ void SweepEditor::add_field(QFormLayout& form, const char* name, const QString& 
     box->setToolTip(tip(help));
     for (const std::string& suggestion : suggestions) box->addItem(qt(suggestion));
     box->setCurrentText(qt(value));
-    if (&value == &request_.threads || &value == &request_.sms) box->lineEdit()->setPlaceholderText("all");
-    if (&value == &options_.system) box->lineEdit()->setPlaceholderText(QSysInfo::machineHostName());
     connect(box, &QComboBox::currentTextChanged, this, [this, &value](const QString& text) {
         value = text.trimmed().toStdString();
         follow_devices();
         estimate();
     });
     form.addRow(label, box);
+    return box;
 }
 
 void SweepEditor::showEvent(QShowEvent* /*event*/) {
@@ -243,12 +231,12 @@ void SweepEditor::list_devices() {
 
 void SweepEditor::estimate() {
     if (!isVisible()) return;
-    jobs_.run_latest([this, request = request(), options = options(), catalogue = bench_.document.catalogue()] {
+    jobs_.run_latest([this, query = query(), catalogue = bench_.document.catalogue()] {
         std::string text;
         bool is_valid = true;
         try {
-            options.measure.launch.check();
-            const auto tasks = plan_sweep(request, core_count());
+            const SweepOptions& options = query.sweep;
+            const auto tasks = query.tasks(bench_.sweep.host());
             const std::string system = options.system.empty() ? bench_.sweep.host().system({}).name : options.system;
             text = estimate_text(tasks.size(), estimate_sweep(tasks, options, catalogue->snapshot(), system));
         } catch (const InputError& error) {
@@ -261,18 +249,6 @@ void SweepEditor::estimate() {
             emit changed();
         };
     });
-}
-
-std::string SweepEditor::command_line() const {
-    std::string line = "isoscope-cli " + measure_arguments(request()) + options().measure.launch.arguments();
-    if (const double budget = options_.measure.sampling.budget_seconds; budget != SamplingRule().budget_seconds)
-        line += fmt::format(" --budget {}", budget);
-    if (!options_.system.empty()) line += " --system=" + shell_quote(options_.system);
-    if (options_.rounds > 1) line += fmt::format(" --rounds {}", options_.rounds);
-    if (options_.follow > 0) line += fmt::format(" --follow {}", options_.follow);
-    if (options_.again) line += " --again";
-    const auto& study = bench_.document.path();
-    return line + " --study " + shell_quote(study.empty() ? "my.isoscope" : study.string());
 }
 
 }  // namespace isoscope

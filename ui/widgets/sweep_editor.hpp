@@ -3,7 +3,7 @@
 
 #include <QWidget>
 
-#include "core/measure/sweep_plan.hpp"
+#include "core/query/measure.hpp"
 #include "ui/state/workbench.hpp"
 
 class QFormLayout;
@@ -17,12 +17,10 @@ class SweepEditor : public QWidget {
 public:
     explicit SweepEditor(Workbench& bench);
 
-    /// Neither has what is in a hidden field.
-    SweepRequest request() const;
-    SweepOptions options() const;
+    /// Without what is in hidden fields.
+    MeasureQuery query() const;
     /// The request makes sense, as far as is known yet.
     bool is_valid() const { return is_valid_; }
-    std::string command_line() const;
 
 signals:
     void changed();
@@ -31,20 +29,21 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    void add_field(QFormLayout& form, const char* name, const QString& label, std::string& value,
-                   const std::vector<std::string>& suggestions, const std::string& help);
+    QComboBox* add_field(QFormLayout& form, const std::string& name, const QString& label, std::string& value,
+                         const std::vector<std::string>& suggestions, const std::string& help);
+    void add_parameter_fields(QFormLayout& form);
     void add_rank_fields(QFormLayout& form);
     void add_sampling_fields(QFormLayout& form);
-    /// Shows only the fields that the chosen devices use.
+    /// Shows only the fields that the chosen workloads and devices use.
     void follow_devices();
     void list_devices();
+    /// While the workloads or the devices make no sense, the parameters of the CPU are in use.
+    bool uses(const Parameter& parameter) const;
     bool uses_ranks() const;
-    bool uses(const char* kind) const;
     void estimate();
 
     Workbench& bench_;
-    SweepRequest request_{.n = "1024", .batch = "2^2:2^14:x2"};
-    SweepOptions options_;
+    MeasureQuery query_;
     bool is_valid_ = true;
     bool has_devices_ = false;
     QLabel* devices_;

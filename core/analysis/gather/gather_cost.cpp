@@ -17,8 +17,8 @@ public:
     Gathered(std::shared_ptr<const Scalability> subject, GatherSeconds gather, Ports ports)
         : subject_(std::move(subject)), gather_(std::move(gather)) {
         about_ = subject_->about();
-        about_.title += gather_suffix;
-        about_.source = about_.source.substr(0, about_.source.find(" Above E*"));
+        about_.include_gather();
+        about_.threshold.clear();
         about_.source += fmt::format(
             " The time includes one period of gathering the result over the network, with {}-duplex ports and no "
             "latency.",
@@ -65,9 +65,9 @@ Estimate period_seconds(const Network& network, const GatherRequest& request, co
     }
 }
 
-double result_bytes(const Family& family, double size) {
-    const Footprint footprint = family.workload().footprint(family.problem_at(size));
-    return family.problem.placement == Placement::in_place ? footprint.input_bytes : footprint.output_bytes;
+double result_bytes(const Series& series, double size) {
+    const Footprint footprint = series.workload().footprint(series.problem_at(size));
+    return series.problem.placement == Placement::in_place ? footprint.input_bytes : footprint.output_bytes;
 }
 
 std::string device_of(const Network::Node& node) {
@@ -93,10 +93,10 @@ Network with_split(Network network, const SoloModels& models, double size) {
     }
     if (workers.empty())
         throw InputError("no node names a measured device: give those that compute a device, such as cpu or cuda:0");
-    const double work = models.family.work(size);
-    const WorkSplit split = optimal_split(workers, work, std::max(1.0, models.family.units(size)));
+    const double work = models.series.work(size);
+    const WorkSplit split = optimal_split(workers, work, std::max(1.0, models.series.units(size)));
     for (std::size_t i = 0; i < holders.size(); ++i)
-        holders[i]->bytes = std::round(split.work[i] / work * result_bytes(models.family, size));
+        holders[i]->bytes = std::round(split.work[i] / work * result_bytes(models.series, size));
     return network;
 }
 
@@ -146,10 +146,10 @@ std::shared_ptr<const Scalability> with_gather(const std::shared_ptr<const Heter
         Network loaded = network;
         for (Network::Node& node : loaded.nodes) node.bytes = 0;
         for (std::size_t m = 0; m < shares.size(); ++m) {
-            const std::string& device = model.members()[m]->setup.device;
+            const std::string& device = model.members()[m]->setup.device.name();
             const auto node = std::ranges::find(loaded.nodes, device, device_of);
             if (node == loaded.nodes.end()) return Estimate::none("no node of the network has the device " + device);
-            node->bytes = shares[m] * result_bytes(system->models().family, size);
+            node->bytes = shares[m] * result_bytes(system->models().series, size);
         }
         return period_seconds(loaded, {ports});
     };

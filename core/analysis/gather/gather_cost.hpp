@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/analysis/gather/plan.hpp"
-#include "core/analysis/heterogeneous_scalability.hpp"
+#include "core/analysis/hybrid/heterogeneous_scalability.hpp"
 
 namespace isoscope {
 

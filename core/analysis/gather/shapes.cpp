@@ -11,7 +11,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/base/value_list.hpp"
-#include "core/study/formats/formats.hpp"
+#include "core/import/formats/formats.hpp"
 
 namespace isoscope {
 namespace {

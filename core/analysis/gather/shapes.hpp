@@ -1,7 +1,7 @@
 // Networks that are made from a few numbers, and how a network is named on a command line or in a view.
 #pragma once
 
-#include "core/study/formats/network_file.hpp"
+#include "core/import/formats/network_file.hpp"
 
 namespace isoscope {
 

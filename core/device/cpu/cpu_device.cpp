@@ -19,7 +19,8 @@ public:
     std::string name() const override { return processor_name(); }
 
     Facts facts() const override {
-        return {{"physical cores", std::to_string(physical_core_count())},
+        return {{"physical cores", std::to_string(cpu_layout().physical_cores)},
+                {performance_cores_fact, std::to_string(cpu_layout().performance_cores)},
                 {"vector instructions", to_string(supported_instructions().back())},
                 {"fftw", fftw_library_version()}};
     }

@@ -1,23 +1,62 @@
 #include "core/device/cpu/fftw_plan.hpp"
 
+#include <csignal>
 #include <map>
 #include <mutex>
 #include <tuple>
 
 #include <fftw3.h>
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include "core/base/error.hpp"
+#include "core/base/size_kind.hpp"
 #include "core/base/stopwatch.hpp"
 #include "core/base/text.hpp"
+#include "core/device/child_process.hpp"
+#include "core/device/core_watch.hpp"
+#include "core/device/host.hpp"
+#include "core/device/host_memory.hpp"
 
 namespace isoscope {
 namespace {
 
+constexpr const char* planner_out_of_memory = "FFTW ran out of memory while planning";
+
 // Recursive, because dropping the cache destroys plans.
 std::recursive_mutex planner_mutex;
 std::map<std::string, std::string> known_wisdom;
-std::map<std::tuple<FftwPlan::Shape, int, bool>, std::shared_ptr<const FftwPlan>> cache;
+std::map<std::tuple<FftwPlan::Shape, int, bool, double>, std::shared_ptr<const FftwPlan>> cache;
+
+double allocated_bytes() {
+    const struct mallinfo2 heap = mallinfo2();
+    return static_cast<double>(heap.uordblks + heap.hblkhd);
+}
+
+/// Runs isoscope-planner, which prints the share of its cores that other programs took, and then the plan.
+StoredPlan search_apart(FftwPlan::Shape shape, int offset, bool in_place, const PlanningLimits& limits) {
+    const ChildResult result = run_child(
+        {.words = {install_prefix() / "lib/isoscope/isoscope-planner", std::to_string(shape.n),
+                   std::to_string(shape.transforms), std::to_string(shape.threads), to_string(shape.precision),
+                   shape.rigour, shape.in_columns ? "columns" : "rows", std::to_string(offset),
+                   to_string(in_place ? Placement::in_place : Placement::out_of_place)},
+         .limit_seconds = shape.rigour == "estimate" ? INFINITY : limits.seconds},
+        limits.stop);
+    if (result.timed_out) {
+        shape.rigour = shape.rigour == "patient" ? "measure" : "estimate";
+        StoredPlan lesser = search_apart(shape, offset, in_place, limits);
+        lesser.search_seconds += limits.seconds;
+        return lesser;
+    }
+    // The kernel kills the planner first when memory runs out.
+    if (result.status == 128 + SIGKILL) throw Unrunnable(planner_out_of_memory);
+    check_planner_memory(result.errors);
+    if (result.status != 0)
+        throw RunError(fmt::format("FFTW's planner failed with status {}: {}", result.status, trim(result.errors)));
+    std::string_view output = result.output;
+    check_busy_share(to_number(take_line(output)).value_or(0), limits.busy_share);
+    return StoredPlan::from_text(std::string(output));
+}
 
 }  // namespace
 
@@ -29,16 +68,61 @@ std::string fftw_library_version() {
     return fftwf_version;
 }
 
-double planner_limit_seconds(const std::string& rigour) {
-    return rigour == "estimate" ? 0 : rigour == "patient" ? 30 : 2;
+double expected_search_seconds(const std::string& rigour, std::int64_t n, int threads) {
+    if (rigour.empty() || rigour == "estimate") return 0;
+    // A large prime factor goes through transforms of twice the length, in several ways.
+    const double points = static_cast<double>(n) * (size_kind(n) == SizeKind::other ? 4 : 1);
+    // Fitted to searches on an EPYC and a Xeon: small ones time many candidates briefly, large ones each a few times.
+    const double seconds = 2e-3 * std::sqrt(points) + 4e-6 * points / std::cbrt(threads);
+    return seconds * (rigour == "patient" ? 60 : 1);
 }
 
-std::shared_ptr<const FftwPlan> FftwPlan::get(const Shape& shape, std::byte* input, std::byte* output) {
+double usual_search_limit_seconds(const std::string& rigour) {
+    return rigour == "patient" ? 120 : INFINITY;
+}
+
+void check_planner_memory(const std::string& errors) {
+    // FFTW's allocator asserts that it got its memory.
+    if (errors.find("alloc.c") != std::string::npos) throw Unrunnable(planner_out_of_memory);
+}
+
+std::string StoredPlan::to_text() const {
+    return fmt::format("{} {} {}\n{}", search_seconds, bytes, rigour, wisdom);
+}
+
+StoredPlan StoredPlan::from_text(const std::string& text) {
+    std::string_view rest = text;
+    auto words = split(take_line(rest), ' ');
+    words.resize(3);
+    return {to_number(words[0]).value_or(0), to_number(words[1]).value_or(0), words[2], std::string(rest)};
+}
+
+std::shared_ptr<const FftwPlan> FftwPlan::get(const Shape& shape, std::byte* input, std::byte* output,
+                                              const PlanningLimits* limits) {
     const std::scoped_lock lock(planner_mutex);
     if (!cache.empty() && std::get<Shape>(cache.begin()->first).n != shape.n) cache.clear();
-    const std::tuple key(shape, fftwf_alignment_of(reinterpret_cast<float*>(input)), input == output);
-    if (!cache.contains(key)) cache.emplace(key, std::make_shared<FftwPlan>(shape, input, output));
-    return cache.at(key);
+    const int offset = fftwf_alignment_of(reinterpret_cast<float*>(input));
+    const double limit_seconds = limits != nullptr ? limits->seconds : INFINITY;
+    const std::tuple key(shape, offset, input == output, limit_seconds);
+    if (cache.contains(key)) return cache.at(key);
+
+    const std::string name =
+        fmt::format("fftw {} n={} {}={} threads={} {} offset={} {}", to_string(shape.precision), shape.n,
+                    shape.in_columns ? "columns" : "transforms", shape.transforms, shape.threads, shape.rigour, offset,
+                    input == output ? "in-place" : "out-of-place");
+    // A lesser plan is kept under its limit, so that a sweep with more time searches again.
+    const std::string lesser_name = fmt::format("{} limit={}", name, limit_seconds);
+    const auto found = known_wisdom.find(known_wisdom.contains(name) ? name : lesser_name);
+    StoredPlan known = found != known_wisdom.end() ? StoredPlan::from_text(found->second) : StoredPlan{};
+    const bool is_quick = shape.rigour == "estimate" && shape.n < 1 << 18;
+    if (limits != nullptr && !is_quick) {
+        if (known.wisdom.empty()) known = search_apart(shape, offset, input == output, *limits);
+        // A run may take as much again for its buffers.
+        check_memory(2 * known.bytes);
+    }
+    const auto plan = std::make_shared<FftwPlan>(shape, input, output, known);
+    if (!is_quick) known_wisdom[plan->stored().rigour == shape.rigour ? name : lesser_name] = plan->stored().to_text();
+    return cache.emplace(key, plan).first->second;
 }
 
 std::map<std::string, std::string> FftwPlan::wisdom() {
@@ -52,7 +136,8 @@ void FftwPlan::use_wisdom(const std::map<std::string, std::string>& wisdom) {
     known_wisdom = wisdom;
 }
 
-FftwPlan::FftwPlan(const Shape& shape, std::byte* input, std::byte* output) : precision_(shape.precision) {
+FftwPlan::FftwPlan(const Shape& shape, std::byte* input, std::byte* output, StoredPlan known)
+    : precision_(shape.precision), stored_(std::move(known)) {
     const std::scoped_lock lock(planner_mutex);
     static const bool threads_ready = fftw_init_threads() != 0 && fftwf_init_threads() != 0;
     if (!threads_ready) throw RunError("FFTW could not start its threads");
@@ -61,22 +146,17 @@ FftwPlan::FftwPlan(const Shape& shape, std::byte* input, std::byte* output) : pr
     const std::int64_t distance = shape.in_columns ? 1 : shape.n;
     const fftw_iodim64 points{shape.n, stride, stride};
     const fftw_iodim64 transforms{shape.transforms, distance, distance};
-    const unsigned flags = planner_flags(shape.rigour);
-    const double limit = planner_limit_seconds(shape.rigour);
-    const std::string name =
-        fmt::format("fftw {} n={} {}={} threads={} {} offset={} {}", to_string(precision_), shape.n,
-                    shape.in_columns ? "columns" : "transforms", shape.transforms, shape.threads, shape.rigour,
-                    fftwf_alignment_of(reinterpret_cast<float*>(input)), input == output ? "in-place" : "out-of-place");
-    const std::string known = known_wisdom.contains(name) ? known_wisdom.at(name) : "";
-    const std::size_t line_end = std::min(known.find('\n'), known.size());
+    if (stored_.rigour.empty()) stored_.rigour = shape.rigour;
+    const unsigned flags = planner_flags(stored_.rigour);
     const bool is_single = precision_ == Precision::f32;
     // Other plans' wisdom is forgotten because a weaker rigour would reuse a stronger one's, and planning would seem
     // free.
     (is_single ? fftwf_forget_wisdom : fftw_forget_wisdom)();
-    (is_single ? fftwf_set_timelimit : fftw_set_timelimit)(limit);
+
     (is_single ? fftwf_plan_with_nthreads : fftw_plan_with_nthreads)(shape.threads);
-    const bool is_known = !known.empty() && (is_single ? fftwf_import_wisdom_from_string
-                                                       : fftw_import_wisdom_from_string)(known.c_str() + line_end) != 0;
+    const bool is_known =
+        !stored_.wisdom.empty() &&
+        (is_single ? fftwf_import_wisdom_from_string : fftw_import_wisdom_from_string)(stored_.wisdom.c_str()) != 0;
     const auto make = [&](unsigned more_flags) -> void* {
         if (is_single) {
             return fftwf_plan_guru64_dft(1, &points, 1, &transforms, reinterpret_cast<fftwf_complex*>(input),
@@ -86,18 +166,16 @@ FftwPlan::FftwPlan(const Shape& shape, std::byte* input, std::byte* output) : pr
                                     reinterpret_cast<fftw_complex*>(output), FFTW_FORWARD, flags | more_flags);
     };
     if (is_known) plan_ = make(FFTW_WISDOM_ONLY);
-    if (plan_ != nullptr) {
-        plan_seconds_ = to_number(known.substr(0, line_end)).value_or(0);
-    } else {
-        const Stopwatch watch;
-        plan_ = make(0);
-        plan_seconds_ = watch.seconds();
-        if (plan_ == nullptr) throw RunError("FFTW found no plan");
-        const std::unique_ptr<char, decltype(&std::free)> learned(
-            (is_single ? fftwf_export_wisdom_to_string : fftw_export_wisdom_to_string)(), std::free);
-        if (learned && limit > 0) known_wisdom[name] = fmt::format("{}\n{}", plan_seconds_, learned.get());
-    }
-    hit_time_limit_ = limit > 0 && plan_seconds_ >= limit;
+    if (plan_ != nullptr) return;
+
+    const double bytes_before = allocated_bytes();
+    const Stopwatch watch;
+    plan_ = make(0);
+    stored_ = {watch.seconds(), std::max(0.0, allocated_bytes() - bytes_before), stored_.rigour};
+    if (plan_ == nullptr) throw RunError("FFTW found no plan");
+    const std::unique_ptr<char, decltype(&std::free)> learned(
+        (is_single ? fftwf_export_wisdom_to_string : fftw_export_wisdom_to_string)(), std::free);
+    if (learned) stored_.wisdom = learned.get();
 }
 
 FftwPlan::~FftwPlan() {

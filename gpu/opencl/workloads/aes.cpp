@@ -6,7 +6,7 @@
 namespace isoscope::opencl {
 namespace {
 
-constexpr const char* source = R"(
+constexpr const char* aes_source = R"(
 uint4 looked_up(local const uint* table, uint4 bytes) {
     bytes &= 0xFF;
     return (uint4)(table[bytes.x], table[bytes.y], table[bytes.z], table[bytes.w]);
@@ -37,7 +37,8 @@ kernel void encrypt(global const uint4* in, global uint4* out, constant uchar* s
 }  // namespace
 
 Kernels prepare_aes(Session& session) {
-    return {[&session, kernel = session.kernel(fmt::format("#define ROUNDS {}\n{}", aes::rounds, source), "encrypt"),
+    return {[&session,
+             kernel = session.kernel(fmt::format("#define ROUNDS {}\n{}", aes::rounds, aes_source), "encrypt"),
              substitution = session.constants<std::uint8_t>(aes::tables().substitution),
              keys = session.constants<aes::Block>(aes::tables().round_keys)](Range) {
         session.launch(kernel, session.busy_groups(session.n) * session.group, substitution, keys, session.n);

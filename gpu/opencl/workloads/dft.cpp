@@ -5,7 +5,7 @@
 namespace isoscope::opencl {
 namespace {
 
-constexpr const char* source = R"(
+constexpr const char* dft_source = R"(
 real2 multiply_add(real2 a, real2 b, real2 c) {
     return (real2)(a.x * b.x + (c.x - a.y * b.y), a.x * b.y + (c.y + a.y * b.x));
 }
@@ -50,7 +50,7 @@ Kernels prepare_dft(Session& session) {
     const std::int64_t bytes = 2 * session.real_bytes;
     const cl::Buffer roots = session.real_bytes == 4 ? roots_for<float>(session) : roots_for<double>(session);
     return {.enqueue =
-                [&session, roots = roots, kernel = session.kernel(source, "dft")](Range units) {
+                [&session, roots = roots, kernel = session.kernel(dft_source, "dft")](Range units) {
                     session.launch(kernel, units.count, roots, session.n, units.first, units.count);
                 },
             .reads =

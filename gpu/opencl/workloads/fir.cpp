@@ -6,7 +6,7 @@
 namespace isoscope::opencl {
 namespace {
 
-constexpr const char* source = R"(
+constexpr const char* fir_source = R"(
 kernel void fir(global const real* in, global real* out, long first, long count) {
     if (get_global_id(0) >= count) return;
     const long own = first + get_global_id(0);
@@ -23,7 +23,7 @@ Kernels prepare_fir(Session& session) {
     const auto samples = [n = session.n](Range part) { return items_in(part, fir::passes, n); };
     return {
         .enqueue =
-            [=, &session, kernel = session.kernel(fmt::format("#define TAPS {}\n{}", fir::taps, source), "fir")](
+            [=, &session, kernel = session.kernel(fmt::format("#define TAPS {}\n{}", fir::taps, fir_source), "fir")](
                 Range part) { session.launch(kernel, samples(part).count, samples(part).first, samples(part).count); },
         .reads =
             [=, &session](Range part) {

@@ -6,7 +6,7 @@ namespace {
 
 constexpr std::int64_t bins = 768;
 
-constexpr const char* source = R"(
+constexpr const char* histogram_source = R"(
 kernel void count(global const uchar4* in, global uint* out, long n) {
     local uint counts[768];
     for (int bin = get_local_id(0); bin < 768; bin += GROUP) counts[bin] = 0;
@@ -29,7 +29,8 @@ kernel void clear(global const uchar4* in, global uint* out) {
 }  // namespace
 
 Kernels prepare_histogram(Session& session) {
-    return {[&session, count = session.kernel(source, "count"), clear = session.kernel(source, "clear")](Range) {
+    return {[&session, count = session.kernel(histogram_source, "count"),
+             clear = session.kernel(histogram_source, "clear")](Range) {
         session.launch(clear, bins);
         session.launch(count, session.busy_groups(session.n) * session.group, session.n);
     }};

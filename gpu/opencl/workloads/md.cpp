@@ -6,7 +6,7 @@
 namespace isoscope::opencl {
 namespace {
 
-constexpr const char* source = R"(
+constexpr const char* md_source = R"(
 kernel void forces(global const real4* in, global real* out, long n) {
     const long atom = get_global_id(0);
     if (atom >= n) return;
@@ -28,7 +28,7 @@ kernel void forces(global const real4* in, global real* out, long n) {
 Kernels prepare_md(Session& session) {
     const std::string constants =
         fmt::format("#define NEIGHBOURS {}\n#define CUTOFF {}\n", md::neighbours, md::cutoff_squared);
-    return {[&session, kernel = session.kernel(constants + source, "forces")](Range) {
+    return {[&session, kernel = session.kernel(constants + md_source, "forces")](Range) {
         session.launch(kernel, session.n, session.n);
     }};
 }

@@ -5,7 +5,7 @@
 namespace isoscope::opencl {
 namespace {
 
-constexpr const char* source = R"(
+constexpr const char* monte_carlo_source = R"(
 // Philox 4×32, with ten rounds and a key of zero.
 uint4 draw(ulong path, uint four_steps) {
     uint4 bits = (uint4)((uint)path, (uint)(path >> 32), four_steps, 0);
@@ -70,7 +70,7 @@ Kernels prepare_monte_carlo(Session& session) {
         "#define STEPS {}\n#define BLOCK {}\n#define SPOT {}\n#define STRIKE {}\n#define DRIFT {}\n#define SPREAD {}\n",
         steps, block_paths, spot, strike, step_drift, step_spread);
     return {
-        .enqueue = [&session, kernel = session.kernel(constants + source, "paths")](
+        .enqueue = [&session, kernel = session.kernel(constants + monte_carlo_source, "paths")](
                        Range blocks) { session.launch(kernel, blocks.count * session.group, session.n, blocks.first); },
         .writes = [&session](Range blocks) { return in_bytes(blocks, 4 * session.real_bytes); }};
 }

@@ -6,7 +6,7 @@
 namespace isoscope::opencl {
 namespace {
 
-constexpr const char* source = R"(
+constexpr const char* nbody_all_pairs_source = R"(
 #if OWNED == 4
 typedef real4 reals;
 #define rsqrts rsqrt4
@@ -69,7 +69,7 @@ Kernels prepare_nbody_all_pairs(Session& session) {
     return {.enqueue =
                 [=, &session,
                  kernel = session.kernel(gravity_source(session, session.is_tiled(true)) +
-                                             fmt::format("#define OWNED {}\n{}", owned, source),
+                                             fmt::format("#define OWNED {}\n{}", owned, nbody_all_pairs_source),
                                          "all_pairs")](Range part) {
                     const auto [first, count] = bodies(part);
                     session.launch(kernel, (count + owned - 1) / owned, static_cast<cl_int>(session.n),

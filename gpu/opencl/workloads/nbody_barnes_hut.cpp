@@ -9,7 +9,7 @@
 namespace isoscope::opencl {
 namespace {
 
-constexpr const char* source = R"(
+constexpr const char* nbody_barnes_hut_source = R"(
 typedef struct { real x, y, z, w, reach_squared; uint next; } Node;
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
@@ -60,7 +60,7 @@ public:
 
     explicit Walk(Session& session)
         : session_(session),
-          kernel_(session.kernel(gravity_source(session, session.is_tiled(false)) + source, "walk")),
+          kernel_(session.kernel(gravity_source(session, session.is_tiled(false)) + nbody_barnes_hut_source, "walk")),
           host_(session.n * (2 * sizeof(typename Tree::Node) + sizeof(std::uint32_t))),
           lent_(session.accelerator, session.queue, host_.bytes(),
                 session.sharing == Sharing::no_copies ? session.sharing : Sharing::copies) {

@@ -6,7 +6,7 @@
 namespace isoscope::opencl {
 namespace {
 
-constexpr const char* source = R"(
+constexpr const char* scan_source = R"(
 // The sum of what the work-items before this one have, and in `all` of what all have.
 real before(real value, local real* sums, real* all) {
     const int own = get_local_id(0);
@@ -60,7 +60,7 @@ Kernels prepare_scan(Session& session) {
     const std::int64_t tile = run * session.group;
     const std::int64_t groups = session.busy_groups((session.n + run - 1) / run);
     const std::int64_t stretch = (session.n + groups * tile - 1) / (groups * tile) * tile;
-    const std::string program = fmt::format("#define RUN {}\n{}", run, source);
+    const std::string program = fmt::format("#define RUN {}\n{}", run, scan_source);
     return {[=, &session, totals = session.accelerator.buffer(groups * session.real_bytes),
              kernels = std::array{session.kernel(program, "add_up"), session.kernel(program, "scan")}](Range) {
         for (const cl::Kernel& kernel : kernels)

@@ -6,7 +6,7 @@
 namespace isoscope::opencl {
 namespace {
 
-constexpr const char* source = R"(
+constexpr const char* spmv_source = R"(
 kernel void spmv(global const long* starts, global real* out, long n) {
     global const real* values = (global const real*)(starts + n + 1);
     global const real* x = values + ENTRIES * n;
@@ -32,7 +32,7 @@ Kernels prepare_spmv(Session& session) {
     const std::int64_t sharers = std::min<std::int64_t>(session.accelerator.is_cpu ? 1 : 8, session.group);
     const std::string constants =
         fmt::format("#define ENTRIES {}\n#define SHARERS {}\n", spmv::mean_row_entries, sharers);
-    return {[=, &session, kernel = session.kernel(constants + source, "spmv")](Range) {
+    return {[=, &session, kernel = session.kernel(constants + spmv_source, "spmv")](Range) {
         session.launch(kernel, session.n * sharers, session.n);
     }};
 }

@@ -19,7 +19,7 @@ public:
     Traits traits() const override {
         // Beside a much faster device, one long piece would hold up the whole run.
         const bool is_tight = job_.shared && job_.problem.n >= 1 << 11;
-        return {.lanes = job_.setup.threads,
+        return {.lanes = job_.setup.threads(),
                 .grain = dft_grain,
                 .piece = (is_tight ? 1 : 4) * dft_grain,
                 .plan_seconds = plan_seconds_};

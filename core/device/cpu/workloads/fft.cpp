@@ -14,7 +14,7 @@ public:
     explicit CpuFft(const Job& job)
         : job_(job), transform_bytes_(job.problem.n * static_cast<std::int64_t>(job.problem.complex_bytes())) {
         const std::int64_t batch = job.problem.batch;
-        const int threads = job.setup.threads;
+        const int threads = job.setup.threads();
         traits_.spawns_threads = batch < threads && !job.shared && (batch == 1 || job.problem.n >= large_points);
         if (traits_.spawns_threads) {
             traits_.grain = traits_.piece = batch;
@@ -43,9 +43,7 @@ public:
 
     Traits traits() const override {
         Traits traits = traits_;
-        if (streams_)
-            traits.note +=
-                std::string(traits.note.empty() ? "" : "; ") + "the CPU streamed its results past the caches";
+        if (streams_) traits.note = "the CPU streamed its results past the caches";
         return traits;
     }
 
@@ -95,10 +93,12 @@ private:
 
     std::shared_ptr<const FftwPlan> plan(std::int64_t first, std::int64_t transforms, int threads) {
         const std::int64_t offset = first * transform_bytes_;
-        auto made = FftwPlan::get({job_.problem.n, transforms, threads, job_.problem.precision, job_.setup.planner},
-                                  &job_.buffers.input[offset], &job_.buffers.output[offset]);
+        auto made = FftwPlan::get(
+            {job_.problem.n, transforms, threads, job_.problem.precision, job_.setup.word(setting::planner)},
+            &job_.buffers.input[offset], &job_.buffers.output[offset], &job_.planning);
         traits_.plan_seconds += made->plan_seconds();
-        if (made->hit_time_limit()) traits_.note = "the planner reached its time limit";
+        if (made->stored().rigour != job_.setup.word(setting::planner)) traits_.lesser_rigour = made->stored().rigour;
+
         return made;
     }
 

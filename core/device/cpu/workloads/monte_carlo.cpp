@@ -10,7 +10,7 @@ class CpuMonteCarlo : public Executor {
 public:
     explicit CpuMonteCarlo(Job job) : job_(std::move(job)) {}
 
-    Traits traits() const override { return {.lanes = job_.setup.threads}; }
+    Traits traits() const override { return {.lanes = job_.setup.threads()}; }
 
     void work(WorkFeed& feed) override {
         auto* sums = reinterpret_cast<option::BlockSums<Real>*>(job_.buffers.output.data());

@@ -14,17 +14,20 @@ public:
     explicit CpuBarnesHut(const Job& job)
         : job_(job), nodes_(2 * job.problem.n), order_(job.problem.n), tree_{nodes_, order_} {}
 
-    Traits traits() const override { return {}; }
+    Traits traits() const override { return {.phases = {{"tree"}, {"forces"}}}; }
 
     void work(WorkFeed& feed) override {
         if (feed.take().count == 0) return;
         Buffers buffers = job_.buffers;
         const auto bodies = next_array<typename Octree<Real>::Body>(buffers.input, job_.problem.n);
         const auto pulls = next_array<std::array<Real, 3>>(buffers.output, job_.problem.n);
-        const std::uint32_t count = tree_.build(bodies);
+        if (feed.phase() == 0) {
+            node_count_ = tree_.build(bodies);
+            return;
+        }
         for (const std::uint32_t body : order_) {
             if (feed.is_halted()) return;
-            pulls[body] = pull_on(bodies[body], count);
+            pulls[body] = pull_on(bodies[body], node_count_);
         }
     }
 
@@ -48,12 +51,13 @@ private:
     std::vector<typename Octree<Real>::Node> nodes_;
     std::vector<std::uint32_t> order_;
     Octree<Real> tree_;
+    std::uint32_t node_count_ = 0;
 };
 
 }  // namespace
 
 std::unique_ptr<Executor> prepare_nbody_barnes_hut(const Job& job) {
-    if (job.setup.threads != 1) throw Unrunnable("on the CPU it is the serial baseline: give it one thread");
+    if (job.setup.threads() != 1) throw Unrunnable("on the CPU it is the serial baseline: give it one thread");
     return in_precision(job.problem, [&]<class Real>(Real) -> std::unique_ptr<Executor> {
         return std::make_unique<CpuBarnesHut<Real>>(job);
     });

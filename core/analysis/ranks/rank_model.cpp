@@ -1,0 +1,167 @@
+#include "core/analysis/ranks/rank_model.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/base/curves.hpp"
+#include "core/base/text.hpp"
+#include "core/study/simulated_network.hpp"
+#include "core/workload/distributed.hpp"
+
+namespace isoscope {
+namespace {
+
+/// From the nearest count of ranks, though another count can cost twice as much. Beyond the timed sizes the value goes
+/// as that power of the size.
+Estimate look_up(const RankModel::Curves& curves, double size, double p, double power_above) {
+    const auto& [ranks, curve] =
+        *std::ranges::min_element(curves, {}, [&](const auto& entry) { return std::abs(std::log(entry.first / p)); });
+    const auto after = curve.lower_bound(size * (1 - 1e-9));
+    Estimate result{.extrapolated = p != ranks};
+    if (after == curve.end()) {
+        result.value = curve.rbegin()->second.value * std::pow(size / curve.rbegin()->first, power_above);
+        result.extrapolated = true;
+    } else if (after == curve.begin()) {
+        result.value = after->second.value;
+        result.extrapolated |= size < after->first * (1 - 1e-9);
+    } else {
+        const auto& [from, low] = *std::prev(after);
+        result.value = log_log_between(from, low.value, after->first, after->second.value, size);
+    }
+    return result;
+}
+
+MppKind kind_of(RankAlgorithm algorithm) {
+    return algorithm == RankAlgorithm::binary_exchange ? MppKind::cube
+           : algorithm == RankAlgorithm::transpose     ? MppKind::transpose
+                                                       : MppKind::direct;
+}
+
+}  // namespace
+
+RankCosts parse_rank_costs(std::string_view text) {
+    return one_of(text, {"calibrated", "textbook"}, "costs") == "textbook" ? RankCosts::textbook
+                                                                           : RankCosts::calibrated;
+}
+
+RankModel::RankModel(const Snapshot& snapshot, const Series& series, RankCosts costs)
+    : algorithm_(series.workload().distribution.value().algorithm),
+      precision_(series.problem.precision),
+      costs_(costs) {
+    if (muted_workload(algorithm_) == nullptr) {
+        objection_ = "there is no model of " + series.problem.workload;
+        return;
+    }
+    if (const auto network = SimulatedNetwork::of(snapshot.system(series.system))) {
+        is_simulated_ = true;
+        costs_ = RankCosts::textbook;
+        const bool is_mesh = network->topology == "mesh";
+        if (is_mesh && algorithm_ != RankAlgorithm::binary_exchange) {
+            objection_ = "only binary exchange has a model on a mesh";
+            return;
+        }
+        textbook_.emplace(is_mesh ? MppKind::mesh : kind_of(algorithm_),
+                          MppCosts{series.work(2) / updates(2) / network->operations_a_second, network->latency_seconds,
+                                   static_cast<double>(series.problem.complex_bytes()) / network->bytes_a_second});
+        return;
+    }
+    read_calibration(snapshot, series);
+    if (update_seconds_.empty() && has_other_sizes_) {
+        objection_ = unmeasured(size_kind(series.problem.n));
+    } else if (update_seconds_.empty() || message_seconds_.empty()) {
+        objection_ = "the ranks are not calibrated: use Calibrate on the Ranks page, or isoscope-cli ranks --calibrate";
+    } else {
+        textbook_.emplace(kind_of(algorithm_), constants());
+    }
+}
+
+double RankModel::updates(double n) const {
+    return n * (algorithm_ == RankAlgorithm::allgather ? n : std::log2(n));
+}
+
+void RankModel::read_calibration(const Snapshot& snapshot, const Series& series) {
+    for (const Point& point : snapshot.points) {
+        if (!point.usable() || point.system != series.system || point.problem.precision != precision_ ||
+            point.setup.ranks() == 0)
+            continue;
+        const auto n = static_cast<double>(point.problem.n);
+        const int p = point.setup.ranks();
+        const auto scaled = [&](double factor) {
+            return Estimate{point.time.median * factor, point.time.low * factor, point.time.high * factor,
+                            point.origin};
+        };
+        if (point.problem.workload == "exchange") message_seconds_[p][n] = scaled(1);
+        if (point.problem.workload != muted_workload(algorithm_)->name ||
+            series_of(point.system, {point.problem, point.setup}).variants != series.variants)
+            continue;
+        if (series.workload().uses_fft_library && size_kind(n) != size_kind(series.problem.n)) {
+            has_other_sizes_ = true;
+        } else {
+            update_seconds_[p][n / p] = scaled(p / updates(n));
+        }
+    }
+    // One size cannot tell a message's start from its words.
+    std::erase_if(message_seconds_, [](const auto& entry) { return entry.second.size() < 2; });
+}
+
+MppCosts RankModel::constants() const {
+    std::vector<double> updates;
+    for (const auto& [ranks, curve] : update_seconds_) {
+        for (const auto& [points, cost] : curve) updates.push_back(cost.value);
+    }
+    std::map<double, double> times;
+    for (const auto& [points, seconds] : message_seconds_.rbegin()->second) times[points] = seconds.value;
+    const auto [start, word] = straight_line(times);
+    return {median(updates), start, word};
+}
+
+RankPrediction RankModel::at(double n, double p) const {
+    if (!textbook_) return {Estimate::none(objection_)};
+    if (std::string why = textbook_->objection(std::log2(n), p); !why.empty()) return {Estimate::none(why)};
+    const MppRun run = textbook_->run(std::log2(n), p);
+    if (is_simulated_) return {{.value = run.seconds, .origin = Origin::analytic}, run.overhead_seconds / p};
+
+    RankPrediction result{look_up(update_seconds_, n / p, p, 0), 0};
+    for (const auto [count, points] : messages_of(algorithm_, precision_, n, p)) {
+        const Estimate one = look_up(message_seconds_, points, p, 1);
+        result.communication_seconds += count * one.value;
+        result.seconds.extrapolated |= one.extrapolated;
+    }
+    if (costs_ == RankCosts::textbook)
+        return {{.value = run.seconds, .extrapolated = result.seconds.extrapolated}, run.overhead_seconds / p};
+    result.seconds.value = result.seconds.value * updates(n) / p + result.communication_seconds;
+    return result;
+}
+
+Formula RankModel::formula() const {
+    if (costs_ == RankCosts::textbook && textbook_) return textbook_->formula();
+    const bool is_direct = algorithm_ == RankAlgorithm::allgather;
+    return {
+        fmt::format("T = t_c(n/p, p)·{}/p + ∑ τ(message, p)", is_direct ? "n²" : "n·log n"),
+        fmt::format(R"(T = t_c(n/p, p) \frac{{{}}}{{p}} + \sum_i \tau(m_i, p))", is_direct ? "n^2" : R"(n \log_2 n)")};
+}
+
+std::string RankModel::source() const {
+    if (!textbook_) return fmt::format("There are no lines, since {}.", objection_);
+    if (costs_ == RankCosts::calibrated)
+        return "Lines are predicted from the local stages and from pairwise exchanges, each timed by size; no run of "
+               "the transform goes into them.";
+    const MppCosts& costs = textbook_->costs();
+    return fmt::format("Lines are the textbook's formula with t_c = {}, t_s = {}, t_w = {}, {}.",
+                       format_seconds(costs.tc), format_seconds(costs.ts), format_seconds(costs.tw),
+                       is_simulated_
+                           ? "as simulated. The formula counts t_s once a message, and the simulation once a link"
+                           : "from calibration; no run of the transform goes into them");
+}
+
+std::vector<double> model_errors(const RankModel& model, const Series& series) {
+    std::vector<double> errors;
+    for (const Point* point : series.points)
+        errors.push_back(model.at(static_cast<double>(point->problem.n), point->setup.ranks()).seconds.value /
+                             point->time.median -
+                         1);
+    return errors;
+}
+
+}  // namespace isoscope

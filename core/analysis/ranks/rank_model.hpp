@@ -1,0 +1,68 @@
+// A distributed transform's time on p ranks, from calibration runs alone: no run of the transform goes into it. With W
+// the textbook's count of updates and m = n/p,
+//
+//     T = t_c(m, p)·W/p + Σ τ(size of the message, p)
+//
+// t_c comes from the algorithm's local stages with all ranks busy, and τ from all pairs exchanging at once. Both follow
+// straight lines, on logarithmic axes, between the sizes that were timed. The `textbook` costs are three constants, in
+// the formulas of core/model/formula/mpp.hpp; a simulated machine has those by construction.
+#pragma once
+
+#include "core/analysis/scaling/series.hpp"
+#include "core/model/formula/mpp.hpp"
+
+namespace isoscope {
+
+enum class RankCosts { calibrated, textbook };
+
+RankCosts parse_rank_costs(std::string_view text);
+
+struct RankPrediction {
+    Estimate seconds;
+    double communication_seconds = NAN;
+};
+
+class RankModel : public TimeModel {
+public:
+    /// Values by size, for each count of ranks.
+    using Curves = std::map<int, std::map<double, Estimate>>;
+
+    /// The series is of a distributed transform, and need have no points. An FFT's model is for sizes of the same kind
+    /// as the series' n.
+    RankModel(const Snapshot& snapshot, const Series& series, RankCosts costs);
+
+    std::vector<std::string> parameters() const override { return {"n", "p"}; }
+    Formula formula() const override;
+    Estimate predict(std::span<const double> values) const override { return at(values[0], values[1]).seconds; }
+    RankPrediction at(double n, double p) const;
+
+    /// Why there is no model, and what to do about it; empty if there is one.
+    const std::string& objection() const { return objection_; }
+    /// A sentence for a caption.
+    std::string source() const;
+    /// Empty if there is no model.
+    const std::optional<MppModel>& textbook() const { return textbook_; }
+    /// t_c by the points that a rank holds, and τ by the points of a message.
+    const Curves& update_seconds() const { return update_seconds_; }
+    const Curves& message_seconds() const { return message_seconds_; }
+
+private:
+    void read_calibration(const Snapshot& snapshot, const Series& series);
+    MppCosts constants() const;
+    double updates(double n) const;
+
+    Distribution::Algorithm algorithm_;
+    Precision precision_;
+    RankCosts costs_;
+    bool is_simulated_ = false;
+    bool has_other_sizes_ = false;
+    Curves update_seconds_;
+    Curves message_seconds_;
+    std::optional<MppModel> textbook_;
+    std::string objection_;
+};
+
+/// Predicted over real time, less 1, for each of a series' points; NaN where the model has no value.
+std::vector<double> model_errors(const RankModel& model, const Series& series);
+
+}  // namespace isoscope

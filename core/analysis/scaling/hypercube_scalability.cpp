@@ -1,0 +1,76 @@
+#include "core/analysis/scaling/hypercube_scalability.hpp"
+
+#include <fmt/format.h>
+
+#include "core/analysis/scaling/model_scalability.hpp"
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/study/point_table.hpp"
+
+namespace isoscope {
+
+std::shared_ptr<const Scalability> hypercube_scalability(const MppModel& model, double most_n, double most_p,
+                                                         const std::string& costs_source) {
+    const MppCosts& costs = model.costs();
+    const bool direct = model.algorithm().kind == MppKind::direct;
+    Scalability::About about{
+        .title = model.algorithm().title,
+        .size_name = "n",
+        .p_name = "processors",
+        .source = fmt::format("Analytic model with t_c = {}, t_s = {}, t_w = {}{}.", format_seconds(costs.tc),
+                              format_seconds(costs.ts), format_seconds(costs.tw), costs_source),
+        .baseline = "Baseline: the same algorithm on one processor.",
+        .origin = Origin::analytic,
+        .formulas = {model.formula()},
+        .work = [direct, operations = update_operations(model.algorithm().kind)](double n) {
+            return operations * n * (direct ? n : std::log2(n));
+        }};
+    if (model.gathers()) {
+        about.include_gather();
+        about.source += " The result is then gathered along a binomial tree.";
+    }
+    if (const auto threshold = model.threshold())
+        about.threshold = fmt::format(" Above E* = {:.3g}, n must grow faster than p.", *threshold);
+    for (int k = 0; std::exp2(k) <= most_p; ++k) {
+        if (const double p = std::exp2(k); model.objection(p).empty())
+            about.machines.push_back({p, "p = " + format_size(p)});
+    }
+    // Every power of two is on the grid, so that the edge of the valid region is too.
+    const int octaves = static_cast<int>(std::log2(most_n)) - 2;
+    const int steps = std::max(1, 64 / octaves);
+    for (int i = 0; i <= octaves * steps; ++i) about.sizes.push_back(std::exp2(2 + static_cast<double>(i) / steps));
+    return model_scalability(std::make_shared<MppModel>(model), std::move(about));
+}
+
+std::string workload_of(MppKind kind) {
+    return kind == MppKind::direct ? "dft" : "fft";
+}
+
+double update_operations(MppKind kind) {
+    return kind == MppKind::direct ? 8 : 5;
+}
+
+MeasuredCost measured_tc(std::span<const Point> points, const std::string& system, MppKind kind) {
+    const std::string workload = workload_of(kind);
+    const Point* best = nullptr;
+    std::pair least{Precision::f64, double{INFINITY}};
+    for (const Point& point : points) {
+        const Problem& problem = point.problem;
+        if (!point.usable() || point.system != system || problem.workload != workload || point.setup.threads() != 1 ||
+            point.setup.device.is_hybrid() || problem.n < 2)
+            continue;
+        const auto n = static_cast<double>(problem.n);
+        const std::pair rank{problem.precision, point.time.median / (static_cast<double>(problem.batch) * n *
+                                                                     (kind == MppKind::direct ? n : std::log2(n)))};
+        if (rank < least) {
+            least = rank;
+            best = &point;
+        }
+    }
+    if (best == nullptr)
+        throw InputError(
+            fmt::format("t_c needs {} measured on one thread of {}: measure it with --threads 1", workload, system));
+    return {least.second, fmt::format("{} of {}", describe(best->problem, best->setup), system), least.first};
+}
+
+}  // namespace isoscope

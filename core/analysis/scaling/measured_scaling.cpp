@@ -1,0 +1,170 @@
+#include "core/analysis/scaling/measured_scaling.hpp"
+
+#include <set>
+
+#include <fmt/format.h>
+
+#include "core/analysis/scaling/weak_scaling.hpp"
+#include "core/base/curves.hpp"
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+
+namespace isoscope {
+namespace {
+
+std::string source_of(const Series& series, const DeviceName& device, Origin origin) {
+    if (series.definition == nullptr)
+        return "Medians of imported times; bars are 95% intervals." +
+               (series.following.empty() ? ""
+                                         : " These may change with n and p: " + join(series.following, ", ") + ".");
+    if (origin == Origin::simulated) return "Simulated times.";
+    if (device.is_mpi()) return "Median times of the slowest rank; bars are 95% intervals.";
+    return fmt::format("Median times, host memory to host memory{}; bars are 95% intervals.",
+                       device.is_cpu() ? "" : ", transfers included");
+}
+
+}  // namespace
+
+MeasuredScaling::MeasuredScaling(const std::vector<Timing>& timings, double baseline_p, About about) {
+    about_ = std::move(about);
+    std::map<double, std::map<double, Timing>> by_p;
+    std::set<double> sizes;
+    for (const Timing& timing : timings) {
+        by_p[timing.p][timing.size] = timing;
+        sizes.insert(timing.size);
+    }
+    about_.baseline_p = baseline_p > 0 ? baseline_p : by_p.begin()->first;
+    std::vector<std::string> counts;
+    for (auto& [p, row] : by_p) {
+        if (p == about_.baseline_p) baseline_ = by_machine_.size();
+        counts.push_back(fmt::format("{:g}", p));
+        about_.machines.push_back({p, "p = " + counts.back()});
+        by_machine_.push_back(std::move(row));
+    }
+    if (!by_p.contains(about_.baseline_p)) {
+        throw InputError(fmt::format("the baseline p = {:g} was not timed: choose from {}", baseline_p,
+                                     join(thinned(counts, 40), ", ")));
+    }
+    about_.sizes = thinned(std::vector(sizes.begin(), sizes.end()), 128);
+    about_.origin = timings.front().origin;
+    about_.baseline =
+        fmt::format("Baseline: p₀ = {:g} at the same size; S = T(p₀)/T(p), E = S·p₀/p.", about_.baseline_p);
+    about_.formulas = {{"S = T(p₀)/T(p),  E = S·p₀/p", R"(S = \frac{T(p_0)}{T(p)}, \quad E = S \frac{p_0}{p})"}};
+}
+
+Estimate MeasuredScaling::seconds(double size, std::size_t machine) const {
+    const auto& row = by_machine_[machine];
+    const auto after = row.lower_bound(size * (1 - 1e-12));
+    if (after != row.end() && after->first <= size * (1 + 1e-12)) {
+        const Summary& time = after->second.time;
+        return {time.median, time.low, time.high, after->second.origin};
+    }
+    if (after == row.end() || after == row.begin())
+        return Estimate::none(about_.machines[machine].label + " was not timed at this size");
+    const Timing& a = std::prev(after)->second;
+    const Timing& b = after->second;
+    return {.value = log_log_between(a.size, a.time.median, b.size, b.time.median, size), .note = "interpolated"};
+}
+
+Performance MeasuredScaling::at(double size, std::size_t machine) const {
+    return relative_to(seconds(size, baseline_), size, seconds(size, machine),
+                       about_.machines[machine].p / about_.baseline_p);
+}
+
+std::vector<Performance> MeasuredScaling::observations(std::size_t machine) const {
+    std::vector<Performance> runs;
+    for (const auto& [size, timing] : by_machine_[machine]) {
+        Performance& run = runs.emplace_back(at(size, machine));
+        if (!by_machine_[baseline_].contains(size)) {
+            run.speedup = run.efficiency =
+                Estimate::none(fmt::format("the baseline p = {:g} was not timed at this size", about_.baseline_p));
+        }
+    }
+    return runs;
+}
+
+const OverheadModel& MeasuredScaling::model() const {
+    std::call_once(is_fitted_, [this] {
+        std::vector<TimedRun> runs;
+        for (const auto& row : by_machine_) {
+            for (const auto& [size, timing] : row) runs.push_back({size, timing.p, timing.time.median});
+        }
+        model_ = std::make_unique<const OverheadModel>(thinned(std::move(runs), 2000), about_.baseline_p);
+    });
+    return *model_;
+}
+
+Estimate MeasuredScaling::required_size(double efficiency, double p) const {
+    if (p == about_.baseline_p) return Estimate::none("the baseline's efficiency is 1 at every size");
+    if (model().misfit().empty()) return model().required_size(efficiency, p);
+    const std::size_t machine = nearest_machine(p);
+    if (about_.machines[machine].p != p)
+        return Estimate::none(fmt::format("p = {:g} was not timed, and {}", p, model().misfit()));
+    std::vector<double> sizes;
+    std::vector<double> values;
+    for (const Performance& run : observations(machine)) {
+        if (!run.efficiency.exists()) continue;
+        sizes.push_back(run.size);
+        values.push_back(run.efficiency.value);
+    }
+    return interpolate_isoefficiency(sizes, values, efficiency);
+}
+
+std::vector<Estimate> MeasuredScaling::required_sizes(std::span<const double> efficiencies, std::size_t machine) const {
+    std::vector<Estimate> results;
+    for (const double target : efficiencies) {
+        Estimate& size = results.emplace_back(required_size(target, about_.machines[machine].p));
+        // A figure cannot draw a band that has an open end.
+        if (size.low == 0 || std::isinf(size.high)) size.low = size.high = NAN;
+    }
+    return results;
+}
+
+std::string counted_in(const DeviceName& device) {
+    if (device.kind.empty()) return "processors";
+    return device.is_cpu() ? "threads" : device.is_mpi() ? "ranks" : "multiprocessors";
+}
+
+std::vector<DeviceSet> scalable_devices(const Series& series) {
+    std::map<DeviceSet, std::set<int>> counts;
+    for (const Point* point : series.points) {
+        if (!point->setup.device.is_hybrid()) counts[point->setup.device].insert(point->setup.count());
+    }
+    std::vector<DeviceSet> devices;
+    for (const auto& [device, seen] : counts) {
+        if (seen.size() > 1) devices.push_back(device);
+    }
+    return devices;
+}
+
+std::shared_ptr<const MeasuredScaling> device_scaling(const Series& series, const DeviceSet& device,
+                                                      double baseline_p) {
+    std::vector<Timing> timings;
+    for (const Point* point : series.points) {
+        const Setup& setup = point->setup;
+        if (setup.device == device)
+            timings.push_back(
+                {series.size_of(point->problem), std::max(setup.count(), 1) * 1.0, point->time, point->origin});
+    }
+    const DeviceName name = device.empty() ? DeviceName{} : device.front();
+    Series shape = series;
+    shape.points.clear();
+    Scalability::About about{
+        .title = fmt::format("{} on {}{}", series.title(), device.empty() ? "" : device.name() + " of ", series.system),
+        .size_name = series.size_name(),
+        .counts = series.workload().counts,
+        .p_name = counted_in(name),
+        .source = source_of(series, name, timings.front().origin),
+        .has_time_unit = series.has_unit,
+        .work = [shape](double size) { return shape.work(size); }};
+    if (series.definition == nullptr) {
+        const double least_p = std::ranges::min(timings, {}, &Timing::p).p;
+        const auto power = growth_of_time(timings, least_p);
+        about.work = [exponent = power.value_or(1)](double size) { return std::pow(size, exponent); };
+        about.source += power ? fmt::format(" Work is n^{:.3g}, fitted to the times at p = {:g}.", *power, least_p)
+                              : " Work is taken to be in proportion to n.";
+    }
+    return std::make_shared<MeasuredScaling>(timings, baseline_p, std::move(about));
+}
+
+}  // namespace isoscope

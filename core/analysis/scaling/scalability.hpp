@@ -1,0 +1,113 @@
+// Time, speedup and efficiency over problem size and machine. An analytic hypercube, a heterogeneous system and a
+// table of measurements all look like this, so every figure is written once.
+#pragma once
+
+#include <memory>
+
+#include "core/analysis/scaling/isoefficiency.hpp"
+
+namespace isoscope {
+
+struct Machine {
+    double p = 1;
+    std::string label;
+    /// A shorter label, for an axis; empty if p says it all.
+    std::string tick;
+    /// The machines on the ladder rise in p, and make up the p axis of maps and surfaces.
+    bool on_ladder = true;
+};
+
+struct Performance {
+    double size = 0;
+    Estimate seconds;
+    Estimate speedup;
+    Estimate efficiency;
+
+    static Performance none(double size, const std::string& why) {
+        return {size, Estimate::none(why), Estimate::none(why), Estimate::none(why)};
+    }
+};
+
+class Scalability {
+public:
+    struct About {
+        std::string title;
+        std::string size_name;
+        std::string counts = "points";
+        std::string p_name;
+        /// Sentences for captions: where the values come from, and what speedup and efficiency are taken against.
+        std::string source;
+        std::string baseline;
+        Origin origin = Origin::predicted;
+        std::vector<Formula> formulas;
+
+        /// By rising p.
+        std::vector<Machine> machines;
+        double baseline_p = 1;
+        /// Rising, and fine enough to draw.
+        std::vector<double> sizes;
+        /// The times are seconds, and not of some unit that their file did not state.
+        bool has_time_unit = true;
+        /// Required sizes are rounded up.
+        bool has_whole_sizes = false;
+        /// The work at a size, in any unit.
+        std::function<double(double)> work = [](double size) { return size; };
+        /// A sentence on the efficiency above which n must outgrow p; mostly empty.
+        std::string threshold = {};
+        /// Empty unless the times include the gather of the result.
+        std::string title_without_gather = {};
+
+        void include_gather() { title = (title_without_gather = title) + ", with the gather"; }
+    };
+
+    virtual ~Scalability() = default;
+    const About& about() const { return about_; }
+
+    virtual Performance at(double size, std::size_t machine) const = 0;
+    /// What was really timed, by rising size.
+    virtual std::vector<Performance> observations(std::size_t /*machine*/) const { return {}; }
+    virtual std::vector<Estimate> required_sizes(std::span<const double> efficiencies, std::size_t machine) const;
+
+    std::vector<std::size_t> ladder() const;
+    /// The machine whose p is nearest in ratio. One on the ladder wins a tie.
+    std::size_t nearest_machine(double p) const;
+
+protected:
+    About about_;
+};
+
+/// The same runs, with speedup and efficiency taken against the machine nearest to `baseline_p`:
+/// S = T(p₀)/T(p) and E = S·p₀/p. That machine is the `reference`'s, if there is one.
+std::shared_ptr<const Scalability> rebase(std::shared_ptr<const Scalability> subject, double baseline_p,
+                                          std::shared_ptr<const Scalability> reference = nullptr);
+
+/// What turns a subject's times into another unit of p, or another definition of efficiency.
+struct Restatement {
+    /// Each machine's marked speed, and the speed that is p = 1, in the unit of `work` a second.
+    std::vector<double> marked_speeds;
+    double unit_speed = 1;
+    std::function<double(double)> work;
+    /// Efficiency becomes W/(T·∑s); otherwise it stays as it is.
+    bool marks_efficiency = false;
+    std::string p_name;
+    /// Takes the place of the caption's sentence on the baseline.
+    std::string baseline;
+};
+
+/// The same runs, with p as marked speed in that unit, and speedup against one unit.
+std::shared_ptr<const Scalability> restate(std::shared_ptr<const Scalability> subject, Restatement how);
+
+/// A run's speedup and efficiency against a baseline with `p_ratio` times fewer processors.
+Performance relative_to(const Estimate& baseline_seconds, double size, Estimate seconds, double p_ratio);
+
+/// At most `most` of the items, evenly spread, with both ends.
+template <class T>
+std::vector<T> thinned(std::vector<T> items, std::size_t most) {
+    if (items.size() <= most) return items;
+    std::vector<T> kept;
+    for (std::size_t i = 0; i < most; ++i)
+        kept.push_back(std::move(items[(i * (items.size() - 1) + (most - 1) / 2) / (most - 1)]));
+    return kept;
+}
+
+}  // namespace isoscope

@@ -1,0 +1,56 @@
+// From a dataset to the numbers that an analysis takes. What is left out on the way is reported, never hidden.
+#pragma once
+
+#include "core/analysis/scaling/measured_scaling.hpp"
+#include "core/model/fit/observations.hpp"
+#include "core/space/dataset.hpp"
+
+namespace isoscope {
+
+/// The names of the columns that a scaling analysis reads. With no size, all rows have the size 1.
+struct TimingColumns {
+    std::string size;
+    std::string procs;
+    std::string time;
+};
+
+/// Times that differ only in the size and the processors.
+struct TimedSeries {
+    /// The series' value in each of the columns that tell series apart.
+    std::vector<Cell> key;
+    std::vector<Timing> timings = {};
+    /// The dataset's row of each timing.
+    std::vector<std::size_t> rows = {};
+};
+
+/// In order of first appearance. `by` names the columns that tell series apart.
+std::vector<TimedSeries> read_series(const Dataset& table, const TimingColumns& columns, const Names& by,
+                                     Warnings& warnings);
+
+/// Whether the table names a workload in every row, and each is a fast Fourier transform.
+bool holds_only_ffts(const Dataset& table);
+
+/// Each is a column's name.
+struct FitRequest {
+    std::string target;
+    std::vector<std::string> inputs;
+    std::vector<std::string> by = {};
+    /// Inputs whose numbers are only names. Inputs of words always are.
+    std::vector<std::string> categories = {};
+    /// Validation holds out all rows that agree in it.
+    std::string hold_out = {};
+    std::string method = "auto";
+
+    auto operator<=>(const FitRequest&) const = default;
+};
+
+struct FitGroup {
+    /// The group's value in each of the `by` columns.
+    std::vector<Cell> key;
+    Observations data;
+};
+
+/// In order of first appearance. Targets stay in the table's own unit.
+std::vector<FitGroup> read_groups(const Dataset& table, const FitRequest& request, Warnings& warnings);
+
+}  // namespace isoscope

@@ -1,0 +1,291 @@
+#include "core/model/fit/scaling_model.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <optional>
+
+#include <fmt/format.h>
+
+#include "core/base/latex.hpp"
+#include "core/base/size_kind.hpp"
+#include "core/base/text.hpp"
+#include "core/model/fit/continuation.hpp"
+#include "core/model/fit/input_space.hpp"
+#include "core/model/fit/law_search.hpp"
+
+namespace isoscope {
+namespace {
+
+using Rows = LawSearch::Rows;
+using Effort = LawSearch::Effort;
+
+constexpr std::size_t most_law_points = 1000;
+/// In the units of a law's score.
+constexpr double cost_of_a_case = 10;
+
+/// One law, or two of these on either side of a gap in one input.
+struct Pieces {
+    Law law;
+    std::vector<Pieces> sides = {};
+    std::size_t input = 0;
+    double below = 0;
+    double above = 0;
+
+    double at(std::vector<double> values) const {
+        if (sides.empty()) return law.at(values);
+        const double x = values[input];
+        if (x <= below || x >= above) return sides[x <= below ? 0 : 1].at(values);
+        // Nobody knows where in the gap the change is.
+        values[input] = below;
+        const double left = sides[0].at(values);
+        values[input] = above;
+        return left * std::pow(sides[1].at(values) / left, below > 0 ? std::log(x / below) / std::log(above / below)
+                                                                     : (x - below) / (above - below));
+    }
+
+    /// Each law, with the least and the most of each input for which it holds.
+    using Bounds = std::map<std::size_t, std::pair<double, double>>;
+    void list(const Bounds& bounds, std::vector<std::pair<const Law*, Bounds>>& cases) const {
+        if (sides.empty()) cases.emplace_back(&law, bounds);
+        for (std::size_t side = 0; side < sides.size(); ++side) {
+            Bounds narrower = bounds;
+            auto& [least, most] = narrower.try_emplace(input, -INFINITY, INFINITY).first->second;
+            side == 0 ? most = below : least = above;
+            sides[side].list(narrower, cases);
+        }
+    }
+};
+
+/// `law.score` is that of all the pieces together.
+Pieces find_pieces(const LawSearch& search, const Observations& points, const Rows& rows, int depth = 0) {
+    constexpr std::size_t least_levels = 4;
+    constexpr std::size_t most_cuts = 16;
+    Pieces whole{search.best(rows, Effort::full)};
+    if (whole.law.is_exact || depth == 3) return whole;
+
+    Pieces split;
+    const auto side_of = [&](std::size_t input, double below, bool is_low) {
+        Rows side;
+        std::ranges::copy_if(rows, std::back_inserter(side),
+                             [&](std::size_t row) { return (points.inputs[row][input] <= below) == is_low; });
+        return side;
+    };
+    for (std::size_t input = 0; input < points.names.size(); ++input) {
+        const auto levels = points.rows(rows).levels(input);
+        if (levels.size() < 2 * least_levels) continue;
+        // Coarse cuts first, then finer ones around the best.
+        std::size_t first = least_levels;
+        std::size_t last = levels.size() - least_levels;
+        for (std::size_t step = 0; step != 1;) {
+            step = (last - first) / most_cuts + 1;
+            std::pair best{double{INFINITY}, first};
+            for (std::size_t cut = first; cut <= last; cut += step) {
+                const double score = search.best(side_of(input, levels[cut - 1], true), Effort::quick).score +
+                                     search.best(side_of(input, levels[cut - 1], false), Effort::quick).score;
+                best = std::min(best, {score, cut});
+            }
+            const auto [score, cut] = best;
+            if (score < split.law.score)
+                split = {.law = {.score = score}, .input = input, .below = levels[cut - 1], .above = levels[cut]};
+            first = std::max(first, cut - std::min(cut, step));
+            last = std::min(last, cut + step);
+        }
+    }
+    if (std::isinf(split.law.score)) return whole;
+    for (const bool is_low : {true, false})
+        split.sides.push_back(find_pieces(search, points, side_of(split.input, split.below, is_low), depth + 1));
+    split.law.score = split.sides[0].law.score + split.sides[1].law.score + 2 * std::log(rows.size()) + cost_of_a_case;
+    split.law.is_exact = split.sides[0].law.is_exact && split.sides[1].law.is_exact;
+    return split.law.score < whole.law.score ? split : whole;
+}
+
+/// A law for some points, and the factor by which their neighbours lie off it.
+class Curve {
+public:
+    explicit Curve(const Observations& points) : space_(points) {
+        const LawSearch search(points);
+        pieces_ = find_pieces(search, points, points.all_rows());
+        if (pieces_.law.is_exact || points.size() < 5) return;
+        for (std::size_t row = 0; row < points.size(); ++row) {
+            const double ratio = points.targets[row] / pieces_.at(points.inputs[row]);
+            offsets_.push_back(ratio > 0 ? std::log(ratio) : 0);
+            if (points.names.size() == 1) places_.push_back(space_.position(0, points.inputs[row][0]));
+        }
+        // Regressing each point's offset on its neighbours' gives the part of them that is no noise.
+        double products = 0;
+        double squares = 0;
+        for (std::size_t row = 0; row < points.size(); ++row) {
+            const double guess = offset_at(points.inputs[row], row);
+            products += guess * offsets_[row];
+            squares += guess * guess;
+        }
+        const double slope = squares > 0 ? products / squares : 0;
+        // Fitting a law leaves its offsets less alike than they are, and most so along one input.
+        trust_ = std::min(places_.empty() ? (slope > 0.3 ? slope : 0) : std::max(slope + 0.6, 0.0), 1.0);
+        if (!places_.empty() && points.size() >= 8 && points.inputs.front()[0] > 0) weigh_continuation(search, points);
+    }
+
+    double at(std::span<const double> values) const {
+        const double value =
+            pieces_.at({values.begin(), values.end()}) * (trust_ > 0 ? std::exp(trust_ * offset_at(values)) : 1);
+        if (!continuation_ || values[0] <= last_input_) return value;
+        return value * std::pow(continuation_->at(values[0]) / value, continuation_weight_);
+    }
+    const Pieces& pieces() const { return pieces_; }
+    bool is_corrected() const { return trust_ > 0 || continuation_; }
+
+private:
+    /// The last law and the continuation each foretell the last few points, and count by how well they did.
+    void weigh_continuation(const LawSearch& search, const Observations& points) {
+        double first = -INFINITY;
+        for (const Pieces* last = &pieces_; !last->sides.empty(); last = &last->sides.back()) first = last->above;
+        Rows rows = points.all_rows();
+        std::erase_if(rows, [&](std::size_t row) { return points.inputs[row][0] < first; });
+        rows.resize(rows.size() - std::min<std::size_t>(rows.size() / 3, 3));
+        const Law law = search.best(rows, Effort::quick);
+        const Continuation earlier(points, rows.back() + 1);
+        double law_squares = 0;
+        double continuation_squares = 0;
+        for (std::size_t row = rows.back() + 1; row < points.size(); ++row) {
+            law_squares += std::fmin(std::pow(std::log(law.at(points.inputs[row]) / points.targets[row]), 2), 10);
+            continuation_squares += std::pow(std::log(earlier.at(points.inputs[row][0]) / points.targets[row]), 2);
+        }
+        // So few points must favour the law clearly before it is believed.
+        constexpr double handicap = 16;
+        continuation_weight_ = handicap * law_squares / (handicap * law_squares + continuation_squares);
+        if (continuation_weight_ > 0.2) continuation_.emplace(points, points.size());
+        last_input_ = points.inputs.back()[0];
+    }
+
+    /// In one input, along the line between the two points around it. In more, by inverse squares of distance.
+    double offset_at(std::span<const double> values, std::optional<std::size_t> left_out = {}) const {
+        if (!places_.empty()) {
+            const double x = space_.position(0, values[0]);
+            const auto at = std::ranges::lower_bound(places_, x) - places_.begin();
+            const auto [before, after] = std::pair(at - 1, left_out ? at + 1 : at);
+            if (before < 0 || after == std::ssize(places_)) return offsets_[before < 0 ? after : before];
+            return std::lerp(offsets_[before], offsets_[after],
+                             (x - places_[before]) / (places_[after] - places_[before]));
+        }
+        double sum = 0;
+        double weights = 0;
+        for (const auto [distance, row] : space_.neighbours(values, 2 * values.size() + (left_out ? 1 : 0))) {
+            const double weight = row == left_out ? 0 : 1 / (distance * distance + 1e-12);
+            sum += weight * offsets_[row];
+            weights += weight;
+        }
+        return sum / weights;
+    }
+
+    InputSpace space_;
+    Pieces pieces_;
+    std::vector<double> places_;
+    std::vector<double> offsets_;
+    double trust_ = 0;
+    std::optional<Continuation> continuation_;
+    double continuation_weight_ = 0;
+    double last_input_ = 0;
+};
+
+class ScalingModel : public TimeModel {
+public:
+    explicit ScalingModel(const Observations& points) : names_(points.names) {
+        curves_.emplace(SizeKind{}, points);
+        for (std::size_t input = 0; input < names_.size() && !curves_.begin()->second.pieces().law.is_exact; ++input)
+            try_kinds(points, input);
+    }
+
+    std::vector<std::string> parameters() const override { return names_; }
+
+    Estimate predict(std::span<const double> values) const override {
+        const auto curve = curves_.find(size_input_ ? size_kind(values[*size_input_]) : SizeKind{});
+        if (curve == curves_.end()) return Estimate::none(unmeasured(size_kind(values[size_input_.value_or(0)])));
+        return {curve->second.at(values)};
+    }
+
+    Formula formula() const override {
+        std::vector<std::string> texts;
+        std::vector<std::string> latex;
+        for (const auto& [kind, curve] : curves_) {
+            std::vector<std::pair<const Law*, Pieces::Bounds>> cases;
+            curve.pieces().list({}, cases);
+            for (const auto& [piece, bounds] : cases) {
+                Formula law = piece->formula(names_);
+                const Formula condition = condition_of(kind, bounds);
+                if (curve.is_corrected()) law = {"(" + law.text + ")·r", "\\left(" + law.latex + "\\right) r"};
+                if (condition.text.empty()) return law;
+                texts.push_back(law.text + " for " + condition.text);
+                latex.push_back(law.latex + " & " + condition.latex);
+            }
+        }
+        return {join(texts, "; "), "\\begin{cases} " + join(latex, " \\\\ ") + " \\end{cases}"};
+    }
+
+private:
+    Formula condition_of(SizeKind kind, const Pieces::Bounds& bounds) const {
+        std::vector<std::string> texts;
+        std::vector<std::string> latex;
+        if (size_input_) {
+            texts.push_back(fmt::format("{} among the {}", names_[*size_input_], to_string(kind)));
+            latex.push_back("\\text{" + latex_text(texts.back()) + "}");
+        }
+        for (const auto& [input, range] : bounds) {
+            const auto written = [&, &ends = range](const std::string& name, const char* at_most, const auto& number) {
+                const auto edge = [&](double value) { return number(fmt::format("{:.10g}", value)); };
+                return (std::isinf(ends.first) ? "" : edge(ends.first) + at_most) + name +
+                       (std::isinf(ends.second) ? "" : at_most + edge(ends.second));
+            };
+            texts.push_back(written(names_[input], " ≤ ", [](std::string digits) { return digits; }));
+            latex.push_back(written(latex_name(names_[input]), " \\le ", latex_number));
+        }
+        return {join(texts, ", "), join(latex, ", ")};
+    }
+
+    double score() const {
+        double sum = 0;
+        for (const auto& [kind, curve] : curves_) sum += curve.pieces().law.score;
+        return sum;
+    }
+
+    void try_kinds(const Observations& points, std::size_t input) {
+        std::map<SizeKind, Rows> kinds;
+        for (std::size_t row = 0; row < points.size(); ++row)
+            kinds[size_kind(points.inputs[row][input])].push_back(row);
+        const auto has_a_law = [&](const auto& kind) { return points.rows(kind.second).levels(input).size() >= 3; };
+        if (std::ranges::count_if(kinds, has_a_law) < 2) return;
+        std::map<SizeKind, Curve> apart;
+        double sum = cost_of_a_case;
+        for (const auto& kind : kinds) {
+            // A size or two must not spoil the others' laws, and cannot have one of their own.
+            if (has_a_law(kind))
+                sum += apart.emplace(kind.first, points.rows(kind.second)).first->second.pieces().law.score;
+        }
+        if (!(sum < score())) return;
+        curves_ = std::move(apart);
+        size_input_ = input;
+    }
+
+    std::vector<std::string> names_;
+    /// By the kind of that input's size, if kinds differ.
+    std::optional<std::size_t> size_input_;
+    std::map<SizeKind, Curve> curves_;
+};
+
+}  // namespace
+
+std::string scaling_objection(const Observations& data) {
+    if (data.names.size() > max_law_inputs)
+        return fmt::format("a scaling law takes at most {} inputs: use stepwise or trees", max_law_inputs);
+    for (std::size_t input = 0; input < data.names.size(); ++input) {
+        if (data.is_category(input))
+            return fmt::format("a scaling law needs numbers, and {} is a category: move it to --by", data.names[input]);
+    }
+    return {};
+}
+
+Model fit_scaling_law(const Observations& points) {
+    return std::make_shared<ScalingModel>(points.sample(most_law_points));
+}
+
+}  // namespace isoscope

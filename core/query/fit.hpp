@@ -1,0 +1,23 @@
+// A model of one column, and what it predicts.
+#pragma once
+
+#include "core/query/input_file.hpp"
+#include "core/query/query.hpp"
+
+namespace isoscope {
+
+struct FitQuery {
+    InputFile file;
+    std::string inputs;
+    std::string by;
+    std::string categories;
+    std::string hold_out;
+    std::string method = "auto";
+    std::string predict;
+    std::string report;
+    int suggest = 0;
+};
+
+Answer answer(const FitQuery& query, const Asker& asker = {});
+
+}  // namespace isoscope

@@ -1,0 +1,220 @@
+#include "core/query/scale.hpp"
+
+#include <set>
+
+#include <fmt/format.h>
+
+#include "core/analysis/scaling/scalability_tables.hpp"
+#include "core/analysis/scaling/weak_scaling.hpp"
+#include "core/analysis/tables/point_dataset.hpp"
+#include "core/base/value_list.hpp"
+
+namespace isoscope {
+namespace {
+
+/// A table's plan has settled its columns. Among a study's, the options choose.
+void choose_columns(FileTimings& read, const TableOptions& given, Warnings& warnings) {
+    Dataset& data = read.data;
+    const auto has = [&](const char* name) { return data.at(name).is_numeric(); };
+    TimingColumns& columns = read.columns = {given.size, given.procs, given.time.empty() ? "seconds" : given.time};
+    if (!given.rate.empty()) columns.time = "1/(" + given.rate + ")";
+    if (columns.procs.empty())
+        columns.procs = has("p") ? "p" : has("threads") ? "threads" : has("ranks") ? "ranks" : has("sms") ? "sms" : "";
+    if (columns.procs.empty()) throw InputError(data.source + " has no count of processors: name one with --procs");
+    if (data.at("device").varies() && columns.procs == "threads" &&
+        std::ranges::count(data.at("device").cells, Cell{"cpu"}) > 0) {
+        narrow(read.input.snapshot, {parse_condition("device=cpu")}, data.source);
+        data = dataset_of(read.input.snapshot, data.source);
+        warnings.emplace_back("this is the scaling of device cpu; --where device=NAME chooses another");
+    }
+    const bool has_batches = data.at("batch").kind == Dataset::Kind::fixed_setting && data.at("batch").varies();
+    if (columns.size.empty() && has_batches && !data.at("n").varies()) columns.size = "batch";
+    if (columns.size.empty() && has("n") && columns.procs != "n") columns.size = "n";
+    if (columns.size == "none") columns.size.clear();
+    data.add_formula(columns.size, "the size (--size)");
+    data.add_formula(columns.procs, "the processors (--procs)");
+}
+
+/// The size, under the name that its file had for it.
+std::string size_heading(const FileTimings& read) {
+    const Dataset::Column& size = read.data.at(read.columns.size);
+    const auto own = std::ranges::find_if(read.data.columns, [&](const Dataset::Column& other) {
+        return &other != &size && other.is_setting() && other.cells == size.cells && other.name != "p";
+    });
+    return (own == read.data.columns.end() ? size : *own).name;
+}
+
+/// Strong scaling compares runs of one size.
+void require_shared_size(const FileTimings& read) {
+    bool has_several_counts = false;
+    for (const TimedSeries& series : read.all_series) {
+        std::set<double> sizes;
+        for (const Timing& timing : series.timings) {
+            if (!sizes.insert(timing.size).second) return;
+            has_several_counts |= timing.p != series.timings.front().p;
+        }
+    }
+    if (!has_several_counts) return;
+    throw InputError(
+        fmt::format("{}: '{}' changes together with the processors, so no size has a speedup: give --weak and "
+                    "--work for weak scaling, or read the table with --size none --ignore {} if it is no size",
+                    read.data.source, size_heading(read), shell_quote(size_heading(read))));
+}
+
+/// The work of each of a series' timings. `sources` gets the words for where it came from.
+std::vector<double> work_of_series(const FileTimings& read, const TimedSeries& series, const std::vector<double>& given,
+                                   double baseline_p, std::set<std::string>& sources) {
+    std::vector<double> work;
+    if (!given.empty()) {
+        for (const std::size_t row : series.rows) work.push_back(given[row]);
+        return work;
+    }
+    const auto& points = read.input.snapshot.points;
+    const auto point_at = [&](std::size_t row) -> const Point& {
+        return *std::ranges::lower_bound(points, static_cast<std::int64_t>(read.data.lines[row]), {}, &Point::id);
+    };
+    const Point& first = point_at(series.rows.front());
+    if (!first.setup.word(setting::rate).empty())
+        throw InputError(
+            "weak scaling of a rate needs --work: 1 if the rate counts work, or else the work of what it counts");
+    if (!first.setup.device.empty()) {
+        for (const std::size_t row : series.rows) work.push_back(work_of(point_at(row).problem));
+        sources.insert("as " + first.problem.workload + " counts it");
+    } else if (read.columns.size.empty()) {
+        for (const Timing& timing : series.timings) work.push_back(timing.p);
+        sources.insert("the same on every processor, since there is no size");
+    } else if (const auto power = growth_of_time(series.timings, baseline_p)) {
+        for (const Timing& timing : series.timings) work.push_back(std::pow(timing.size, *power));
+        sources.insert(fmt::format("n^{:.4g}, fitted to the times at p = {:g}", *power, baseline_p));
+    } else {
+        throw InputError(fmt::format(
+            "p = {:g} ran only one size, which cannot show how the work grows: give --work, such as n or n^3",
+            baseline_p));
+    }
+    return work;
+}
+
+/// The user's formula, in which n and p are the size and the processors, whatever their columns.
+std::vector<double> typed_work(const FileTimings& read, const std::string& formula) {
+    Dataset data = read.data;
+    for (Dataset::Column& column : data.columns) {
+        if (column.name == "n" && !read.columns.size.empty()) column.cells = read.data.at(read.columns.size).cells;
+        if (column.name == "p") column.cells = read.data.at(read.columns.procs).cells;
+    }
+    return data.evaluate(formula, "the work (--work)");
+}
+
+/// An FFT's kinds of size lie on different curves, so each gets rows of its own.
+Table isoefficiency_by_size_kind(const std::vector<Timing>& timings, double baseline_p,
+                                 const std::vector<double>& targets, const std::vector<double>& counts) {
+    std::map<SizeKind, std::vector<Timing>> kinds;
+    for (const Timing& timing : timings) kinds[size_kind(timing.size)].push_back(timing);
+    Table table;
+    for (const auto& [kind, own] : kinds) {
+        if (std::ranges::count(own, baseline_p, &Timing::p) == 0) continue;
+        Table part = isoefficiency_table(MeasuredScaling(own, baseline_p, {}), targets, counts);
+        for (const auto& [fact, value] : part.summary)
+            table.summary.emplace_back(table.rows.empty() ? fact : fmt::format("{} ({})", fact, to_string(kind)),
+                                       value);
+        table.columns = part.columns;
+        for (auto& row : part.rows) table.rows.emplace_back(std::move(row)).emplace_back(to_string(kind));
+    }
+    table.columns.emplace_back("sizes");
+    return table;
+}
+
+/// Adds a series' rows, each after its key. A column that only some series have is null in the others.
+void add_series_rows(Table& all, const Names& by, const std::vector<Cell>& key, const Table& part) {
+    Names names;
+    for (const std::string& name : by)
+        names.push_back(std::ranges::count(part.columns, name) > 0 ? "series_" + name : name);
+    names.insert(names.end(), part.columns.begin(), part.columns.end());
+    if (names.size() > all.columns.size()) all.columns = names;
+    for (const auto& cells : part.rows) {
+        auto& row = all.rows.emplace_back(key);
+        row.insert(row.end(), cells.begin(), cells.end());
+    }
+}
+
+}  // namespace
+
+FileTimings timings_of(const InputFile& file, Warnings& warnings) {
+    FileTimings read{file.read(warnings)};
+    read.data = dataset_of(read.input.snapshot, file.path);
+    if (read.data.lines.empty()) throw InputError(file.path + " has no usable points");
+    if (!read.input.plan && !(file.options.ignore + file.options.parameters + file.options.across).empty())
+        throw InputError(file.path +
+                         " holds points, not a table: --ignore, --parameters and --across are for its import");
+    choose_columns(read, read.input.plan ? TableOptions{} : file.options, warnings);
+
+    const Variation rest = variation_of(read.data, {read.columns.size, read.columns.procs});
+    read.by = rest.settings;
+    read.by.insert(read.by.end(), rest.separating.begin(), rest.separating.end());
+    read.all_series = read_series(read.data, read.columns, read.by, warnings);
+    return read;
+}
+
+Answer answer(const ScaleQuery& query, const Asker& asker) {
+    const auto targets = query.efficiency.empty() ? std::vector<double>{} : parse_efficiencies(query.efficiency);
+    std::vector<double> counts;
+    if (!query.p.empty()) std::ranges::copy(parse_counts(query.p, "--p"), std::back_inserter(counts));
+    Warnings warnings;
+    const FileTimings read = timings_of(query.file, warnings);
+    const bool has_size = !read.columns.size.empty();
+    if (!has_size && !targets.empty())
+        throw InputError(query.file.path + " has no column of sizes, which isoefficiency needs: name one with --size");
+    if (!query.weak) require_shared_size(read);
+    const auto work = query.work.empty() ? std::vector<double>{} : typed_work(read, query.work);
+
+    Answer result;
+    std::set<std::string> baselines;
+    std::set<std::string> work_sources;
+    for (const TimedSeries& series : read.all_series) {
+        if (read.all_series.size() > 1 && query.baseline > 0 &&
+            std::ranges::count(series.timings, query.baseline, &Timing::p) == 0) {
+            warnings.push_back(fmt::format("the series of {} is left out: it has no p = {:g}",
+                                           read.data.place(series.rows.front()), query.baseline));
+            continue;
+        }
+        const MeasuredScaling scaling(series.timings, query.baseline, {});
+        const double baseline_p = scaling.about().baseline_p;
+        const bool has_kinds =
+            is_fft(display(read.data.at("workload").cells[series.rows.front()])) && read.columns.size != "batch";
+        Table part = query.weak        ? weak_table(series.timings,
+                                                    work_of_series(read, series, work, baseline_p, work_sources), baseline_p)
+                     : targets.empty() ? speedup_table(scaling)
+                     : has_kinds       ? isoefficiency_by_size_kind(series.timings, baseline_p, targets, counts)
+                                       : isoefficiency_table(scaling, targets, counts);
+        Names key;
+        std::ranges::transform(series.key, std::back_inserter(key), [](const Cell& cell) { return display(cell); });
+        for (const auto& [fact, value] : part.summary)
+            result.table.summary.emplace_back(read.all_series.size() == 1 ? fact : fact + " of " + join(key, " "),
+                                              value);
+        for (auto& row : part.rows) row.front() = has_size ? row.front() : Cell{};
+        add_series_rows(result.table, read.by, series.key, part);
+        baselines.insert(query.weak ? weak_baseline : scaling.about().baseline);
+    }
+    if (baselines.empty()) throw InputError(fmt::format("the baseline p = {:g} was not timed", query.baseline));
+    for (auto& row : result.table.rows) row.resize(result.table.columns.size());
+    asker.warn_of(warnings);
+
+    const TableOptions stated = read.input.plan.value_or(
+        TableOptions{has_size ? read.columns.size : "none", read.columns.procs, read.columns.time});
+    auto& summary = result.table.summary;
+    summary.emplace_back("baseline", baselines.size() == 1 ? *baselines.begin()
+                                                           : "Baseline: each series' smallest p, at the same size.");
+    summary.emplace_back("columns", std::string(trim(stated.arguments())));
+    if (query.weak)
+        summary.emplace_back("work",
+                             query.work.empty() ? join({work_sources.begin(), work_sources.end()}, "; ") : query.work);
+    if (read.columns.size == "batch") summary.emplace_back("n_counts", "the batch");
+    if (!std::ranges::all_of(read.input.snapshot.points, &Point::has_unit))
+        summary.emplace_back("time_unit", "unknown, so `seconds` is in the file's own unit; --time-unit states it");
+    std::ranges::copy_if(result.table.columns, std::back_inserter(result.brief), [&](const std::string& name) {
+        return !targets.empty() || (name != "efficiency_low" && name != "efficiency_high" &&
+                                    (name != "baseline_p" || baselines.size() > 1));
+    });
+    return result;
+}
+
+}  // namespace isoscope

@@ -1,0 +1,34 @@
+// Speedup, efficiency and isoefficiency from times at several sizes and counts of processors.
+#pragma once
+
+#include "core/analysis/tables/table_input.hpp"
+#include "core/query/input_file.hpp"
+#include "core/query/query.hpp"
+
+namespace isoscope {
+
+struct ScaleQuery {
+    InputFile file;
+    std::string efficiency;
+    double baseline = 0;
+    /// Weak scaling, with work as a formula over n, p and the columns.
+    bool weak = false;
+    std::string work = {};
+    /// A LIST of the counts of processors to find the required size at.
+    std::string p = {};
+};
+
+/// A file's times by size and processors.
+struct FileTimings {
+    InputPoints input;
+    Dataset data = {};
+    TimingColumns columns = {};
+    /// The columns that tell the series apart.
+    Names by = {};
+    std::vector<TimedSeries> all_series = {};
+};
+FileTimings timings_of(const InputFile& file, Warnings& warnings);
+
+Answer answer(const ScaleQuery& query, const Asker& asker = {});
+
+}  // namespace isoscope

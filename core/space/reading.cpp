@@ -1,0 +1,52 @@
+#include "core/space/reading.hpp"
+
+namespace isoscope {
+namespace {
+
+std::deque<Reading>& reading_list() {
+    static std::deque<Reading> all;
+    return all;
+}
+
+using enum Reading::Pooling;
+using enum Reading::Column;
+
+}  // namespace
+
+const std::deque<Reading>& declared_readings() {
+    return reading_list();
+}
+
+const Reading* find_reading(std::string_view name) {
+    const auto found = std::ranges::find(declared_readings(), name, &Reading::name);
+    return found == declared_readings().end() ? nullptr : &*found;
+}
+
+const Reading& declare(Reading reading) {
+    return reading_list().emplace_back(std::move(reading));
+}
+
+const Reading& reading::plan_seconds =
+    declare({"plan_seconds", "Planning, once; not part of seconds", "planning", latest, full});
+const Reading& reading::upload_seconds =
+    declare({"upload_seconds", "The whole input to the GPU, not overlapped", "upload", latest, full});
+const Reading& reading::kernel_seconds =
+    declare({"kernel_seconds", "The computation alone, data already on the device", "kernel", latest, brief});
+const Reading& reading::download_seconds =
+    declare({"download_seconds", "The whole output from the GPU, not overlapped", "download", latest, full});
+const Reading& reading::communication_seconds =
+    declare({"communication_seconds", "The slowest rank's time in sending, receiving and waiting", "communication",
+             latest, brief});
+const Reading& reading::error = declare({"error", "Relative L2 distance from the reference", "", greatest, brief});
+const Reading& reading::busy_share =
+    declare({"busy_share", "The share of the cores' time that other programs took", "", mean, full});
+const Reading& reading::occupancy =
+    declare(Reading{"occupancy", "A shaped CUDA kernel's resident threads, over the most that fit"});
+const Reading& reading::operations_per_sm_cycle =
+    declare(Reading{"operations_per_sm_cycle", "A shaped CUDA kernel's work in one cycle of one multiprocessor"});
+
+const Reading& reading::deviation_seconds =
+    declare(Reading{"deviation_seconds", "The standard deviation of the runs that an imported time is the mean of"});
+const Reading& reading::runs = declare(Reading{"runs", "How many runs an imported time is the mean of"});
+
+}  // namespace isoscope

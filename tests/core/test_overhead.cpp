@@ -1,0 +1,87 @@
+// The isoefficiency function that is fitted to timings.
+#include <random>
+
+#include "core/analysis/scaling/measured_scaling.hpp"
+#include "tests/support/support.hpp"
+
+using namespace isoscope;
+
+namespace {
+
+std::vector<Timing> timed(const std::function<double(double n, double p)>& seconds, int first, int last,
+                          const std::vector<double>& counts) {
+    std::vector<Timing> timings;
+    for (const double p : counts) {
+        for (int k = first; k <= last; ++k) timings.push_back({std::ldexp(1, k), p, {1, seconds(std::ldexp(1, k), p)}});
+    }
+    return timings;
+}
+
+/// Adding n numbers on a hypercube, from Grama and others' textbook: n = E/(1 − E)·2p·log₂p.
+double adding(double n, double p) {
+    return n / p + 2 * std::log2(p);
+}
+
+}  // namespace
+
+class TestOverhead : public QObject {
+    Q_OBJECT
+
+private slots:
+    void the_textbooks_function_is_found() {
+        const MeasuredScaling scaling(timed(adding, 5, 14, {1, 2, 4, 8, 16}), 0, {});
+        QCOMPARE(scaling.model().growth(), "W = Θ(p·log p)");
+        QVERIFY(scaling.model().doubt().empty());
+        const Estimate far = scaling.required_size(0.8, 256);
+        VERIFY_CLOSE(far.value, 4 * 2 * 256 * 8, 1e-3);
+        QVERIFY(far.extrapolated && !scaling.required_size(0.8, 8).extrapolated);
+    }
+
+    void cannons_algorithm_needs_p_to_the_three_halves() {
+        const auto cannon = [](double n, double p) { return n * n * n / p + 20 * n * n * (std::sqrt(p) - 1) / p; };
+        QCOMPARE(MeasuredScaling(timed(cannon, 4, 10, {1, 4, 16, 64}), 0, {}).model().growth(), "W = Θ(p^1.5)");
+    }
+
+    void an_efficiency_above_the_ceiling_has_no_size() {
+        const auto amdahl = [](double n, double p) { return 0.1 * n + 0.9 * n / p + 50 * std::log2(p); };
+        const MeasuredScaling scaling(timed(amdahl, 8, 13, {1, 2, 4, 8}), 0, {});
+        VERIFY_CLOSE(scaling.model().ceiling(8), 1 / 1.7, 1e-3);
+        QVERIFY(!scaling.required_size(0.6, 8).exists() && scaling.required_size(0.55, 8).exists());
+    }
+
+    void one_parallel_count_cannot_show_the_order() {
+        const MeasuredScaling scaling(timed(adding, 5, 14, {1, 8}), 0, {});
+        QVERIFY(!scaling.model().doubt().empty());
+        const Estimate far = scaling.required_size(0.8, 256);
+        QVERIFY(far.low <= 16384 && 16384 <= far.high && far.high > 10 * far.low);
+    }
+
+    void a_cliff_is_followed_and_not_smoothed_over() {
+        const auto cached = [](double n, double p) { return adding(n, p) * (n / p > 500 ? 3 : 1); };
+        const MeasuredScaling scaling(timed(cached, 5, 14, {1, 2, 4, 8}), 0, {});
+        QVERIFY(!scaling.model().misfit().empty());
+        VERIFY_CLOSE(scaling.required_size(0.8, 8).value, 192, 1e-6);
+        QVERIFY(!scaling.required_size(0.8, 64).exists());
+    }
+
+    void intervals_cover_the_true_size() {
+        std::mt19937 random(19);
+        std::lognormal_distribution<> noise(0, 0.05);
+        int near = 0;
+        int far = 0;
+        for (int trial = 0; trial < 100; ++trial) {
+            const auto noisy = [&](double n, double p) { return adding(n, p) * noise(random); };
+            const MeasuredScaling scaling(timed(noisy, 4, 13, {1, 2, 4, 8, 16, 32}), 0, {});
+            const auto covers = [&](double p) {
+                const Estimate size = scaling.required_size(0.8, p);
+                return size.low <= 8 * p * std::log2(p) && 8 * p * std::log2(p) <= size.high ? 1 : 0;
+            };
+            near += covers(16);
+            far += covers(256);
+        }
+        QVERIFY2(near >= 88 && far >= 88, qPrintable(QString("%1 and %2 of 100").arg(near).arg(far)));
+    }
+};
+
+QTEST_APPLESS_MAIN(TestOverhead)
+#include "test_overhead.moc"
