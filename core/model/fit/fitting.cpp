@@ -10,6 +10,7 @@
 #include "core/model/fit/transfer.hpp"
 #include "core/model/fit/trees.hpp"
 #include "core/model/fit/validation.hpp"
+#include "core/model/fit/beyond.hpp"
 
 namespace isoscope {
 namespace {
@@ -17,13 +18,19 @@ namespace {
 /// Validation stops here: more points would tell it nothing new.
 constexpr std::size_t most_points = 100'000;
 
-Fit fit_by(const Observations& points, const std::string& method) {
+constexpr double exact_error = 1e-6;
+
+/// `auto` gives the other methods a trend too, where the inputs are few numbers.
+Fit fit_by(const Observations& points, const std::string& method, bool has_trend = false) {
+    const auto finished = [&](const Observations& seen, const Model& model) {
+        return with_transfer(seen, has_trend ? with_trend(seen, model, false) : model);
+    };
     if (method == "scaling")
         return cross_validate(
             points, [](const Observations& seen, bool) { return fit_scaling_law(seen); }, method);
     if (method == "trees")
         return cross_validate(
-            points, [](const Observations& seen, bool) { return with_transfer(seen, fit_trees(seen)); }, method);
+            points, [&](const Observations& seen, bool) { return finished(seen, fit_trees(seen)); }, method);
     if (method == "polynomial") {
         Fit whole = fit_polynomial(points);
         if (points.groups.empty()) return whole;
@@ -36,7 +43,7 @@ Fit fit_by(const Observations& points, const std::string& method) {
     const auto fitter = [&](const Observations& seen, bool is_whole) {
         StepwiseFit made = fit_stepwise(seen);
         if (is_whole) reports = std::move(made.reports);
-        return with_transfer(seen, made.model);
+        return finished(seen, made.model);
     };
     Fit fit = cross_validate(points, fitter, method);
     fit.reports = std::move(reports);
@@ -44,7 +51,6 @@ Fit fit_by(const Observations& points, const std::string& method) {
 }
 
 Fit fit_best(const Observations& points) {
-    constexpr double exact_error = 1e-6;
     const bool has_law = scaling_objection(points).empty();
     Table compared{.columns = {"method", "cv_error", "chosen"}};
     Fit best;
@@ -58,6 +64,7 @@ Fit fit_best(const Observations& points) {
         const double margin = is_enough && best.method != "scaling" ? 0.95 : is_enough ? 0.8 : 0.5;
         if (!best.model || fit.cv_error < margin * best.cv_error) best = std::move(fit);
     }
+    if (has_law && best.method != "scaling" && best.cv_error >= exact_error) best = fit_by(points, best.method, true);
     for (auto& row : compared.rows) row.emplace_back(row.front() == Cell{best.method});
     best.reports.emplace_back("methods", compared);
     return best;

@@ -123,7 +123,9 @@ private:
         Law law{terms, projection.coefficients(), misfit(squares, terms.size()),
                 squares < 100 * exact_variance * static_cast<double>(count_)};
         for (std::size_t k = 0; k < terms.size(); ++k) {
-            law.score += cost_of(terms[k]) + (law.coefficients[k] >= 0 ? 0 : terms[k] == Term{} ? 5 : 12);
+            // No work takes negative time. The cost grows with the points, or enough of them would always outweigh it.
+            const double against_physics = terms[k] == Term{} ? 5 : 12 + static_cast<double>(count_);
+            law.score += cost_of(terms[k]) + (law.coefficients[k] >= 0 ? 0 : against_physics);
             law.coefficients[k] *= unit_;
         }
         return law;

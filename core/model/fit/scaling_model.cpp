@@ -10,7 +10,7 @@
 #include "core/base/latex.hpp"
 #include "core/base/size_kind.hpp"
 #include "core/base/text.hpp"
-#include "core/model/fit/continuation.hpp"
+#include "core/model/fit/beyond.hpp"
 #include "core/model/fit/input_space.hpp"
 #include "core/model/fit/law_search.hpp"
 
@@ -61,17 +61,28 @@ struct Pieces {
 Pieces find_pieces(const LawSearch& search, const Observations& points, const Rows& rows, int depth = 0) {
     constexpr std::size_t least_levels = 4;
     constexpr std::size_t most_cuts = 16;
+constexpr std::size_t most_cut_points = 160;
     Pieces whole{search.best(rows, Effort::full)};
     if (whole.law.is_exact || depth == 3) return whole;
 
     Pieces split;
-    const auto side_of = [&](std::size_t input, double below, bool is_low) {
-        Rows side;
-        std::ranges::copy_if(rows, std::back_inserter(side),
+    const auto side_of = [&](const Rows& all, std::size_t input, double below, bool is_low) {
+Rows side;
+std::ranges::copy_if(all, std::back_inserter(side),
                              [&](std::size_t row) { return (points.inputs[row][input] <= below) == is_low; });
         return side;
     };
-    for (std::size_t input = 0; input < points.names.size(); ++input) {
+    // A cut's place shows in a sample, which is far quicker to search in several inputs.
+Rows sample;
+for (const std::size_t index : shuffled(rows.size())) {
+  if (points.names.size() == 1 || sample.size() < most_cut_points) sample.push_back(rows[index]);
+}
+std::ranges::sort(sample);
+const auto score_of = [&](std::size_t input, double below, bool is_low) {
+  const Rows side = side_of(sample, input, below, is_low);
+  return side.empty() ? INFINITY : search.best(side, Effort::quick).score;
+};
+for (std::size_t input = 0; input < points.names.size(); ++input) {
         const auto levels = points.rows(rows).levels(input);
         if (levels.size() < 2 * least_levels) continue;
         // Coarse cuts first, then finer ones around the best.
@@ -81,9 +92,8 @@ Pieces find_pieces(const LawSearch& search, const Observations& points, const Ro
             step = (last - first) / most_cuts + 1;
             std::pair best{double{INFINITY}, first};
             for (std::size_t cut = first; cut <= last; cut += step) {
-                const double score = search.best(side_of(input, levels[cut - 1], true), Effort::quick).score +
-                                     search.best(side_of(input, levels[cut - 1], false), Effort::quick).score;
-                best = std::min(best, {score, cut});
+                const double score = score_of(input, levels[cut - 1], true) + score_of(input, levels[cut - 1], false);
+best = std::min(best, {score, cut});
             }
             const auto [score, cut] = best;
             if (score < split.law.score)
@@ -92,18 +102,19 @@ Pieces find_pieces(const LawSearch& search, const Observations& points, const Ro
             last = std::min(last, cut + step);
         }
     }
-    if (std::isinf(split.law.score)) return whole;
+    // Most cuts gain nothing, and the search of both sides costs twice what the whole did.
+if (!(split.law.score < search.best(sample, Effort::quick).score)) return whole;
     for (const bool is_low : {true, false})
-        split.sides.push_back(find_pieces(search, points, side_of(split.input, split.below, is_low), depth + 1));
+        split.sides.push_back(find_pieces(search, points, side_of(rows, split.input, split.below, is_low), depth + 1));
     split.law.score = split.sides[0].law.score + split.sides[1].law.score + 2 * std::log(rows.size()) + cost_of_a_case;
     split.law.is_exact = split.sides[0].law.is_exact && split.sides[1].law.is_exact;
     return split.law.score < whole.law.score ? split : whole;
 }
 
 /// A law for some points, and the factor by which their neighbours lie off it.
-class Curve {
+class Curve : public TimeModel {
 public:
-    explicit Curve(const Observations& points) : space_(points) {
+    explicit Curve(const Observations& points) : names_(points.names), space_(points) {
         const LawSearch search(points);
         pieces_ = find_pieces(search, points, points.all_rows());
         if (pieces_.law.is_exact || points.size() < 5) return;
@@ -123,42 +134,17 @@ public:
         const double slope = squares > 0 ? products / squares : 0;
         // Fitting a law leaves its offsets less alike than they are, and most so along one input.
         trust_ = std::min(places_.empty() ? (slope > 0.3 ? slope : 0) : std::max(slope + 0.6, 0.0), 1.0);
-        if (!places_.empty() && points.size() >= 8 && points.inputs.front()[0] > 0) weigh_continuation(search, points);
-    }
+        }
 
-    double at(std::span<const double> values) const {
-        const double value =
-            pieces_.at({values.begin(), values.end()}) * (trust_ > 0 ? std::exp(trust_ * offset_at(values)) : 1);
-        if (!continuation_ || values[0] <= last_input_) return value;
-        return value * std::pow(continuation_->at(values[0]) / value, continuation_weight_);
+    std::vector<std::string> parameters() const override { return names_; }
+    Formula formula() const override { return pieces_.law.formula(names_); }
+    Estimate predict(std::span<const double> values) const override {
+        return {pieces_.at({values.begin(), values.end()}) * (trust_ > 0 ? std::exp(trust_ * offset_at(values)) : 1)};
     }
     const Pieces& pieces() const { return pieces_; }
-    bool is_corrected() const { return trust_ > 0 || continuation_; }
 
 private:
-    /// The last law and the continuation each foretell the last few points, and count by how well they did.
-    void weigh_continuation(const LawSearch& search, const Observations& points) {
-        double first = -INFINITY;
-        for (const Pieces* last = &pieces_; !last->sides.empty(); last = &last->sides.back()) first = last->above;
-        Rows rows = points.all_rows();
-        std::erase_if(rows, [&](std::size_t row) { return points.inputs[row][0] < first; });
-        rows.resize(rows.size() - std::min<std::size_t>(rows.size() / 3, 3));
-        const Law law = search.best(rows, Effort::quick);
-        const Continuation earlier(points, rows.back() + 1);
-        double law_squares = 0;
-        double continuation_squares = 0;
-        for (std::size_t row = rows.back() + 1; row < points.size(); ++row) {
-            law_squares += std::fmin(std::pow(std::log(law.at(points.inputs[row]) / points.targets[row]), 2), 10);
-            continuation_squares += std::pow(std::log(earlier.at(points.inputs[row][0]) / points.targets[row]), 2);
-        }
-        // So few points must favour the law clearly before it is believed.
-        constexpr double handicap = 16;
-        continuation_weight_ = handicap * law_squares / (handicap * law_squares + continuation_squares);
-        if (continuation_weight_ > 0.2) continuation_.emplace(points, points.size());
-        last_input_ = points.inputs.back()[0];
-    }
-
-    /// In one input, along the line between the two points around it. In more, by inverse squares of distance.
+/// In one input, along the line between the two points around it. In more, by inverse squares of distance.
     double offset_at(std::span<const double> values, std::optional<std::size_t> left_out = {}) const {
         if (!places_.empty()) {
             const double x = space_.position(0, values[0]);
@@ -178,14 +164,22 @@ private:
         return sum / weights;
     }
 
-    InputSpace space_;
-    Pieces pieces_;
+    std::vector<std::string> names_;
+InputSpace space_;
+Pieces pieces_;
     std::vector<double> places_;
     std::vector<double> offsets_;
     double trust_ = 0;
-    std::optional<Continuation> continuation_;
-    double continuation_weight_ = 0;
-    double last_input_ = 0;
+    };
+
+/// A curve, and what predicts with it.
+struct Case {
+    explicit Case(const Observations& points)
+        : curve(std::make_shared<Curve>(points)), model(pieces().law.is_exact ? curve : with_trend(points, curve, true)) {}
+    const Pieces& pieces() const { return curve->pieces(); }
+
+    std::shared_ptr<const Curve> curve;
+    Model model;
 };
 
 class ScalingModel : public TimeModel {
@@ -201,7 +195,7 @@ public:
     Estimate predict(std::span<const double> values) const override {
         const auto curve = curves_.find(size_input_ ? size_kind(values[*size_input_]) : SizeKind{});
         if (curve == curves_.end()) return Estimate::none(unmeasured(size_kind(values[size_input_.value_or(0)])));
-        return {curve->second.at(values)};
+        return curve->second.model->predict(values);
     }
 
     Formula formula() const override {
@@ -213,7 +207,7 @@ public:
             for (const auto& [piece, bounds] : cases) {
                 Formula law = piece->formula(names_);
                 const Formula condition = condition_of(kind, bounds);
-                if (curve.is_corrected()) law = {"(" + law.text + ")·r", "\\left(" + law.latex + "\\right) r"};
+                if (!curve.pieces().law.is_exact) law = {"(" + law.text + ")·r", "\\left(" + law.latex + "\\right) r"};
                 if (condition.text.empty()) return law;
                 texts.push_back(law.text + " for " + condition.text);
                 latex.push_back(law.latex + " & " + condition.latex);
@@ -254,7 +248,7 @@ private:
             kinds[size_kind(points.inputs[row][input])].push_back(row);
         const auto has_a_law = [&](const auto& kind) { return points.rows(kind.second).levels(input).size() >= 3; };
         if (std::ranges::count_if(kinds, has_a_law) < 2) return;
-        std::map<SizeKind, Curve> apart;
+        std::map<SizeKind, Case> apart;
         double sum = cost_of_a_case;
         for (const auto& kind : kinds) {
             // A size or two must not spoil the others' laws, and cannot have one of their own.
@@ -269,7 +263,7 @@ private:
     std::vector<std::string> names_;
     /// By the kind of that input's size, if kinds differ.
     std::optional<std::size_t> size_input_;
-    std::map<SizeKind, Curve> curves_;
+    std::map<SizeKind, Case> curves_;
 };
 
 }  // namespace

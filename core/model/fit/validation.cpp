@@ -90,9 +90,16 @@ public:
         if (!is_usable(result.value))
             return {.extrapolated = result.extrapolated,
                     .note = result.note.empty() ? "the model gives no positive value here" : result.note};
-        if (std::isnan(scale_)) return {.value = result.value, .extrapolated = result.extrapolated};
-        // The folds say nothing of a machine that none of them lacked.
-        if (result.low < result.high) return result;
+        const bool has_interval = result.low < result.high;
+        if (std::isnan(scale_)) return has_interval ? result : Estimate{.value = result.value, .extrapolated = result.extrapolated};
+        // The folds say nothing of a machine that none of them lacked, and little of what lies beyond them all.
+        if (has_interval && !result.note.empty()) return result;
+        if (has_interval) {
+            const double noise = std::exp(std::min(scale_ * std::sqrt(variance(values, 0)), 0.25));
+            result.low = std::min(result.low, result.value / noise);
+            result.high = std::max(result.high, result.value * noise);
+            return result;
+        }
 
         double disagreement = 0;
         for (auto model = models_.begin() + 1; model != models_.end() && excess > 0; ++model) {
@@ -101,7 +108,7 @@ public:
                             static_cast<double>(models_.size() - 1);
         }
         const double gap = space_.neighbours(values, 1).front().distance;
-        const double steps = excess / usual_gap_;
+const double steps = excess / usual_gap_;
         // A real machine may change beyond the data, however smooth it was within. An exact law stays exact.
         const double surprise = std::min(9 * mean_square_, 0.09 * 0.09);
         const double width = std::min(
