@@ -52,7 +52,8 @@ void ProgressBar::say(const std::string& words) const {
 
 Asker ProgressBar::asker(std::stop_token stop) {
     return {[this](const std::string& warning) { say("warning: " + warning); },
-            [this](const std::string& news) { say(news); }, observer(), std::move(stop)};
+            [this](const std::string& news) { say(news); }, observer(), std::move(stop),
+            [this](double done, const std::string& doing) { show(static_cast<std::size_t>(100 * done), 100, doing); }};
 }
 
 }  // namespace isoscope

@@ -17,6 +17,7 @@
 #include <QVBoxLayout>
 
 #include "core/analysis/scaling/measured_scaling.hpp"
+#include "ui/pages/compare_page.hpp"
 #include "ui/pages/design_page.hpp"
 #include "ui/pages/devices_page.hpp"
 #include "ui/pages/explore_page.hpp"
@@ -135,7 +136,7 @@ void MainWindow::add_pages() {
     connect(start, &StartPage::import_wanted, commands_.find("import"), &QAction::trigger);
     connect(start, &StartPage::model_wanted, this, [this] {
         bench_.choose_subject(
-            std::ranges::find(bench_.document.catalogue()->subjects(), MppKind::cube, &Subject::formula)->id);
+            std::ranges::find(bench_.document.catalogue()->subjects(), MppKind::cube, &Subject::built_in)->id);
         show_tab(Tab::explore);
     });
     const auto commands = [this](std::initializer_list<const char*> names) {
@@ -155,7 +156,8 @@ void MainWindow::add_pages() {
         {"Gather", new GatherPage(bench_)},
         {"Fit", new FitPage(bench_)},
         {"Model", new ModelPage(bench_, commands({"latex", "report"}))},
-        {"Points", new PointsPage(bench_, commands({"undo", "latex"}))}};
+        {"Points", new PointsPage(bench_, commands({"undo", "latex"}))},
+        {"Compare", new ComparePage(bench_)}};
     for (const auto& [name, added] : pages) {
         const int index = tabs_->addTab(name);
         const QKeySequence keys(index < 9 ? QString("Ctrl+%1").arg(index + 1) : QString("Ctrl+Shift+%1").arg(name[0]));

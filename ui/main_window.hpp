@@ -18,7 +18,21 @@ void set_up_application();
 
 class MainWindow : public QMainWindow {
 public:
-    enum class Tab { start, measure, explore, figures, hybrid, design, devices, ranks, gather, fit, model, points };
+    enum class Tab {
+        start,
+        measure,
+        explore,
+        figures,
+        hybrid,
+        design,
+        devices,
+        ranks,
+        gather,
+        fit,
+        model,
+        points,
+        compare
+    };
 
     MainWindow();
     ~MainWindow() override;

@@ -15,6 +15,9 @@ Command compare_command(CLI::App& app) {
     add_row_options(app, options->file.options);
     add_role_options(app, options->file.options);
     add_selection_options(app, options->file.selection);
+    app.add_option("--before-system", options->before_system, "The one system of the first file to compare")
+        ->excludes("--study");
+    app.add_option("--after-system", options->after_system, "The one system of the second")->excludes("--study");
     app.footer(R"(The ratio is the time after over the time before, with a 95% interval.
 
 Examples:

@@ -23,9 +23,16 @@ Command mpp_command(CLI::App& app) {
     add_selection_options(app, options->selection);
     for (const char* flag : {"--placement", "--planner"}) app.get_option(flag)->needs(study);
     for (const char* flag : {"--workload", "--memory"}) app.remove_option(app.get_option(flag));
+    auto* formula = app.add_option("--formula", options->formula, "Your own T(n, p), in place of a built-in model");
+    for (const char* flag :
+         {"--algorithm", "--topology", "--tc", "--tc-from", "--ts", "--tw", "--link-from", "--gather"})
+        formula->excludes(flag);
+    add_constant_option(app, options->set)->needs(formula)->allow_extra_args();
+    app.add_option("--serial", options->serial, "The serial time; the formula at p = 1 if not given")->needs(formula);
     app.footer(R"(Examples:
   isoscope-cli mpp --tc 2e-9 --ts 25e-9 --tw 4e-9 --p 2^2:2^10:x4 --n 2^20
-  isoscope-cli mpp --algorithm transpose --tc-from my.isoscope --ts 1e-6 --tw 1e-9 --p 4,64,1024 --efficiency 0.5,0.8)");
+  isoscope-cli mpp --algorithm transpose --tc-from my.isoscope --ts 1e-6 --tw 1e-9 --p 4,64,1024 --efficiency 0.5,0.8
+  isoscope-cli mpp --formula 'tc*n^3/p + ts*log2(p)' --set tc=1e-9 --set ts=2e-6 --p 64,256 --efficiency 0.7)");
     return asking(options);
 }
 

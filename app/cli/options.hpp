@@ -18,4 +18,7 @@ void add_file_options(CLI::App& app, InputFile& file);
 void add_row_options(CLI::App& app, TableOptions& options);
 void add_role_options(CLI::App& app, TableOptions& options, const char* time_flags = "--time");
 
+/// `--set NAME=VALUE`, for the constants of a formula.
+CLI::Option* add_constant_option(CLI::App& app, Names& settings);
+
 }  // namespace isoscope

@@ -8,13 +8,18 @@ Command scale_command(CLI::App& app) {
     const auto options = std::make_shared<ScaleQuery>();
     add_file_options(app, options->file);
     add_role_options(app, options->file.options);
-    app.add_option("--baseline", options->baseline, "The p that speedup is taken against; the smallest if not given")
+    app.add_option("--baseline", options->baseline,
+                   "The p that speedup is taken against; if not given, the smallest, unless it ran few of the sizes")
         ->check(CLI::PositiveNumber);
     auto* efficiency = app.add_option("--efficiency", options->efficiency,
                                       "LIST of efficiencies, to find the smallest n for at each p");
     app.add_option("--p", options->p,
                    "LIST of the counts of processors to find it for; those that were timed if not given")
         ->needs(efficiency);
+    auto* formula =
+        app.add_option("--formula", options->formula, "Your own T(n, p) to solve on; its other names are fitted")
+            ->needs(efficiency);
+    add_constant_option(app, options->set)->needs(formula);
     auto* weak =
         app.add_flag("--weak", options->weak, "Weak scaling: the rate of work on each processor, over the baseline's")
             ->excludes(efficiency);

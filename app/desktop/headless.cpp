@@ -20,6 +20,9 @@ public:
     explicit Source(CLI::App& app) {
         app.add_option("study", study_, "The study; without one there are only the analytic models");
         app.add_option("--view", saved_view_, "Start from a view that is saved in the study");
+        auto* formula =
+            app.add_option("--formula", typed_.time, "Your own T(n, p) as the subject, with its constants from --set");
+        app.add_option("--serial", typed_.serial, "Its serial time; the formula at p = 1 if not given")->needs(formula);
         for (const ViewOption* option : view_options()) {
             CLI::Option* flag = app.add_option("--" + option->name, given_[option], option->help);
             flag->allow_extra_args(false)->default_str(option->fallback)->group("The view");
@@ -53,12 +56,17 @@ public:
         }
         Snapshot snapshot = study_.empty() ? Snapshot{} : Study::open(study_).snapshot();
         for (const std::string& other : view[option::overlay]) overlay(snapshot, other);
-        return {std::make_unique<Catalogue>(std::move(snapshot)), view};
+        if (!typed_.time.empty()) {
+            snapshot.formulas["formula"] = typed_;
+            if (!view.has(option::subject)) view.set(option::subject, "formula");
+        }
+        return {std::make_unique<Catalogue>(std::move(snapshot), study_), view};
     }
 
 private:
     std::string study_;
     std::string saved_view_;
+    TypedFormula typed_;
     std::map<const ViewOption*, Names> given_;
 };
 

@@ -19,6 +19,9 @@ Figure heat_map(const Scene& scene, Quantity quantity);
 Figure surface(const Scene& scene, Quantity quantity);
 Figure winner_map(const Scene& scene);
 
+// overhead_figure.cpp
+Figure overhead_figure(const Scene& scene);
+
 // law_figures.cpp
 Figure weak_scaling_figure(const Scene& scene);
 Figure karp_flatt_figure(const Scene& scene);

@@ -9,8 +9,10 @@
 #include "core/analysis/ranks/rank_scalability.hpp"
 #include "core/analysis/scaling/hypercube_scalability.hpp"
 #include "core/analysis/scaling/measured_scaling.hpp"
+#include "core/analysis/scaling/typed_model.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/study/study.hpp"
 
 namespace isoscope {
 namespace {
@@ -28,8 +30,28 @@ public:
 
 }  // namespace
 
-Catalogue::Catalogue(Snapshot snapshot) : snapshot_(std::move(snapshot)), all_series_(find_series(snapshot_)) {
+TypedFormula with_constants(TypedFormula formula, const View& view) {
+    const Constants given = parse_constants(view[option::set]);
+    for (const std::string& name : TypedModel::constants_in(formula)) {
+        if (given.contains(name)) formula.constants[name] = given.at(name);
+    }
+    return formula;
+}
+
+Catalogue::Catalogue(Snapshot snapshot, std::filesystem::path study)
+    : snapshot_(std::move(snapshot)), study_(std::move(study)), all_series_(find_series(snapshot_)) {
     for (const Series& series : all_series_) add_subjects_of(series);
+    for (const auto& saved : snapshot_.formulas) {
+        const auto open = [&saved](const View& view, auto&&...) {
+            return typed_scalability(saved.first, TypedModel(with_constants(saved.second, view)), view[option::most_n],
+                                     view[option::most_p]);
+        };
+        subjects_.push_back({.id = saved.first == "formula" ? saved.first : "formula-" + slug(saved.first),
+                             .title = saved.first,
+                             .problem_key = "typed",
+                             .open = open,
+                             .typed = &saved.second});
+    }
     for (const MppAlgorithm& entry : mpp_algorithms()) {
         const auto open = [this, kind = entry.kind](const View& view, const HypercubeCosts& costs,
                                                     const std::stop_token& stop) {
@@ -43,7 +65,7 @@ Catalogue::Catalogue(Snapshot snapshot) : snapshot_(std::move(snapshot)), all_se
                              .title = entry.title,
                              .problem_key = "n, batch 1",
                              .open = open,
-                             .formula = entry.kind});
+                             .built_in = entry.kind});
     }
     std::map<std::string, int> uses;
     for (Subject& subject : subjects_) {
@@ -62,9 +84,14 @@ void Catalogue::add_subjects_of(const Series& series) {
                         .problem_key = series.problem_key(),
                         .series = &series,
                         .series_rank = static_cast<std::size_t>(&series - all_series_.data())};
-    const auto joining_points_of = [&series](const DeviceSet& device) {
-        return [&series, device](const View& view, auto&&...) -> Opened {
-            return device_scaling(series, device, view.has(option::baseline) ? view[option::baseline] : 0);
+    const auto joining_points_of = [this, &series](const DeviceSet& device) {
+        return [this, &series, device](const View& view, auto&&...) -> Opened {
+            // They are kept for the sake of their fitted model.
+            const double baseline = view.has(option::baseline) ? view[option::baseline] : 0;
+            const std::scoped_lock lock(mutex_);
+            Opened& entry = timings_[{&series, device, baseline}];
+            if (!entry) entry = device_scaling(series, device, baseline);
+            return entry;
         };
     };
 
@@ -127,7 +154,15 @@ std::shared_ptr<const SubjectFit> Catalogue::fit(const Subject& subject, const V
     const FitRequest request = fit_request(view);
     const std::scoped_lock lock(fit_mutex_);
     auto& entry = fits_[{subject.id, request}];
-    if (!entry) entry = std::make_shared<SubjectFit>(fit_subject(snapshot_, *subject.series, subject.device, request));
+    std::optional<Study> study;
+    const auto samples_of = [&](std::int64_t id) {
+        if (id == 0 || study_.empty()) return std::vector<Sample>{};
+        if (!study) study.emplace(Study::open(study_));
+        return study->samples(id);
+    };
+    if (!entry)
+        entry =
+            std::make_shared<SubjectFit>(fit_subject(snapshot_, *subject.series, subject.device, request, samples_of));
     return entry;
 }
 

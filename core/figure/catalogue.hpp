@@ -2,6 +2,7 @@
 // their model, and device by device.
 #pragma once
 
+#include <filesystem>
 #include <mutex>
 
 #include "core/analysis/hybrid/heterogeneous_scalability.hpp"
@@ -41,24 +42,37 @@ struct Subject {
     /// The curves come from the models of its devices, from the model of ranks, or from a formula.
     bool has_device_models = false;
     bool has_rank_model = false;
-    std::optional<MppKind> formula = {};
+    std::optional<MppKind> built_in = {};
+    const TypedFormula* typed = nullptr;
+
+    bool is_analytic() const { return series == nullptr; }
+    /// A typed formula's n is whatever its author means.
+    bool can_share_chart_with(const Subject& other) const {
+        return problem_key == other.problem_key ||
+               ((typed != nullptr || other.typed != nullptr) && has_curves && other.has_curves);
+    }
 
     /// Equal for subjects whose curves come about in the same way.
     auto sources() const {
-        return std::tuple(has_curves, has_device_models, has_rank_model, formula.has_value(), device);
+        return std::tuple(has_curves, has_device_models, has_rank_model, built_in.has_value(), typed != nullptr,
+                          device);
     }
     /// Whether the curves only join the points, with no model.
-    bool is_only_points() const { return has_curves && !has_device_models && !has_rank_model && !formula; }
+    bool is_only_points() const { return has_curves && !has_device_models && !has_rank_model && !is_analytic(); }
 };
+
+/// A typed formula with the view's values of its constants.
+TypedFormula with_constants(TypedFormula formula, const View& view);
 
 /// A catalogue never changes, so any thread may use it.
 class Catalogue {
 public:
-    explicit Catalogue(Snapshot snapshot = {});
+    /// `study` is the snapshot's file, for the samples of its points.
+    explicit Catalogue(Snapshot snapshot = {}, std::filesystem::path study = {});
 
     const Snapshot& snapshot() const { return snapshot_; }
     const std::vector<Series>& all_series() const { return all_series_; }
-    /// The study's, largest series first; then the analytic ones.
+    /// The study's, largest series first; then the typed formulas and the built-in ones.
     const std::vector<Subject>& subjects() const { return subjects_; }
     /// An empty id means the first. Throws InputError for an unknown one.
     const Subject& find(const std::string& id) const;
@@ -77,11 +91,13 @@ private:
     void add_subjects_of(const Series& series);
 
     Snapshot snapshot_;
+    std::filesystem::path study_;
     std::vector<Series> all_series_;
     std::vector<Subject> subjects_;
     mutable std::mutex mutex_;
     mutable std::mutex fit_mutex_;
     mutable GatherMemory gathers_;
+    mutable std::map<std::tuple<const Series*, DeviceSet, double>, std::shared_ptr<const Scalability>> timings_;
     mutable std::map<std::pair<std::string, FitRequest>, std::shared_ptr<const SubjectFit>> fits_;
     mutable std::map<std::pair<const Series*, ModelKind>, std::shared_ptr<const SoloModels>> models_;
 };

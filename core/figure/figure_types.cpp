@@ -16,8 +16,6 @@
 namespace isoscope {
 namespace {
 
-constexpr Need needs_formula{[](const Subject& subject) { return subject.formula.has_value(); },
-                             "This figure is of analytic models. Choose one as the subject."};
 constexpr Need needs_devices{
     [](const Subject& subject) { return subject.has_device_models; },
     "This figure needs measured devices. Open or measure a study, and choose a subject with all devices."};
@@ -25,7 +23,7 @@ constexpr Need needs_runs{[](const Subject& subject) { return subject.series != 
                           needs_devices.otherwise};
 constexpr Need needs_ranks{[](const Subject& subject) { return subject.has_rank_model; },
                            "This figure needs a transform that ran on ranks. Choose a subject with a model and runs."};
-constexpr Need needs_messages{[](const Subject& subject) { return subject.has_rank_model || subject.formula; },
+constexpr Need needs_messages{[](const Subject& subject) { return subject.has_rank_model || subject.built_in; },
                               needs_ranks.otherwise};
 constexpr Need needs_points{[](const Subject& subject) { return subject.series != nullptr; },
                             "A fit needs points. Measure or import some, and choose them as the subject."};
@@ -34,26 +32,32 @@ std::function<Figure(const Scene&)> of(Figure (*builder)(const Scene&, Quantity)
     return [=](const Scene& scene) { return builder(scene, quantity); };
 }
 
+/// For the figures that go on beyond the processors that were timed.
+std::function<Figure(const Scene&)> wide(Figure (*builder)(const Scene&, Quantity), Quantity quantity) {
+    return [=](const Scene& scene) { return builder(scene.beyond_timings(), quantity); };
+}
+
 void add_quantity(std::vector<FigureType>& types, Quantity quantity, const std::string& meaning) {
     const std::string group = name_of(quantity);
     const std::string name = lower(group);
     const bool required = quantity == Quantity::isoefficiency;
-    types.push_back({name + "-surface", group, "Surface", meaning, of(surface, quantity)});
-    types.push_back({name + "-map", group, "Heat map", meaning, of(heat_map, quantity)});
+    types.push_back({name + "-surface", group, "Surface", meaning, wide(surface, quantity)});
+    types.push_back({name + "-map", group, "Heat map", meaning, wide(heat_map, quantity)});
     types.push_back({name, group, "Curves", meaning,
-                     of(quantity == Quantity::efficiency ? curves_over_size : curves_over_p, quantity)});
+                     required ? wide(curves_over_p, quantity)
+                              : of(quantity == Quantity::efficiency ? curves_over_size : curves_over_p, quantity)});
     types.push_back({name + (required ? "-by-efficiency" : "-by-size"),
                      group,
                      "Slice at one p",
                      meaning,
-                     of(slice_over_argument, quantity),
+                     wide(slice_over_argument, quantity),
                      {},
                      true});
     types.push_back({name + "-by-p",
                      group,
                      required ? "Slice at the target" : "Slice at one size",
                      meaning,
-                     of(slice_over_p, quantity),
+                     wide(slice_over_p, quantity),
                      {},
                      true});
 }
@@ -66,20 +70,20 @@ std::vector<FigureType> all_types() {
          "Time",
          "Slice at one p",
          "Time against size, with the overlays",
-         of(slice_over_argument, Quantity::time),
+         wide(slice_over_argument, Quantity::time),
          {},
          true},
         {"time-by-p",
          "Time",
          "Slice at one size",
          "Time against p, with the overlays",
-         of(slice_over_p, Quantity::time),
+         wide(slice_over_p, Quantity::time),
          {},
          true},
         {"winner-map", "Time", "Which is fastest", "Which algorithm or system takes the least time, over size and p",
          winner_map},
-        {"overhead", "Time", "Overhead", "All processors' time that is not useful work: p·T − W",
-         of(curves_over_size, Quantity::overhead), &needs_formula},
+        {"overhead", "Time", "Overhead", "All processors' time that is not useful work: p·T − W, term by term",
+         overhead_figure},
         {"stages", "Time", "Where it goes", "Planning, transfers, computation and communication, timed apart",
          stages_figure, &needs_runs},
         {"shares", "Hybrid", "Each device's share", "The best split, beside the split that was run", shares_figure,
@@ -230,14 +234,14 @@ Figure build_figure(const Scene& scene, const std::string& name) {
                         : Figure{.title = type.label, .why_empty = what_it_needs(type, scene.entry)};
     figure.name = type.name;
     const bool compares = figure.kind == Figure::Kind::regions || (type.is_slice && !scene.overlays.empty());
-    // Only the figures that any subject has, and the overhead, are drawn from the subject with its gather.
+    // Only the figures that any subject has are drawn from the subject with its gather.
     const std::string& plain_title = scene.about().title_without_gather;
-    const bool has_gather = !plain_title.empty() && (type.need == nullptr || type.name == "overhead");
+    const bool has_gather = !plain_title.empty() && type.need == nullptr;
     if (!compares && !type.is_general)
         figure.title += " — " + (has_gather || plain_title.empty() ? scene.about().title : plain_title);
     if (scene.view[option::gather] != GatherMode::off && !type.is_general && !has_gather)
         figure.caption = "The gather is not included here. " + figure.caption;
-    if (!scene.entry.formula && !type.is_general) {
+    if (!scene.entry.is_analytic() && !type.is_general) {
         if (const std::string& warning = scene.entry.series->warning; !warning.empty())
             figure.caption = warning + ". " + figure.caption;
     }

@@ -17,7 +17,7 @@ constexpr MppCosts textbook_costs{2e-9, 2.5e-8, 4e-9};
 
 /// The transform or kernel whose operations a subject's speeds count; empty for imported times.
 std::string operations_of(const Subject& subject) {
-    if (subject.formula) return workload_of(*subject.formula);
+    if (subject.is_analytic()) return subject.built_in ? workload_of(*subject.built_in) : "";
     const Workload* workload = subject.series->definition;
     if (workload == nullptr) return {};
     return !workload->distribution ? workload->name : workload->order == 2 ? "dft" : "fft";
@@ -81,10 +81,10 @@ struct Opened {
 Opened open_alone(const Catalogue& catalogue, const Subject& subject, const Subject* beside, const View& view,
                   const std::stop_token& stop) {
     const HypercubeCosts costs =
-        subject.formula ? hypercube_costs(catalogue, *subject.formula, beside, view) : HypercubeCosts{};
+        subject.built_in ? hypercube_costs(catalogue, *subject.built_in, beside, view) : HypercubeCosts{};
     Opened opened{&subject, subject.open(view, costs, stop), operations_of(subject)};
     opened.own.work = opened.curves->about().work;
-    if (subject.formula) opened.own.unit_speed = update_operations(*subject.formula) / costs.constants.tc;
+    if (subject.built_in) opened.own.unit_speed = update_operations(*subject.built_in) / costs.constants.tc;
     opened.counts_processors = !subject.has_device_models && !subject.device.has("cuda");
     return opened;
 }
@@ -94,7 +94,7 @@ void mark_speeds(Opened& opened, const Catalogue& catalogue, const View& view) {
     const Subject& subject = *opened.subject;
     Restatement& own = opened.own;
     std::shared_ptr<const SoloModels> models;
-    if (!subject.formula) {
+    if (!subject.is_analytic()) {
         const Series& series = *subject.series;
         if (series.has_device_models()) models = catalogue.models(*subject.series, view);
         own.unit_speed = models ? models->unit_speed : processor_speed(series, own.work);
@@ -113,19 +113,20 @@ void mark_speeds(Opened& opened, const Catalogue& catalogue, const View& view) {
 /// On a chart of unlike processors, p is marked speed, and efficiency is by the view's definition for those.
 std::shared_ptr<const Scalability> in_unit_of(const Opened& first, const Opened& one, const View& view) {
     const Subject& subject = *one.subject;
+    if (subject.typed != nullptr) return one.curves;
     Restatement how = one.own;
     // Speeds at different algorithms cannot be compared, so then a core counts as a core.
     if (one.operations == first.operations) how.unit_speed = first.own.unit_speed;
     // On equal cores, the solo definition is the classical one.
     how.marks_efficiency =
-        !subject.formula && !subject.has_device_models && view[option::efficiency_kind] == EfficiencyKind::marked;
+        !subject.built_in && !subject.has_device_models && view[option::efficiency_kind] == EfficiencyKind::marked;
     const bool has_other_unit = std::abs(how.unit_speed / one.own.unit_speed - 1) > 1e-9;
     if (!how.marks_efficiency && !has_other_unit) return one.curves;
     how.p_name = first.curves->about().p_name;
     how.baseline =
         fmt::format("Its p is its marked speed in the chart's unit, {:.5g} of its own, and speedup is over that unit.",
                     how.unit_speed / one.own.unit_speed);
-    if (!subject.formula) how.baseline += " " + definition(view[option::efficiency_kind]);
+    if (!subject.built_in) how.baseline += " " + definition(view[option::efficiency_kind]);
     return restate(one.curves, how);
 }
 
@@ -160,7 +161,7 @@ HypercubeCosts hypercube_costs(const Catalogue& catalogue, MppKind kind, const S
 }
 
 const Subject* first_measured(std::span<const Subject* const> subjects) {
-    const auto found = std::ranges::find_if(subjects, [](const Subject* one) { return !one->formula; });
+    const auto found = std::ranges::find_if(subjects, [](const Subject* one) { return !one->is_analytic(); });
     return found == subjects.end() ? nullptr : *found;
 }
 
@@ -176,7 +177,9 @@ std::vector<std::shared_ptr<const Scalability>> open_together(const Catalogue& c
     std::vector<Opened> all;
     for (const Subject* subject : subjects) all.push_back(open_alone(catalogue, *subject, lead, common, stop));
     const bool is_mixed = all.size() > 1 && !std::ranges::all_of(all, &Opened::counts_processors);
-    const Opened& first = all.front();
+    // A typed formula has no speed, so its processors count as the chart's.
+    const Opened& first =
+        *std::ranges::min_element(all, {}, [](const Opened& one) { return one.subject->typed != nullptr; });
     for (Opened& one : all) {
         // Imported times have no count of work, but they were overlaid as times of the same problem.
         const Opened& counted =
@@ -197,7 +200,10 @@ std::vector<std::shared_ptr<const Scalability>> open_together(const Catalogue& c
         // One device's times were opened against the baseline already.
         if (!all[i].subject->has_curves || (all[i].subject->is_only_points() && !is_mixed)) continue;
         opened[i] = rebase(opened[i], common[option::baseline],
-                           is_mixed && all[i].operations == first.operations ? reference : nullptr);
+                           is_mixed && all[i].subject->typed == nullptr && &first == all.data() &&
+                                   all[i].operations == first.operations
+                               ? reference
+                               : nullptr);
     }
     return opened;
 }

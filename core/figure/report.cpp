@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/analysis/hybrid/forecast.hpp"
+#include "core/analysis/scaling/measured_scaling.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/base/version.hpp"
@@ -94,18 +95,33 @@ Section rank_errors_section(const Scene& scene) {
     return section;
 }
 
-Section isoefficiency_section(const Scene& scene) {
+/// What the model of work and overhead says of timings.
+Names growth_paragraphs(const OverheadModel& model) {
+    if (!model.misfit().empty()) return {fmt::format("The sizes follow the measurements, since {}.", model.misfit())};
+    Names paragraphs{fmt::format("Fitted to all the times: {}.", model.formula()),
+                     fmt::format("Growth: {}{}.", model.growth(),
+                                 model.cause().empty() ? "" : ", because of the term " + model.cause())};
+    if (!model.doubt().empty()) paragraphs.push_back(fmt::format("But {}.", model.doubt()));
+    return paragraphs;
+}
+
+Section isoefficiency_section(const Scene& timed) {
+    const Scene scene = timed.beyond_timings();
     const auto& about = scene.about();
     Section section{fmt::format("Isoefficiency at E = {:g}", scene.target)};
-    if (scene.entry.formula && !scene.view.has(option::baseline) && scene.view[option::gather] != GatherMode::network) {
-        const MppModel model(*scene.entry.formula, scene.costs(), scene.view[option::gather] == GatherMode::links);
+    if (scene.entry.built_in && !scene.view.has(option::baseline) &&
+        scene.view[option::gather] != GatherMode::network) {
+        const MppModel model(*scene.entry.built_in, scene.costs(), scene.view[option::gather] == GatherMode::links);
         section.paragraphs.push_back(fmt::format("The work W must grow as {}.", model.growth(scene.target)));
     }
-    section.table.columns = {"configuration", "p", "required " + about.size_name, "origin", "note"};
+    if (const auto* timings = dynamic_cast<const MeasuredScaling*>(timed.subject.get()))
+        section.paragraphs = growth_paragraphs(timings->model());
+    section.table.columns = {"configuration", "p", "required " + about.size_name, "low", "high", "origin", "note"};
     for (const std::size_t m : thinned(scene.subject->ladder(), 32)) {
         const Estimate size = evaluate(*scene.subject, Quantity::isoefficiency, {&scene.target, 1}, m).front();
         section.table.rows.push_back(
-            {about.machines[m].label, number_cell(about.machines[m].p), number_cell(size.value),
+            {about.machines[m].label, number_cell(about.machines[m].p), number_cell(size.value), number_cell(size.low),
+             number_cell(size.high),
              size.exists() ? Cell{to_string(size.origin) + (size.extrapolated ? ", extrapolated" : "")} : Cell{},
              text_cell(size.note)});
     }
@@ -204,7 +220,7 @@ std::vector<Chapter> build_report(const Catalogue& catalogue, const View& view, 
     if (!snapshot.peaks.empty())
         add_figures(chapters.front(), Scene(catalogue, view), {"peak-rates", "peak-bandwidths", "roofline"});
     for (const Subject* subject : exported_subjects(catalogue, view)) {
-        if (!view.has(option::subject) && subject->formula.value_or(MppKind::cube) != MppKind::cube) continue;
+        if (!view.has(option::subject) && subject->built_in.value_or(MppKind::cube) != MppKind::cube) continue;
         if (stop.stop_requested()) throw Cancelled();
         View of_subject = view;
         of_subject.set(option::subject, subject->id);

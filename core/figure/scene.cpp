@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "core/analysis/scaling/extended_scaling.hpp"
 #include "core/base/error.hpp"
 
 namespace isoscope {
@@ -58,7 +59,7 @@ Scene::Scene(const Catalogue& of, const View& seen, std::stop_token hurry)
       target(seen[option::efficiency]) {
     for (const std::string& id : view[option::with]) {
         const Subject& other = catalogue.find(id);
-        if (other.problem_key != entry.problem_key) {
+        if (!other.can_share_chart_with(entry)) {
             throw InputError(fmt::format(
                 "{} cannot share a chart with {}: the same size is not the same problem in both", other.id, entry.id));
         }
@@ -69,15 +70,23 @@ Scene::Scene(const Catalogue& of, const View& seen, std::stop_token hurry)
     overlays.erase(overlays.begin());
     sizes = choosable_sizes(*subject);
     size = view.has(option::size) ? view[option::size] : usual_size(*subject, sizes);
-    if (!entry.formula && !entry.series->takes(size)) {
+    if (!entry.is_analytic() && !entry.series->takes(size)) {
         size = std::ranges::min(sizes, {}, [&](double timed) { return std::abs(std::log(timed / size)); });
     }
     machine = view.has(option::p) ? subject->nearest_machine(view[option::p]) : subject->ladder().back();
 }
 
+Scene Scene::beyond_timings() const {
+    Scene wider = *this;
+    wider.subject = extended(subject, view[option::beyond]);
+    for (auto& overlay : wider.overlays) overlay = extended(overlay, view[option::beyond]);
+    if (view.has(option::p)) wider.machine = wider.subject->nearest_machine(view[option::p]);
+    return wider;
+}
+
 MppCosts Scene::costs() const {
-    const auto model = std::ranges::find_if(entries, [](const Subject* one) { return one->formula.has_value(); });
-    return hypercube_costs(catalogue, model != entries.end() ? (*model)->formula.value() : MppKind::cube,
+    const auto model = std::ranges::find_if(entries, [](const Subject* one) { return one->built_in.has_value(); });
+    return hypercube_costs(catalogue, model != entries.end() ? (*model)->built_in.value() : MppKind::cube,
                            first_measured(entries), view)
         .constants;
 }

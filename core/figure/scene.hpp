@@ -16,6 +16,8 @@ struct Scene {
     Scene(const Catalogue& of, const View& seen, std::stop_token hurry = {});
 
     const Scalability::About& about() const { return subject->about(); }
+    /// The same, with timings carried on to further processors.
+    Scene beyond_timings() const;
     /// The subject, then its overlays.
     std::vector<const Scalability*> compared() const;
     /// The constants of the first analytic model among them, or those that one would get.

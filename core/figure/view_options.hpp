@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/analysis/gather/plan.hpp"
+#include "core/analysis/tables/statistic.hpp"
 #include "core/figure/view.hpp"
 #include "core/model/fit/fitting.hpp"
 
@@ -30,6 +31,10 @@ inline const Option<std::string> link_from{"link-from", "",
                                            "The system whose exchanges or OSU results give t_s and t_w"};
 inline const Option<double> most_n{"most-n", "2^30", "The largest n of an analytic model", Span{16, 0x1p60}};
 inline const Option<double> most_p{"most-p", "1024", "The largest p of an analytic model", Span{4, 0x1p30}};
+inline const Option<Names> set{"set", "", "A typed formula's constant, such as tc=2e-9"};
+inline const Option<double> beyond{
+    "beyond", "8", "How many times the largest timed p surfaces, maps and slices reach; 1 shows only what was timed",
+    Span{1, 0x1p20}};
 inline const Option<double> efficiency{"efficiency", "0.5", "The target efficiency", Span{0.01, 0.99}};
 inline const Option<EfficiencyKind> efficiency_kind{"efficiency-kind", "marked",
                                                     "Which device speeds a heterogeneous efficiency is taken against",
@@ -66,6 +71,9 @@ inline const Option<std::string> from{"from", "", "The design that the problem's
 inline const Option<std::string> target{"target", "", "The column that a fit models"};
 inline const Option<std::string> inputs{"inputs", "", "The columns that it depends on, joined by commas"};
 inline const Option<std::string> method{"method", "auto", "How it is fitted", fit_methods};
+inline const Option<std::string> statistic{"statistic", "median", "Which of a point's runs is fitted", statistics};
+inline const Option<std::string> fit_formula{
+    "fit-formula", "", "Your own model to fit, in place of a method; its names that are no column are constants"};
 inline const Option<std::string> hold_out{"hold-out", "", "A column whose groups validation holds out whole"};
 inline const Option<std::string> along{"along", "", "The input that the model is drawn along"};
 inline const Option<Names> at{"at", "", "An input's value at the what-if point, such as n=4096"};

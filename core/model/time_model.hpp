@@ -50,6 +50,12 @@ struct Formula {
     std::string latex;
 };
 
+/// One named share of a time.
+struct Part {
+    std::string name;
+    double seconds = 0;
+};
+
 class TimeModel {
 public:
     virtual ~TimeModel() = default;
@@ -57,6 +63,8 @@ public:
     virtual Formula formula() const = 0;
     /// At one value for each parameter. It is never zero or less: outside its valid range a model gives no value.
     virtual Estimate predict(std::span<const double> values) const = 0;
+    /// What the time is made of, for a model that knows. They need not add up to all of it.
+    virtual std::vector<Part> parts(std::span<const double> /*values*/) const { return {}; }
     /// The size that holds an efficiency against one processor, for a model that can solve that exactly.
     virtual std::optional<Estimate> required_size(double /*efficiency*/, double /*p*/) const { return std::nullopt; }
 };

@@ -9,9 +9,10 @@ namespace isoscope {
 namespace {
 
 /// The times of a file, or of a system of a study.
-InputPoints side_of(const CompareQuery& query, const std::string& name, const Asker& asker) {
+InputPoints side_of(const CompareQuery& query, const std::string& name, const std::string& system, const Asker& asker) {
     InputFile file = query.file;
     (file.path.empty() ? file.path : file.selection["system"]) = name;
+    if (!system.empty()) file.selection["system"] = system;
     Warnings warnings;
     InputPoints side = file.read(warnings, true);
     asker.warn_of(warnings);
@@ -70,8 +71,8 @@ std::vector<PointColumn> naming_columns(const std::vector<Pair>& pairs) {
 }  // namespace
 
 Answer answer(const CompareQuery& query, const Asker& asker) {
-    const InputPoints before = side_of(query, query.before, asker);
-    const InputPoints after = side_of(query, query.after, asker);
+    const InputPoints before = side_of(query, query.before, query.before_system, asker);
+    const InputPoints after = side_of(query, query.after, query.after_system, asker);
     const auto pairs = pairs_in(before, after);
     if (pairs.empty())
         throw InputError(fmt::format(
@@ -84,7 +85,8 @@ Answer answer(const CompareQuery& query, const Asker& asker) {
     Table& table = result.table;
     const auto names = naming_columns(pairs);
     for (const PointColumn& column : names) table.columns.push_back(column.name);
-    table.columns.insert(table.columns.end(), {"before", "after", "ratio", "low", "high", "verdict", "reason"});
+    table.columns.insert(table.columns.end(),
+                         {"before", "after", "ratio", "low", "high", "verdict", "origin", "reason"});
     std::map<std::string, int> verdicts;
     const auto count = static_cast<double>(pairs.size());
     double mean_logarithm = 0;
@@ -104,6 +106,7 @@ Answer answer(const CompareQuery& query, const Asker& asker) {
         row.insert(
             row.end(),
             {old->time.median, recent->time.median, ratio.value(), number_cell(low), number_cell(high), verdict,
+             to_string(old->origin == Origin::measured ? recent->origin : old->origin),
              text_cell(std::isnan(low) ? "an interval needs three runs or visits on each side, not all alike" : "")});
     }
     table.summary = {

@@ -13,6 +13,9 @@ struct CompareQuery {
     InputFile file = {};
     /// The answer fails if a point is surely slower by more than this fraction.
     std::optional<double> fail_if_slower = {};
+    /// The one system of each file that counts; empty for all.
+    std::string before_system = {};
+    std::string after_system = {};
 };
 
 Answer answer(const CompareQuery& query, const Asker& asker = {});

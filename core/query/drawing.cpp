@@ -13,7 +13,7 @@ Drawing build_drawing(const std::shared_ptr<const Catalogue>& catalogue, const V
         if (order.description) drawing.description = describe_subject(*drawing.scene);
         if (order.designs && drawing.scene->entry.has_device_models)
             drawing.designs = design_candidates(*drawing.scene);
-        if (order.fit && !drawing.scene->entry.formula) {
+        if (order.fit && !drawing.scene->entry.is_analytic()) {
             drawing.fit = catalogue->fit(drawing.scene->entry, view);
             drawing.description = describe_fit(*drawing.scene);
         }

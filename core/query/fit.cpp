@@ -5,8 +5,10 @@
 #include <fmt/format.h>
 
 #include "core/analysis/tables/point_dataset.hpp"
+#include "core/analysis/tables/statistic.hpp"
 #include "core/analysis/tables/table_prediction.hpp"
 #include "core/base/error.hpp"
+#include "core/base/stopwatch.hpp"
 #include "core/base/text.hpp"
 #include "core/import/formats/formats.hpp"
 
@@ -48,14 +50,16 @@ Table formula_row(const GroupFit& group) {
 }
 
 /// The file's points, with a column for the target and for each of the table's columns that the request names.
-Dataset data_for(const FitQuery& query, FitRequest& request, Warnings& warnings) {
+Dataset data_for(const FitQuery& query, FitRequest& request, Warnings& warnings,
+                 decltype(InputPoints::samples)& samples) {
     InputFile file = query.file;
     Names named = request.inputs;
     named.insert(named.end(), request.by.begin(), request.by.end());
     if (!request.hold_out.empty()) named.push_back(request.hold_out);
     file.options.fitted = named;
     file.options.has_inputs = !request.inputs.empty();
-    const InputPoints input = file.read(warnings);
+    InputPoints input = file.read(warnings, request.statistic != "median");
+    samples = std::move(input.samples);
     Dataset data = dataset_of(input.snapshot, file.path);
     if (!input.plan) {
         if (!file.options.rate.empty()) file.refuse_roles(input.plan);
@@ -87,11 +91,17 @@ Dataset data_for(const FitQuery& query, FitRequest& request, Warnings& warnings)
 
 Answer answer(const FitQuery& query, const Asker& asker) {
     Warnings warnings;
-    FitRequest request{query.file.options.time,    names_in(query.inputs), names_in(query.by),
-                       names_in(query.categories), query.hold_out,         query.method};
-    Dataset data = data_for(query, request, warnings);
+    FitRequest request{query.file.options.time, names_in(query.inputs), names_in(query.by), names_in(query.categories),
+                       query.hold_out,          query.method,           query.formula,      query.set,
+                       query.statistic};
+    decltype(InputPoints::samples) samples;
+    Dataset data = data_for(query, request, warnings, samples);
     request = completed(request, data);
-    const auto fits = fit_groups(data, request, warnings);
+    apply_statistic(data, request.target, request.statistic, [&](std::int64_t id) { return samples[id]; });
+    const Stopwatch watch;
+    const auto fits = fit_groups(data, request, warnings, [&](double done) {
+        if (watch.seconds() > 0.5) asker.progress(done, "fitting");
+    });
 
     Answer result;
     if (!query.predict.empty()) {
@@ -110,6 +120,7 @@ Answer answer(const FitQuery& query, const Asker& asker) {
     asker.warn_of(warnings);
     result.table.summary.insert(result.table.summary.end(), {{"target", data.at(request.target, "the target").name},
                                                              {"inputs", join(request.inputs, ",")},
+                                                             {"statistic", lower(request.statistic)},
                                                              {"origin", to_string(Origin::predicted)},
                                                              {"fitted_to", to_string(data.origin)}});
     std::ranges::remove_copy(result.table.columns, std::back_inserter(result.brief), "latex");

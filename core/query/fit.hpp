@@ -16,6 +16,9 @@ struct FitQuery {
     std::string predict;
     std::string report;
     int suggest = 0;
+    std::string formula;
+    Names set;
+    std::string statistic = "median";
 };
 
 Answer answer(const FitQuery& query, const Asker& asker = {});

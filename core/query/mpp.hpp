@@ -18,6 +18,10 @@ struct MppQuery {
     std::string n;
     std::string efficiency;
     bool gathers = false;
+    /// A user's own model, in place of the algorithm and its costs.
+    std::string formula;
+    std::string serial;
+    Names set;
 };
 
 Answer answer(const MppQuery& query, const Asker& asker = {});

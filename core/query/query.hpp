@@ -32,6 +32,8 @@ struct Asker {
     /// Follows a query that runs something.
     SweepObserver observer = {};
     std::stop_token stop = {};
+    /// The share of a long calculation that is done.
+    std::function<void(double, const std::string& doing)> progress = [](double, const std::string&) {};
 
     void warn_of(const Warnings& warnings) const {
         for (const std::string& warning : warnings) warn(warning);

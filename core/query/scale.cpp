@@ -8,6 +8,7 @@
 #include "core/analysis/scaling/weak_scaling.hpp"
 #include "core/analysis/tables/point_dataset.hpp"
 #include "core/base/value_list.hpp"
+#include "core/model/formula/arithmetic.hpp"
 
 namespace isoscope {
 namespace {
@@ -106,13 +107,13 @@ std::vector<double> typed_work(const FileTimings& read, const std::string& formu
 
 /// An FFT's kinds of size lie on different curves, so each gets rows of its own.
 Table isoefficiency_by_size_kind(const std::vector<Timing>& timings, double baseline_p,
-                                 const std::vector<double>& targets, const std::vector<double>& counts) {
+                                 const std::function<Table(const MeasuredScaling&)>& solve) {
     std::map<SizeKind, std::vector<Timing>> kinds;
     for (const Timing& timing : timings) kinds[size_kind(timing.size)].push_back(timing);
     Table table;
     for (const auto& [kind, own] : kinds) {
         if (std::ranges::count(own, baseline_p, &Timing::p) == 0) continue;
-        Table part = isoefficiency_table(MeasuredScaling(own, baseline_p, {}), targets, counts);
+        Table part = solve(MeasuredScaling(own, baseline_p, {}));
         for (const auto& [fact, value] : part.summary)
             table.summary.emplace_back(table.rows.empty() ? fact : fmt::format("{} ({})", fact, to_string(kind)),
                                        value);
@@ -166,6 +167,12 @@ Answer answer(const ScaleQuery& query, const Asker& asker) {
     if (!query.weak) require_shared_size(read);
     const auto work = query.work.empty() ? std::vector<double>{} : typed_work(read, query.work);
 
+    const TypedFormula typed{.time = query.formula, .constants = parse_constants(query.set)};
+    const auto solve = [&](const MeasuredScaling& scaling) {
+        return query.formula.empty() ? isoefficiency_table(scaling, targets, counts)
+                                     : isoefficiency_table(scaling, targets, counts, typed);
+    };
+
     Answer result;
     std::set<std::string> baselines;
     std::set<std::string> work_sources;
@@ -176,15 +183,16 @@ Answer answer(const ScaleQuery& query, const Asker& asker) {
                                            read.data.place(series.rows.front()), query.baseline));
             continue;
         }
-        const MeasuredScaling scaling(series.timings, query.baseline, {});
+        const double least_p = std::ranges::min(series.timings, {}, &Timing::p).p;
+        const MeasuredScaling scaling(series.timings, query.weak && query.baseline == 0 ? least_p : query.baseline, {});
         const double baseline_p = scaling.about().baseline_p;
         const bool has_kinds =
             is_fft(display(read.data.at("workload").cells[series.rows.front()])) && read.columns.size != "batch";
         Table part = query.weak        ? weak_table(series.timings,
                                                     work_of_series(read, series, work, baseline_p, work_sources), baseline_p)
                      : targets.empty() ? speedup_table(scaling)
-                     : has_kinds       ? isoefficiency_by_size_kind(series.timings, baseline_p, targets, counts)
-                                       : isoefficiency_table(scaling, targets, counts);
+                     : has_kinds       ? isoefficiency_by_size_kind(series.timings, baseline_p, solve)
+                                       : solve(scaling);
         Names key;
         std::ranges::transform(series.key, std::back_inserter(key), [](const Cell& cell) { return display(cell); });
         for (const auto& [fact, value] : part.summary)
@@ -201,8 +209,9 @@ Answer answer(const ScaleQuery& query, const Asker& asker) {
     const TableOptions stated = read.input.plan.value_or(
         TableOptions{has_size ? read.columns.size : "none", read.columns.procs, read.columns.time});
     auto& summary = result.table.summary;
-    summary.emplace_back("baseline", baselines.size() == 1 ? *baselines.begin()
-                                                           : "Baseline: each series' smallest p, at the same size.");
+    summary.emplace_back("baseline", baselines.size() == 1
+                                         ? *baselines.begin()
+                                         : "Baseline: each series' own baseline_p, at the same size.");
     summary.emplace_back("columns", std::string(trim(stated.arguments())));
     if (query.weak)
         summary.emplace_back("work",

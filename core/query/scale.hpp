@@ -16,6 +16,9 @@ struct ScaleQuery {
     std::string work = {};
     /// A LIST of the counts of processors to find the required size at.
     std::string p = {};
+    /// The model to solve on, in place of the one that is searched for, and the constants in it that are known.
+    std::string formula = {};
+    Names set = {};
 };
 
 /// A file's times by size and processors.

@@ -10,6 +10,7 @@
 
 #include "core/base/origin.hpp"
 #include "core/base/statistics.hpp"
+#include "core/base/typed_formula.hpp"
 #include "core/space/parameter.hpp"
 #include "core/space/reading.hpp"
 
@@ -211,6 +212,8 @@ struct Snapshot {
     std::vector<Peak> peaks = {};
     /// The points that a command's options ruled out, which still count towards marked speeds.
     std::vector<Point> unselected = {};
+    /// By name.
+    std::map<std::string, TypedFormula> formulas = {};
 
     /// One that a point or a peak names.
     const System& system(const std::string& name) const;

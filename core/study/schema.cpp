@@ -106,6 +106,7 @@ INSERT INTO new_predictions SELECT
     model, seconds, extrapolated, predicted_at, measured_seconds FROM predictions;
 DROP TABLE predictions;
 ALTER TABLE new_predictions RENAME TO predictions;
+CREATE TABLE formulas (name TEXT PRIMARY KEY, time TEXT NOT NULL, serial TEXT NOT NULL, constants TEXT NOT NULL);
 )";
 
 /// The SQL function `with_values(object, name, value, ...)`: a stored object with its numbers typed, and with the

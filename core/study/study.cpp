@@ -13,10 +13,12 @@
 
 #include "core/base/error.hpp"
 #include "core/base/stopwatch.hpp"
+#include "core/study/formula_rows.hpp"
 #include "core/study/merged_view.hpp"
 #include "core/study/point_row.hpp"
 #include "core/study/pooling.hpp"
 #include "core/study/schema.hpp"
+#include "core/study/statement.hpp"
 
 namespace isoscope {
 namespace {
@@ -27,13 +29,6 @@ std::string encode(const Facts& facts) {
 
 Facts decode(const SQLite::Column& column) {
     return nlohmann::json::parse(column.getString()).get<Facts>();
-}
-
-template <class... Values>
-void execute(SQLite::Database& db, const char* sql, const Values&... values) {
-    SQLite::Statement statement(db, sql);
-    SQLite::bind(statement, values...);
-    statement.exec();
 }
 
 }  // namespace
@@ -186,8 +181,12 @@ Snapshot Study::snapshot() const {
 }
 
 Snapshot Study::without_points() const {
-    return read(
-        [&] { return Snapshot{.systems = systems(), .predictions = predictions(), .peaks = read_peaks(*db_)}; });
+    return read([&] {
+        return Snapshot{.systems = systems(),
+                        .predictions = predictions(),
+                        .peaks = read_peaks(*db_),
+                        .formulas = read_formulas(*db_)};
+    });
 }
 
 void Study::each_point(const std::function<void(Point&&)>& take) const {
@@ -260,6 +259,21 @@ void Study::remove_view(const std::string& name) {
     });
 }
 
+void Study::save_formula(const std::string& name, const TypedFormula& formula, const std::string& replaced) {
+    write([&] {
+        erase_formula(*db_, replaced);
+        write_formula(*db_, name, formula);
+        return true;
+    });
+}
+
+void Study::remove_formula(const std::string& name) {
+    write([&] {
+        erase_formula(*db_, name);
+        return true;
+    });
+}
+
 int Study::merge(const RecordingSource& source, const Pooling& pooling) {
     return write([&] {
         PointRows rows(*db_);
@@ -313,6 +327,9 @@ int Study::merge(const Study& other) {
             peak.system = names.at(peak.system);
             write_peak(*db_, peak);
         }
+        auto formulas = read_formulas(*db_);
+        add_formulas(formulas, theirs.formulas, other.path_.stem().string());
+        for (const auto& [name, formula] : formulas) write_formula(*db_, name, formula);
         auto our_views = views();
         for (const auto& [name, their_options] : other.views()) {
             const Facts options = with_systems_renamed(their_options, names);
@@ -357,6 +374,7 @@ void overlay(Snapshot& snapshot, const std::filesystem::path& other) {
         snapshot.predictions.push_back(std::move(prediction));
     }
     for (const Peak& peak : theirs.peaks) snapshot.peaks.emplace_back(peak).system = names.at(peak.system);
+    add_formulas(snapshot.formulas, theirs.formulas, other.stem().string());
 }
 
 }  // namespace isoscope

@@ -63,8 +63,12 @@ public:
     void save_view(const std::string& name, const Facts& options);
     void remove_view(const std::string& name);
 
-    /// Takes in another study's systems, points, predictions, profiles and views. Samples that are here already are not
-    /// added twice. Returns how many points were added or changed.
+    /// The formula takes the place of the one named `replaced`, if there is one.
+    void save_formula(const std::string& name, const TypedFormula& formula, const std::string& replaced = {});
+    void remove_formula(const std::string& name);
+
+    /// Takes in another study's systems, points, predictions, profiles, formulas and views. Samples that are here
+    /// already are not added twice. Returns how many points were added or changed.
     int merge(const Study& other);
     /// Called for each point that is joined with samples that its source lacks. If it throws, nothing is merged.
     using Pooling = std::function<void(const Point&)>;

@@ -46,10 +46,12 @@ std::string FitPage::command_line() const {
     const auto& fitted = bench_.drawing().fit;
     if (!fitted || fitted->selection.empty()) return {};
     const FitRequest& request = fitted->request;
-    return fmt::format("isoscope-cli fit {}{} --target={} --inputs={} --method {}{}",
-                       shell_quote(bench_.document.path().string()), fitted->selection, shell_quote(request.target),
-                       shell_quote(join(request.inputs, ",")), request.method,
-                       request.hold_out.empty() ? "" : " --hold-out=" + shell_quote(request.hold_out));
+    return fmt::format(
+        "isoscope-cli fit {}{} --target={} --inputs={} {} --statistic {}{}",
+        shell_quote(bench_.document.path().string()), fitted->selection, shell_quote(request.target),
+        shell_quote(join(request.inputs, ",")),
+        request.formula.empty() ? "--method " + request.method : "--formula=" + shell_quote(request.formula),
+        request.statistic, request.hold_out.empty() ? "" : " --hold-out=" + shell_quote(request.hold_out));
 }
 
 }  // namespace isoscope

@@ -103,7 +103,7 @@ std::string MeasurePage::command_line() const {
 }
 
 std::optional<Order> MeasurePage::order() const {
-    if (bench_.subject().formula) return std::nullopt;
+    if (bench_.subject().is_analytic()) return std::nullopt;
     if (!bench_.subject().has_curves) return Order{{"what-if", "predicted-against-actual"}};
     return Order{{"time", "efficiency-surface"}};
 }
@@ -138,7 +138,7 @@ void MeasurePage::follow_study() {
     if (newest_id_ == 0 || !isVisible()) return;
     const Catalogue& catalogue = *bench_.document.catalogue();
     for (const Subject& subject : catalogue.subjects()) {
-        if (subject.is_only_points() || subject.formula ||
+        if (subject.is_only_points() || subject.is_analytic() ||
             std::ranges::count(subject.series->points, newest_id_, &Point::id) == 0)
             continue;
         newest_id_ = 0;

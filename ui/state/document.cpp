@@ -84,7 +84,7 @@ Document::Contents Document::load(const fs::path& path, const std::vector<std::s
     contents.own_points = snapshot.points.size();
     contents.own_systems = snapshot.systems.size();
     for (const std::string& other : overlays) overlay(snapshot, other);
-    contents.catalogue = std::make_shared<Catalogue>(std::move(snapshot));
+    contents.catalogue = std::make_shared<Catalogue>(std::move(snapshot), path);
     contents.load_seconds = watch.seconds();
     return contents;
 }

@@ -33,7 +33,7 @@ void Workbench::fit_view_to_study() {
     new_subject_.clear();
     for (const Subject& subject : catalogue.subjects()) {
         subject_ids_.insert(subject.id);
-        if (new_subject_.empty() && !before.contains(subject.id) && !subject.formula) new_subject_ = subject.id;
+        if (new_subject_.empty() && !before.contains(subject.id) && !subject.is_analytic()) new_subject_ = subject.id;
     }
     const auto is_gone = [&](const std::string& id) {
         return std::ranges::count(catalogue.subjects(), id, &Subject::id) == 0;

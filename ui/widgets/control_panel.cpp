@@ -12,6 +12,7 @@
 #include "core/base/text.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets/choices.hpp"
+#include "ui/widgets/formula_controls.hpp"
 #include "ui/widgets/labels.hpp"
 
 namespace isoscope {
@@ -61,6 +62,9 @@ ControlPanel::ControlPanel(Workbench& bench)
     add_choice(*form, option::baseline, "Baseline");
     add_choice(*form, option::size, "At size");
     add_choice(*form, option::p, "At p");
+    add_choice(*form, option::beyond, "Extrapolate");
+    add_choice(*form, option::most_p, "Largest p");
+    add_choice(*form, option::most_n, "Largest n");
 
     auto* overlay_group = new QWidget;
     group_layout(overlay_group, "Overlay")->addRow(rivals_);
@@ -87,6 +91,7 @@ ControlPanel::ControlPanel(Workbench& bench)
     auto* usual = new QVBoxLayout(usual_);
     usual->setContentsMargins({});
     usual->setSpacing(2);
+    usual->addWidget(new FormulaControls(bench));
     for (QWidget* group : {model_group_, speed_group_, rank_group_, point_group}) usual->addWidget(group);
     usual->addWidget(overlay_group, 1);
     setWidget(contents);
@@ -138,8 +143,6 @@ void ControlPanel::add_model_controls() {
     form->addRow(tw_ = new OptionSlider(bench_, option::tw, "t<sub>w</sub>, a word sent", log_scale(1e-12, 1e-6)));
     add_choice(*form, option::tc_from, "t<sub>c</sub> from");
     add_choice(*form, option::link_from, "t<sub>s</sub>, t<sub>w</sub> from");
-    add_choice(*form, option::most_p, "Largest p");
-    add_choice(*form, option::most_n, "Largest n");
 }
 
 void ControlPanel::add_speed_controls() {
@@ -160,25 +163,33 @@ void ControlPanel::follow_view() {
     const Subject& chosen = bench_.subject();
     Choices subjects;
     bool has_model = false;
+    bool has_formula = false;
     bool has_devices = false;
     bool has_ranks = false;
     const auto rivals = view[option::with];
     for (const Subject& subject : catalogue.subjects()) {
         const bool is_shown = &subject == &chosen || std::ranges::count(rivals, subject.id) > 0;
         if (is_shown || subject.series_rank < most_choices) subjects.emplace_back(subject.title, subject.id);
-        has_model |= is_shown && subject.formula.has_value();
+        has_model |= is_shown && subject.built_in.has_value();
+        has_formula |= is_shown && subject.is_analytic();
         has_devices |= is_shown && subject.has_device_models;
         has_ranks |= is_shown && subject.has_rank_model;
     }
     offer(*choices_.at(&option::subject), subjects, chosen.id);
     choices_.at(&option::subject)->setToolTip(tip(chosen.title));
     model_group_->setVisible(has_model || needs_constants_);
-    auto* constants = static_cast<QFormLayout*>(model_group_->layout());
-    for (QWidget* field : std::array<QWidget*, 5>{tc_, choices_.at(&option::tc_from), choices_.at(&option::link_from),
-                                                  choices_.at(&option::most_p), choices_.at(&option::most_n)}) {
-        field->setVisible(has_model);
-        if (QWidget* label = constants->labelForField(field)) label->setVisible(has_model);
-    }
+    const auto show = [](QWidget* field, bool is_wanted) {
+        field->setVisible(is_wanted);
+        if (QWidget* label = static_cast<QFormLayout*>(field->parentWidget()->layout())->labelForField(field))
+            label->setVisible(is_wanted);
+    };
+    for (QWidget* field : std::array<QWidget*, 3>{tc_, choices_.at(&option::tc_from), choices_.at(&option::link_from)})
+        show(field, has_model);
+    for (const auto* limit : {&option::most_p, &option::most_n}) show(choices_.at(limit), has_formula);
+    show(choices_.at(&option::beyond), chosen.is_only_points());
+    offer(*choices_.at(&option::beyond),
+          {{"No", "1"}, {"To 2 times the p", "2"}, {"To 8 times the p", "8"}, {"To 64 times the p", "64"}},
+          view.text(option::beyond));
     speed_group_->setVisible(has_devices);
     rank_group_->setVisible(has_ranks);
     offer(*choices_.at(&option::gather),
@@ -224,7 +235,7 @@ void ControlPanel::list_rivals() {
         return item;
     };
     for (const Subject& subject : bench_.document.catalogue()->subjects()) {
-        if (&subject == &chosen || subject.problem_key != chosen.problem_key || subject.series_rank >= most_choices)
+        if (&subject == &chosen || !subject.can_share_chart_with(chosen) || subject.series_rank >= most_choices)
             continue;
         QListWidgetItem* item = next_item(
             subject.title, subject.title + ". Tick it to add it to the slices and to the map of which is fastest.");
@@ -249,8 +260,16 @@ void ControlPanel::follow_scene(const Scene& scene) {
     };
     Choices machines;
     for (const Machine& machine : about.machines) machines.push_back(machine_choice(machine));
-    offer(*choices_.at(&option::p), machines, text_of(about.machines[scene.machine].p));
-    machines.insert(machines.begin(), {scene.entry.has_device_models ? "Marked speed" : "The smallest p", ""});
+    Choices reached = machines;
+    for (int k = 1; scene.entry.is_only_points() && std::exp2(k) <= scene.view[option::beyond]; ++k) {
+        const double p = about.machines.back().p * std::exp2(k);
+        reached.emplace_back("p = " + format_size(p) + ", not timed", text_of(p));
+    }
+    const bool is_beyond =
+        std::ranges::count(reached, text_of(scene.view[option::p]), &Choices::value_type::second) > 0;
+    offer(*choices_.at(&option::p), reached,
+          text_of(is_beyond ? scene.view[option::p] : about.machines[scene.machine].p));
+    machines.insert(machines.begin(), {scene.entry.has_device_models ? "Marked speed" : "The usual p", ""});
     offer(*choices_.at(&option::baseline), machines, scene.view.has(option::baseline) ? text_of(about.baseline_p) : "");
 
     std::set<double> values(scene.sizes.begin(), scene.sizes.end());

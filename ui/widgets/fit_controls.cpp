@@ -11,6 +11,7 @@
 #include "core/model/fit/fitting.hpp"
 #include "ui/widgets/choices.hpp"
 #include "ui/widgets/labels.hpp"
+#include "ui/widgets/option_fields.hpp"
 
 namespace isoscope {
 namespace {
@@ -34,6 +35,8 @@ FitControls::FitControls(Workbench& bench, QWidget* parent)
     form->addRow(heading_label("Fit"));
     add_choice(*form, option::target, "Target");
     add_choice(*form, option::method, "Method");
+    form->addRow("Formula", option_entry(bench, option::fit_formula, "or yours: a*n^3/p + b"));
+    form->addRow("Of the runs", option_box(bench, option::statistic, plain_choices(statistics)));
     add_choice(*form, option::hold_out, "Hold out");
     inputs_->setObjectName("inputs");
     inputs_->setToolTip("The inputs that the target depends on");

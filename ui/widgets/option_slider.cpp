@@ -16,13 +16,14 @@ constexpr int positions = 180;
 
 }  // namespace
 
-OptionSlider::OptionSlider(Workbench& bench, const Option<double>& option, const QString& label, const Axis& scale)
+ValueSlider::ValueSlider(const std::string& name, const QString& label, const std::string& help, const Axis& scale,
+                         const std::function<void(const std::string&)>& changed)
     : scale_(scale), slider_(new QSlider(Qt::Horizontal)), entry_(new QLineEdit) {
-    setToolTip(tip(option.help));
-    slider_->setObjectName(qt(option.name));
-    slider_->setAccessibleName(qt(option.help));
+    setToolTip(tip(help));
+    slider_->setObjectName(qt(name));
+    slider_->setAccessibleName(qt(help));
     slider_->setRange(0, positions);
-    entry_->setObjectName(qt(option.name));
+    entry_->setObjectName(qt(name));
     entry_->setAlignment(Qt::AlignRight);
     entry_->setFixedWidth(84);
     auto* layout = new QGridLayout(this);
@@ -32,22 +33,28 @@ OptionSlider::OptionSlider(Workbench& bench, const Option<double>& option, const
     layout->addWidget(entry_, 0, 1);
     layout->addWidget(slider_, 1, 0, 1, 2);
 
-    connect(slider_, &QSlider::valueChanged, this, [this, &bench, &option](int position) {
+    connect(slider_, &QSlider::valueChanged, this, [this, changed](int position) {
         const double where = std::lerp(scale_.position(scale_.at_least.low), scale_.position(scale_.at_least.high),
                                        static_cast<double>(position) / positions);
-        bench.set_options({{option, fmt::format("{:.3g}", scale_.value_at(where))}});
+        changed(fmt::format("{:.3g}", scale_.value_at(where)));
     });
-    connect(entry_, &QLineEdit::editingFinished, this, [this, &bench, &option] {
+    connect(entry_, &QLineEdit::editingFinished, this, [this, changed] {
         if (!entry_->isModified()) return;
         entry_->setModified(false);
-        bench.set_options({{option, entry_->text().trimmed().toStdString()}});
+        changed(entry_->text().trimmed().toStdString());
     });
+}
+
+OptionSlider::OptionSlider(Workbench& bench, const Option<double>& option, const QString& label, const Axis& scale)
+    : ValueSlider(option.name, label, option.help, scale, [&bench, &option](const std::string& text) {
+          bench.set_options({{option, text}});
+      }) {
     const auto follow = [this, &bench, &option] { show_value(bench.view()[option]); };
     connect(&bench, &Workbench::view_changed, this, follow);
     follow();
 }
 
-void OptionSlider::show_value(double value, int digits) {
+void ValueSlider::show_value(double value, int digits) {
     value = shown_ = std::isnan(value) ? shown_ : value;
     if (std::isnan(value)) return;
     if (!entry_->isModified()) entry_->setText(qt(fmt::format("{:.{}g}", value, digits)));

@@ -1,4 +1,4 @@
-// A number of the view: a slider that redraws as it moves, and a box for an exact value, which may lie beyond it.
+// A number: a slider that redraws as it moves, and a box for an exact value, which may lie beyond it.
 #pragma once
 
 #include <QWidget>
@@ -10,10 +10,11 @@ class QSlider;
 
 namespace isoscope {
 
-class OptionSlider : public QWidget {
+class ValueSlider : public QWidget {
 public:
-    /// `label` is markup. `scale` gives the slider's ends, as `at_least`.
-    OptionSlider(Workbench& bench, const Option<double>& option, const QString& label, const Axis& scale);
+    /// `label` is markup. `scale` gives the slider's ends, as `at_least`. `changed` gets the value as text.
+    ValueSlider(const std::string& name, const QString& label, const std::string& help, const Axis& scale,
+                const std::function<void(const std::string&)>& changed);
 
     void show_value(double value, int digits = 7);
 
@@ -23,6 +24,12 @@ private:
     QLineEdit* entry_;
     /// Stays while the view leaves the value to the figure.
     double shown_ = NAN;
+};
+
+/// One that shows and sets an option of the view.
+class OptionSlider : public ValueSlider {
+public:
+    OptionSlider(Workbench& bench, const Option<double>& option, const QString& label, const Axis& scale);
 };
 
 }  // namespace isoscope

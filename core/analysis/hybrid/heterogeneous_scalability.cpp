@@ -159,6 +159,14 @@ Performance Heterogeneous::at(double size, std::size_t machine) const {
             systems_[machine].efficiency(prediction, size, kind_)};
 }
 
+std::vector<Part> Heterogeneous::overhead_terms(double size, std::size_t machine) const {
+    const HybridModel& system = systems_[machine];
+    const Performance run = at(size, machine);
+    const double ideal = system.members().size() > 1 ? system.predict_ideal(size).seconds.value : run.seconds.value;
+    return {{"devices below full speed", system.p() * (ideal - run.seconds.value * run.efficiency.value)},
+            {"contention and idle devices", system.p() * (run.seconds.value - ideal)}};
+}
+
 std::optional<std::size_t> Heterogeneous::hybrid_machine(std::size_t chosen) const {
     if (systems_[chosen].members().size() > 1) return chosen;
     for (std::size_t m = systems_.size(); m-- > 0;) {

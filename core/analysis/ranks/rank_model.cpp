@@ -134,6 +134,12 @@ RankPrediction RankModel::at(double n, double p) const {
     return result;
 }
 
+std::vector<Part> RankModel::parts(std::span<const double> values) const {
+    if (textbook_ && (is_simulated_ || costs_ == RankCosts::textbook)) return textbook_->parts(values);
+    const auto [seconds, communication] = at(values[0], values[1]);
+    return {{"exchanges", communication}, {"slower local stages", seconds.value - communication}};
+}
+
 Formula RankModel::formula() const {
     if (costs_ == RankCosts::textbook && textbook_) return textbook_->formula();
     const bool is_direct = algorithm_ == RankAlgorithm::allgather;

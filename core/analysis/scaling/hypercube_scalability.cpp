@@ -35,10 +35,7 @@ std::shared_ptr<const Scalability> hypercube_scalability(const MppModel& model, 
         if (const double p = std::exp2(k); model.objection(p).empty())
             about.machines.push_back({p, "p = " + format_size(p)});
     }
-    // Every power of two is on the grid, so that the edge of the valid region is too.
-    const int octaves = static_cast<int>(std::log2(most_n)) - 2;
-    const int steps = std::max(1, 64 / octaves);
-    for (int i = 0; i <= octaves * steps; ++i) about.sizes.push_back(std::exp2(2 + static_cast<double>(i) / steps));
+    about.sizes = analytic_sizes(most_n);
     return model_scalability(std::make_shared<MppModel>(model), std::move(about));
 }
 

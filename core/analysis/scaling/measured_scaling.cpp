@@ -25,6 +25,13 @@ std::string source_of(const Series& series, const DeviceName& device, Origin ori
 
 }  // namespace
 
+double usual_baseline(const std::vector<Timing>& timings) {
+    std::map<double, int> sizes;
+    for (const Timing& timing : timings) ++sizes[timing.p];
+    const auto fullest = std::ranges::max_element(sizes, {}, [](const auto& entry) { return entry.second; });
+    return 2 * sizes.begin()->second < fullest->second ? fullest->first : sizes.begin()->first;
+}
+
 MeasuredScaling::MeasuredScaling(const std::vector<Timing>& timings, double baseline_p, About about) {
     about_ = std::move(about);
     std::map<double, std::map<double, Timing>> by_p;
@@ -33,7 +40,7 @@ MeasuredScaling::MeasuredScaling(const std::vector<Timing>& timings, double base
         by_p[timing.p][timing.size] = timing;
         sizes.insert(timing.size);
     }
-    about_.baseline_p = baseline_p > 0 ? baseline_p : by_p.begin()->first;
+    about_.baseline_p = baseline_p > 0 ? baseline_p : usual_baseline(timings);
     std::vector<std::string> counts;
     for (auto& [p, row] : by_p) {
         if (p == about_.baseline_p) baseline_ = by_machine_.size();
@@ -63,7 +70,13 @@ Estimate MeasuredScaling::seconds(double size, std::size_t machine) const {
         return Estimate::none(about_.machines[machine].label + " was not timed at this size");
     const Timing& a = std::prev(after)->second;
     const Timing& b = after->second;
-    return {.value = log_log_between(a.size, a.time.median, b.size, b.time.median, size), .note = "interpolated"};
+    const auto between = [&](double Summary::*end) {
+        return log_log_between(a.size, a.time.*end, b.size, b.time.*end, size);
+    };
+    return {.value = between(&Summary::median),
+            .low = between(&Summary::low),
+            .high = between(&Summary::high),
+            .note = "interpolated"};
 }
 
 Performance MeasuredScaling::at(double size, std::size_t machine) const {
@@ -111,9 +124,17 @@ Estimate MeasuredScaling::required_size(double efficiency, double p) const {
 }
 
 std::vector<Estimate> MeasuredScaling::required_sizes(std::span<const double> efficiencies, std::size_t machine) const {
+    return required_sizes_at(efficiencies, about_.machines[machine].p);
+}
+
+std::vector<Part> MeasuredScaling::overhead_terms(double size, std::size_t machine) const {
+    return model().misfit().empty() ? model().overhead_terms(size, about_.machines[machine].p) : std::vector<Part>{};
+}
+
+std::vector<Estimate> MeasuredScaling::required_sizes_at(std::span<const double> efficiencies, double p) const {
     std::vector<Estimate> results;
     for (const double target : efficiencies) {
-        Estimate& size = results.emplace_back(required_size(target, about_.machines[machine].p));
+        Estimate& size = results.emplace_back(required_size(target, p));
         // A figure cannot draw a band that has an open end.
         if (size.low == 0 || std::isinf(size.high)) size.low = size.high = NAN;
     }

@@ -18,9 +18,13 @@ struct Timing {
     Origin origin = Origin::measured;
 };
 
+/// The smallest p, unless it ran fewer than half as many sizes as another did, as on a cluster, where large problems do
+/// not fit on few ranks. Then it is the smallest p that ran the most sizes.
+double usual_baseline(const std::vector<Timing>& timings);
+
 class MeasuredScaling : public Scalability {
 public:
-    /// One timing for each size and p, and at least one in all. A baseline of 0 means the smallest p. Throws InputError
+    /// One timing for each size and p, and at least one in all. A baseline of 0 means the usual one. Throws InputError
     /// for a baseline that was not timed. `about` gives the names.
     MeasuredScaling(const std::vector<Timing>& timings, double baseline_p, About about);
 
@@ -28,7 +32,10 @@ public:
     Performance at(double size, std::size_t machine) const override;
     std::vector<Performance> observations(std::size_t machine) const override;
     std::vector<Estimate> required_sizes(std::span<const double> efficiencies, std::size_t machine) const override;
+    std::vector<Part> overhead_terms(double size, std::size_t machine) const override;
 
+    /// The same at any p.
+    std::vector<Estimate> required_sizes_at(std::span<const double> efficiencies, double p) const;
     /// At any p, on the fitted model. Where that does not fit, it lies between the measurements, so p must be timed.
     Estimate required_size(double efficiency, double p) const;
     /// The model of work and overhead, which is fitted at the first call because a speedup does not need it.

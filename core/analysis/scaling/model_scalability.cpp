@@ -51,12 +51,23 @@ public:
         return sizes;
     }
 
+    std::vector<Part> overhead_terms(double size, std::size_t machine) const override {
+        const double p = about_.machines[machine].p;
+        auto terms = model_->parts(values_at(size, p));
+        const auto bases = model_->parts(values_at(size, about_.baseline_p));
+        for (std::size_t k = 0; k < terms.size(); ++k)
+            terms[k].seconds = p * terms[k].seconds - about_.baseline_p * bases[k].seconds;
+        return terms;
+    }
+
 private:
-    Estimate seconds(double size, double p) const {
+    Estimate seconds(double size, double p) const { return model_->predict(values_at(size, p)); }
+
+    std::vector<double> values_at(double size, double p) const {
         std::vector<double> values = values_;
         if (size_place_) values[*size_place_] = size;
         if (p_place_) values[*p_place_] = p;
-        return model_->predict(values);
+        return values;
     }
 
     std::shared_ptr<const TimeModel> model_;

@@ -38,6 +38,14 @@ public:
         return runs;
     }
 
+    std::vector<Part> overhead_terms(double size, std::size_t machine) const override {
+        if (reference_ != subject_) return {};
+        auto terms = subject_->overhead_terms(size, machine);
+        const auto bases = subject_->overhead_terms(size, baseline_);
+        for (std::size_t k = 0; k < std::min(terms.size(), bases.size()); ++k) terms[k].seconds -= bases[k].seconds;
+        return terms;
+    }
+
 private:
     double ratio(std::size_t machine) const { return about_.machines[machine].p / about_.baseline_p; }
 
@@ -122,6 +130,14 @@ std::shared_ptr<const Scalability> rebase(std::shared_ptr<const Scalability> sub
                                           std::shared_ptr<const Scalability> reference) {
     if (!reference) reference = subject;
     return std::make_shared<Rebased>(std::move(subject), std::move(reference), baseline_p);
+}
+
+std::vector<double> analytic_sizes(double most_n) {
+    const int octaves = static_cast<int>(std::log2(most_n)) - 2;
+    const int steps = std::max(1, 64 / octaves);
+    std::vector<double> sizes;
+    for (int i = 0; i <= octaves * steps; ++i) sizes.push_back(std::exp2(2 + static_cast<double>(i) / steps));
+    return sizes;
 }
 
 Performance relative_to(const Estimate& baseline_seconds, double size, Estimate seconds, double p_ratio) {

@@ -68,6 +68,9 @@ public:
     virtual std::vector<Performance> observations(std::size_t /*machine*/) const { return {}; }
     virtual std::vector<Estimate> required_sizes(std::span<const double> efficiencies, std::size_t machine) const;
 
+    /// What the overhead p·T − W is made of, as far as that is known.
+    virtual std::vector<Part> overhead_terms(double /*size*/, std::size_t /*machine*/) const { return {}; }
+
     std::vector<std::size_t> ladder() const;
     /// The machine whose p is nearest in ratio. One on the ladder wins a tie.
     std::size_t nearest_machine(double p) const;
@@ -99,6 +102,9 @@ std::shared_ptr<const Scalability> restate(std::shared_ptr<const Scalability> su
 
 /// A run's speedup and efficiency against a baseline with `p_ratio` times fewer processors.
 Performance relative_to(const Estimate& baseline_seconds, double size, Estimate seconds, double p_ratio);
+
+/// The sizes at which a formula is drawn. Every power of two is among them, so that the edge of a valid region is too.
+std::vector<double> analytic_sizes(double most_n);
 
 /// At most `most` of the items, evenly spread, with both ends.
 template <class T>

@@ -2,7 +2,10 @@
 
 #include <map>
 
+#include <fmt/format.h>
+
 #include "core/analysis/scaling/scaling_laws.hpp"
+#include "core/analysis/scaling/typed_model.hpp"
 #include "core/base/value_list.hpp"
 
 namespace isoscope {
@@ -28,6 +31,17 @@ Table required_sizes(const Scalability::About& about, const std::vector<double>&
 }
 
 }  // namespace
+
+Observations timed_points(const Scalability& scaling) {
+    Observations points{.names = {"n", "p"}};
+    for (std::size_t m = 0; m < scaling.about().machines.size(); ++m) {
+        for (const Performance& run : scaling.observations(m)) {
+            points.inputs.push_back({run.size, scaling.about().machines[m].p});
+            points.targets.push_back(run.seconds.value);
+        }
+    }
+    return points;
+}
 
 Table speedup_table(const Scalability& scaling) {
     Table table{.columns = {"n", "p", "seconds", "speedup", "efficiency", "karp_flatt", "efficiency_low",
@@ -81,6 +95,44 @@ Table isoefficiency_table(const MeasuredScaling& scaling, const std::vector<doub
     for (const auto& [fact, text] : {std::pair{"cause", model.cause()}, {"doubt", model.doubt()}}) {
         if (!text.empty()) table.summary.emplace_back(fact, text);
     }
+    return table;
+}
+
+Table isoefficiency_table(const MeasuredScaling& scaling, const std::vector<double>& targets,
+                          const std::vector<double>& counts, const TypedFormula& typed) {
+    const auto& about = scaling.about();
+    const FittedConstants fitted = fit_constants(Arithmetic(typed.time), timed_points(scaling), typed.constants);
+    const TypedModel model({typed.time, "", fitted.values}, about.baseline_p);
+    Table table = required_sizes(about, targets, counts, [&](double target, double p) {
+        Estimate size = model.required_sizes({&target, 1}, p).front();
+        if (!size.exists() || size.is_bound) return size;
+        size.origin = Origin::predicted;
+        size.extrapolated =
+            p > about.machines.back().p || size.value > about.sizes.back() || size.value < about.sizes.front();
+        std::vector<double> drawn;
+        for (const Constants& constants : fitted.draws) {
+            const Estimate other = model.with(constants).required_sizes({&target, 1}, p).front();
+            drawn.push_back(other.exists() ? other.value : INFINITY);
+        }
+        if (drawn.empty()) return size;
+        std::ranges::sort(drawn);
+        const std::size_t tail = drawn.size() / 40 - 1;
+        size.low = std::min(size.value, drawn[tail]);
+        size.high = std::max(size.value, drawn[drawn.size() - 1 - tail]);
+        return size;
+    });
+    const std::string growth =
+        model.growth(targets.front(), counts.empty() ? about.machines.back().p : std::ranges::max(counts));
+    table.summary = {
+        {"model", model.formula().text + ", with " + constants_text(fitted.values)},
+        {"model_error", fitted.error},
+        {"growth",
+         text_cell(growth.empty() ? "" : fmt::format("at E = {:g}, W grows as {}", targets.front(), growth))}};
+    if (fitted.error > 0.12)
+        table.summary.emplace_back(
+            "doubt",
+            fmt::format("the formula is off by {:.0f}% on the times, and the intervals assume that it is right",
+                        100 * fitted.error));
     return table;
 }
 

@@ -1,6 +1,7 @@
 #include "core/analysis/tables/table_fit.hpp"
 
 #include <algorithm>
+#include <mutex>
 
 #include <fmt/format.h>
 
@@ -10,6 +11,7 @@
 #include "core/base/text.hpp"
 #include "core/model/fit/by_size_kind.hpp"
 #include "core/model/fit/fitting.hpp"
+#include "core/model/fit/formula_fit.hpp"
 #include "core/model/fit/lockstep.hpp"
 #include "core/model/fit/suggestion.hpp"
 #include "core/workload/workload.hpp"
@@ -33,6 +35,28 @@ std::optional<std::size_t> fft_size_input(const FitRequest& request, const FitGr
                                                                                       : std::nullopt;
 }
 
+/// The formula's names that are columns of numbers. n and p are never constants, and p stands for any one count.
+Names formula_inputs(const std::string& formula, Dataset& points) {
+    const auto has = [&](const std::string& name) {
+        return points.find(name) != nullptr && points.at(name).is_numeric();
+    };
+    Names inputs;
+    const Arithmetic arithmetic(formula);
+    for (const std::string& name : arithmetic.names()) {
+        if (name == "p" && !has(name)) {
+            const Names counts{"threads", "ranks", "sms"};
+            if (const auto count = std::ranges::find_if(counts, has); count != counts.end()) {
+                Dataset::Column column = points.at(*count);
+                std::erase_if(points.columns, [&](const Dataset::Column& other) { return other.name == name; });
+                points.columns.emplace_back(std::move(column)).name = name;
+            }
+        }
+        if (has(name) || name == "n" || name == "p") inputs.push_back(name);
+    }
+    if (inputs.empty()) throw InputError("the formula names no column of " + points.source);
+    return inputs;
+}
+
 Table residual_table(const Fit& fit) {
     Table table{.columns = fit.data.names};
     table.columns.insert(table.columns.end(), {"actual", "held_out", "relative_error"});
@@ -48,6 +72,7 @@ Table residual_table(const Fit& fit) {
 
 FitRequest completed(FitRequest request, Dataset& points) {
     if (request.target.empty()) request.target = usual_target(points);
+    if (!request.formula.empty()) request.inputs = formula_inputs(request.formula, points);
     if (request.inputs.empty()) {
         request.inputs = usual_inputs(points);
         std::erase_if(request.inputs,
@@ -63,14 +88,25 @@ FitRequest completed(FitRequest request, Dataset& points) {
     return request;
 }
 
-std::vector<GroupFit> fit_groups(const Dataset& table, const FitRequest& request, Warnings& warnings) {
+std::vector<GroupFit> fit_groups(const Dataset& table, const FitRequest& request, Warnings& warnings,
+                                 const FitProgress& progress) {
     one_of(request.method, fit_methods, "method");
     if (request.inputs.empty())
         throw InputError("no size or count varies: name what the target depends on with --inputs");
     const auto groups = read_groups(table, request, warnings);
     const bool is_all_fft = holds_only_ffts(table);
+    double rows = 0;
+    for (const FitGroup& group : groups) rows += static_cast<double>(group.data.size());
+    std::mutex mutex;
+    double done = 0;
     const auto fit_one = [&](const Observations& data) {
-        Fit fit = fit_model(data, request.method);
+        const auto advance = [&](double share) {
+            const std::scoped_lock lock(mutex);
+            if (progress) progress(done += share * static_cast<double>(data.size()) / rows);
+        };
+        if (!request.formula.empty())
+            return fit_formula(data, Arithmetic(request.formula), parse_constants(request.set));
+        Fit fit = fit_model(data, request.method, advance);
         fit.model = with_lockstep(fit.data, fit.model);
         return fit;
     };
@@ -95,7 +131,10 @@ Table fit_report(const Fit& fit, const std::string& name) {
     const auto found = std::ranges::find(fit.reports, name, [](const auto& report) { return report.first; });
     if (found == fit.reports.end())
         throw InputError(fmt::format("the report '{}' needs the method {}, and this model's is {}", name,
-                                     name == "methods" ? "auto" : "stepwise", fit.method));
+                                     name == "methods"     ? "auto"
+                                     : name == "constants" ? "formula (--formula)"
+                                                           : "stepwise",
+                                     fit.method));
     return found->second;
 }
 

@@ -16,10 +16,12 @@ struct GroupFit {
 /// setting that varies makes groups of its own.
 FitRequest completed(FitRequest request, Dataset& points);
 
-/// Throws InputError if no group gets one.
-std::vector<GroupFit> fit_groups(const Dataset& table, const FitRequest& request, Warnings& warnings);
+/// Throws InputError if no group gets one. `progress` hears from one thread at a time what share of all is done.
+std::vector<GroupFit> fit_groups(const Dataset& table, const FitRequest& request, Warnings& warnings,
+                                 const FitProgress& progress = {});
 
-inline const std::vector<std::string> fit_report_names{"coefficients", "anova", "screening", "methods", "residuals"};
+inline const std::vector<std::string> fit_report_names{"constants", "coefficients", "anova",
+                                                       "screening", "methods",      "residuals"};
 /// Throws InputError if the fit's method has no such report.
 Table fit_report(const Fit& fit, const std::string& name);
 

@@ -40,6 +40,10 @@ struct FitRequest {
     /// Validation holds out all rows that agree in it.
     std::string hold_out = {};
     std::string method = "auto";
+    /// A user's own formula, in place of the method, and those of its constants that are known, as NAME=VALUE.
+    std::string formula = {};
+    Names set = {};
+    std::string statistic = "median";
 
     auto operator<=>(const FitRequest&) const = default;
 };

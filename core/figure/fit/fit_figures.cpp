@@ -216,7 +216,8 @@ std::vector<Section> describe_fit(const Scene& scene) {
         sections.back().paragraphs.emplace_back("r is the factor by which the nearest points lie off the law.");
     if (!fitted->suggestions.rows.empty())
         sections.push_back({.heading = "Measure next", .table = fitted->suggestions});
-    const std::map<std::string, std::string> headings{{"coefficients", "Coefficients"},
+    const std::map<std::string, std::string> headings{{"constants", "Constants, with 95% intervals"},
+                                                      {"coefficients", "Coefficients"},
                                                       {"anova", "Analysis of variance"},
                                                       {"screening", "Screening of the inputs"},
                                                       {"methods", "The methods compared"}};

@@ -53,11 +53,13 @@ FitRequest fit_request(const View& view) {
     return {.target = view[option::target],
             .inputs = view.has(option::inputs) ? split(view[option::inputs], ',') : std::vector<std::string>{},
             .hold_out = view[option::hold_out],
-            .method = view[option::method]};
+            .method = view[option::method],
+            .formula = view[option::fit_formula],
+            .statistic = view[option::statistic]};
 }
 
-SubjectFit fit_subject(const Snapshot& snapshot, const Series& series, const DeviceSet& device,
-                       const FitRequest& asked) {
+SubjectFit fit_subject(const Snapshot& snapshot, const Series& series, const DeviceSet& device, const FitRequest& asked,
+                       const SampleSource& samples_of) {
     constexpr std::size_t suggested = 3;
     Settings fixed = series.columns;
     for (const std::string& name : asked.inputs) fixed.erase(name);
@@ -86,6 +88,7 @@ SubjectFit fit_subject(const Snapshot& snapshot, const Series& series, const Dev
         request = completed(request, data);
         if (!request.by.empty())
             throw InputError(join(request.by, " and ") + " also changes among these points: make it an input");
+        apply_statistic(data, request.target, request.statistic, samples_of);
         Warnings warnings;
         result.fit = fit_groups(data, request, warnings).front().fit;
         result.suggestions = suggestion_table(result.fit, suggested);

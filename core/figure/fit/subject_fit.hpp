@@ -27,7 +27,10 @@ struct SubjectFit {
     bool has_unit = true;
 
     std::string target_name() const {
-        return request.target != "seconds" ? request.target : has_unit ? "time" : "time (unit not stated)";
+        return (request.statistic == "median" ? "" : request.statistic + " ") + (request.target != "seconds"
+                                                                                     ? request.target
+                                                                                 : has_unit ? "time"
+                                                                                            : "time (unit not stated)");
     }
     /// The view's what-if point. Inputs that it does not name are those of a point in the middle of the data.
     std::vector<double> point(const View& view) const;
@@ -39,7 +42,7 @@ FitRequest fit_request(const View& view);
 
 /// Of a series' points on one device, or on its first if `device` is empty. An input that the series holds fixed
 /// brings in the points of its sister series.
-SubjectFit fit_subject(const Snapshot& snapshot, const Series& series, const DeviceSet& device,
-                       const FitRequest& asked);
+SubjectFit fit_subject(const Snapshot& snapshot, const Series& series, const DeviceSet& device, const FitRequest& asked,
+                       const SampleSource& samples_of);
 
 }  // namespace isoscope

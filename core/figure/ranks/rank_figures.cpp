@@ -26,8 +26,8 @@ struct Pattern {
 Pattern pattern_of(const Scene& scene) {
     Pattern pattern{.ranks =
                         static_cast<int>(std::min<double>(scene.about().machines[scene.machine].p, most_drawn_ranks))};
-    if (scene.entry.formula) {
-        const MppKind kind = *scene.entry.formula;
+    if (scene.entry.built_in) {
+        const MppKind kind = *scene.entry.built_in;
         pattern.algorithm = kind == MppKind::transpose ? RankAlgorithm::transpose
                             : kind == MppKind::direct  ? RankAlgorithm::allgather
                                                        : RankAlgorithm::binary_exchange;

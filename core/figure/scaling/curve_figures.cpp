@@ -28,7 +28,7 @@ std::vector<Trace> series_over_argument(const Scalability& subject, Quantity qua
     const Machine& info = subject.about().machines[machine];
     Trace line{name, Style::line, colour};
     Trace points{name, is_observed(subject) ? Style::joined : Style::points, colour};
-    if (quantity == Quantity::isoefficiency || !is_observed(subject)) {
+    if (quantity == Quantity::isoefficiency || !is_observed(subject) || subject.observations(machine).empty()) {
         const auto arguments = arguments_of(subject, quantity);
         auto values = evaluate(subject, quantity, arguments, machine);
         for (std::size_t i = 0; i < values.size(); ++i)
@@ -184,10 +184,11 @@ std::vector<Trace> traces_over_p(const Scalability& subject, Quantity quantity, 
             line.data.push_back({machines[m].p, std::move(value), machines[m].label});
     }
     if (quantity == Quantity::isoefficiency) return {line};
-    if (is_observed(subject)) {
-        if (std::ranges::none_of(
-                line.data, [](const Datum& datum) { return datum.y.exists() && datum.y.origin == Origin::predicted; }))
-            line.style = Style::joined;
+    const auto is_predicted = [](const Datum& datum) {
+        return datum.y.exists() && datum.y.origin == Origin::predicted;
+    };
+    if (is_observed(subject) && std::ranges::none_of(line.data, is_predicted)) {
+        line.style = Style::joined;
         return {line};
     }
     Trace points{name, Style::points, colour};

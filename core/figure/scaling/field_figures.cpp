@@ -41,6 +41,15 @@ void add_contours(Figure& figure, const Scene& scene, Quantity quantity) {
     };
     const bool has_target = quantity == Quantity::efficiency;
     if (has_target) add(scene.target, fmt::format("{:g}", scene.target), true);
+    // Where the interval's ends reach the target lie the edges of the target's band.
+    for (const auto end : {&Estimate::low, &Estimate::high}) {
+        std::vector<double> ends;
+        for (const Estimate& cell : figure.grid.cells)
+            ends.push_back(cell.extrapolated ? figure.z.position(cell.*end) : NAN);
+        auto segments = trace_contour(figure.grid, ends, figure.z.position(scene.target));
+        if (has_target && !segments.empty())
+            figure.contours.push_back({scene.target, "95% band", false, std::move(segments)});
+    }
     for (const Tick& tick :
          has_target&& values.high < 1.5
              ? std::vector<Tick>{{0.1, "0.1"}, {0.3, "0.3"}, {0.5, "0.5"}, {0.7, "0.7"}, {0.9, "0.9"}}
@@ -60,7 +69,6 @@ Figure field(const Scene& scene, Quantity quantity, Figure::Kind kind) {
     for (const std::size_t m : subject.ladder()) {
         const Machine& machine = scene.about().machines[m];
         for (Estimate& value : evaluate(subject, quantity, figure.grid.x, m)) {
-            value.low = value.high = NAN;
             figure.grid.cells.push_back(std::move(value));
         }
         if (quantity == Quantity::isoefficiency) continue;
@@ -79,7 +87,7 @@ Figure field(const Scene& scene, Quantity quantity, Figure::Kind kind) {
     if (const auto gap = std::ranges::find_if_not(cells, &Estimate::exists); gap != cells.end()) {
         figure.caption += quantity != Quantity::isoefficiency ? fmt::format(" No value: {}.", gap->note)
                           : scene.about().origin == Origin::analytic
-                              ? " No value: n would pass 2⁶⁴."
+                              ? " No value: no n up to 2⁶⁴ is enough."
                               : " No value: that efficiency is out of reach in this range of sizes.";
     }
     if (std::ranges::any_of(cells, &Estimate::is_bound)) {
@@ -100,6 +108,22 @@ Estimate time_within(const Scalability& rival, double size, double p) {
         std::exp2(std::round(std::log2(p))) == p && rival.about().machines[*largest].p != p)
         return {};
     return rival.at(size, *largest).seconds;
+}
+
+/// The index of the least time, or their count for a tie.
+Estimate winner_of(const std::vector<Estimate>& times) {
+    const auto best =
+        std::ranges::min_element(times, {}, [](const Estimate& time) { return time.exists() ? time.value : INFINITY; });
+    if (!best->exists()) return Estimate::none("none of them can run this");
+    const auto margin = [](double end, double value) { return std::fmax(std::abs(std::log(end / value)), 1e-9); };
+    const auto as_fast = std::ranges::count_if(times, [&](const Estimate& time) {
+        return std::log(time.value / best->value) <
+               std::hypot(margin(best->high, best->value), margin(time.low, time.value));
+    });
+    return {.value = static_cast<double>(as_fast > 1 ? std::ssize(times) : best - times.begin()),
+            .origin = best->origin,
+            .extrapolated = std::ranges::any_of(times, &Estimate::extrapolated),
+            .is_best_case = best->is_best_case};
 }
 
 }  // namespace
@@ -136,26 +160,17 @@ Figure winner_map(const Scene& scene) {
         const auto says_it = [&](const std::string& said) { return said.starts_with(rival->about().source); };
         if (std::ranges::none_of(sources, says_it)) sources.push_back(rival->about().source);
     }
-    figure.caption = fmt::format("The least time among: {}. Each uses its largest configuration within p. {}",
-                                 join(figure.regions, "; "), join(sources, " "));
+    figure.caption = fmt::format(
+        "The least time among: {}. Each uses its largest configuration within p. It is a tie where the 95% intervals "
+        "cannot tell the best from another. {}",
+        join(figure.regions, "; "), join(sources, " "));
     figure.regions.emplace_back("tie");
 
     for (const double p : figure.grid.y) {
         for (const double size : figure.grid.x) {
-            Estimate winner = Estimate::none("none of them can run this");
-            double least = INFINITY;
-            bool extrapolated = false;
-            for (std::size_t r = 0; r < opened.size(); ++r) {
-                const Estimate time = time_within(*opened[r], size, p);
-                extrapolated |= time.extrapolated;
-                if (!(time.value < least * (1 + 1e-9))) continue;
-                winner = {.value = static_cast<double>(time.value > least * (1 - 1e-9) ? opened.size() : r),
-                          .origin = time.origin,
-                          .is_best_case = time.is_best_case};
-                least = time.value;
-            }
-            winner.extrapolated = extrapolated;
-            figure.grid.cells.push_back(winner);
+            std::vector<Estimate> times;
+            for (const auto& rival : opened) times.push_back(time_within(*rival, size, p));
+            figure.grid.cells.push_back(winner_of(times));
         }
     }
     return figure;

@@ -114,7 +114,8 @@ private:
         const auto squares = [tried = unseen.sample(40)](const TimeModel& model) {
             double sum = 1e-12;
             for (std::size_t row = 0; row < tried.size(); ++row)
-                sum += std::fmin(std::pow(std::log(model.predict(tried.inputs[row]).value / tried.targets[row]), 2), 10);
+                sum +=
+                    std::fmin(std::pow(std::log(model.predict(tried.inputs[row]).value / tried.targets[row]), 2), 10);
             return sum;
         };
         // One series must favour the law clearly before it is believed. Many series are evidence enough.

@@ -4,13 +4,13 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/model/fit/beyond.hpp"
 #include "core/model/fit/polynomial.hpp"
 #include "core/model/fit/scaling_model.hpp"
 #include "core/model/fit/stepwise.hpp"
 #include "core/model/fit/transfer.hpp"
 #include "core/model/fit/trees.hpp"
 #include "core/model/fit/validation.hpp"
-#include "core/model/fit/beyond.hpp"
 
 namespace isoscope {
 namespace {
@@ -21,21 +21,21 @@ constexpr std::size_t most_points = 100'000;
 constexpr double exact_error = 1e-6;
 
 /// `auto` gives the other methods a trend too, where the inputs are few numbers.
-Fit fit_by(const Observations& points, const std::string& method, bool has_trend = false) {
+Fit fit_by(const Observations& points, const std::string& method, const FitProgress& advance, bool has_trend = false) {
     const auto finished = [&](const Observations& seen, const Model& model) {
         return with_transfer(seen, has_trend ? with_trend(seen, model, false) : model);
     };
     if (method == "scaling")
         return cross_validate(
-            points, [](const Observations& seen, bool) { return fit_scaling_law(seen); }, method);
+            points, [](const Observations& seen, bool) { return fit_scaling_law(seen); }, method, advance);
     if (method == "trees")
         return cross_validate(
-            points, [&](const Observations& seen, bool) { return finished(seen, fit_trees(seen)); }, method);
+            points, [&](const Observations& seen, bool) { return finished(seen, fit_trees(seen)); }, method, advance);
     if (method == "polynomial") {
         Fit whole = fit_polynomial(points);
         if (points.groups.empty()) return whole;
         Fit fit = cross_validate(
-            points, [](const Observations& seen, bool) { return fit_polynomial(seen).model; }, method);
+            points, [](const Observations& seen, bool) { return fit_polynomial(seen).model; }, method, advance);
         fit.degree = whole.degree;
         return fit;
     }
@@ -45,12 +45,15 @@ Fit fit_by(const Observations& points, const std::string& method, bool has_trend
         if (is_whole) reports = std::move(made.reports);
         return finished(seen, made.model);
     };
-    Fit fit = cross_validate(points, fitter, method);
+    Fit fit = cross_validate(points, fitter, method, advance);
     fit.reports = std::move(reports);
     return fit;
 }
 
-Fit fit_best(const Observations& points) {
+Fit fit_best(const Observations& points, const FitProgress& advance) {
+    const auto advance_a_third = [&](double share) {
+        if (advance) advance(share / 3);
+    };
     const bool has_law = scaling_objection(points).empty();
     Table compared{.columns = {"method", "cv_error", "chosen"}};
     Fit best;
@@ -58,13 +61,14 @@ Fit fit_best(const Observations& points) {
         const bool is_enough = points.size() >= least_tree_points;
         if (method == "scaling" ? !has_law : method == "trees" ? !is_enough : has_law && points.size() < 10) continue;
         if (best.cv_error < exact_error) break;
-        Fit fit = fit_by(points, method);
+        Fit fit = fit_by(points, method, advance_a_third);
         compared.rows.push_back({method, number_cell(fit.cv_error)});
         // The errors of a few points are themselves uncertain, and a law also extrapolates best.
         const double margin = is_enough && best.method != "scaling" ? 0.95 : is_enough ? 0.8 : 0.5;
         if (!best.model || fit.cv_error < margin * best.cv_error) best = std::move(fit);
     }
-    if (has_law && best.method != "scaling" && best.cv_error >= exact_error) best = fit_by(points, best.method, true);
+    if (has_law && best.method != "scaling" && best.cv_error >= exact_error)
+        best = fit_by(points, best.method, {}, true);
     for (auto& row : compared.rows) row.emplace_back(row.front() == Cell{best.method});
     best.reports.emplace_back("methods", compared);
     return best;
@@ -72,13 +76,13 @@ Fit fit_best(const Observations& points) {
 
 }  // namespace
 
-Fit fit_model(const Observations& data, const std::string& method) {
+Fit fit_model(const Observations& data, const std::string& method, const FitProgress& advance) {
     const std::string name = one_of(method, fit_methods, "method");
     if (data.names.size() > max_fit_inputs)
         throw InputError(fmt::format("a fit takes at most {} inputs", max_fit_inputs));
     if (const std::string why = scaling_objection(data); name == "scaling" && !why.empty()) throw InputError(why);
     const Observations points = distinct_points(data).sample(most_points);
-    return name == "auto" ? fit_best(points) : fit_by(points, name);
+    return name == "auto" ? fit_best(points, advance) : fit_by(points, name, advance);
 }
 
 }  // namespace isoscope

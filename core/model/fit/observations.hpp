@@ -39,6 +39,8 @@ std::vector<std::size_t> shuffled(std::size_t count);
 using Model = std::shared_ptr<const TimeModel>;
 /// It is called for each fold, and once for the whole data.
 using Fitter = std::function<Model(const Observations&, bool is_whole)>;
+/// Is told of a share of the work, from 0 to 1.
+using FitProgress = std::function<void(double)>;
 
 struct Fit {
     Model model;

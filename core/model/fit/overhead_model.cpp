@@ -17,7 +17,7 @@ namespace {
 constexpr double furthest = 1e12;
 
 /// Noise scatters about a law. Errors that are large, or alike at neighbouring sizes, show that it is the wrong one.
-std::string lack_of_fit(const CostLaw& law, std::span<const TimedRun> runs) {
+std::pair<std::string, double> lack_of_fit(const CostLaw& law, std::span<const TimedRun> runs) {
     double squares = 0;
     double neighbours = 0;
     double last = 0;
@@ -30,8 +30,9 @@ std::string lack_of_fit(const CostLaw& law, std::span<const TimedRun> runs) {
     const auto count = static_cast<double>(runs.size());
     const double typical = std::sqrt(squares / (count - static_cast<double>(law.size())));
     const bool is_systematic = neighbours / squares > std::max(0.3, 2 / std::sqrt(count));
-    if (typical < (is_systematic ? 0.02 : 0.12)) return {};
-    return fmt::format("no law of work and overhead follows the times (the best is off by {:.0f}%)", 100 * typical);
+    if (typical < (is_systematic ? 0.02 : 0.12)) return {"", typical};
+    return {fmt::format("no law of work and overhead follows the times (the best is off by {:.0f}%)", 100 * typical),
+            typical};
 }
 
 std::string power_text(const std::string& base, double power) {
@@ -105,7 +106,7 @@ OverheadModel::OverheadModel(std::span<const TimedRun> runs, double baseline_p) 
         return;
     }
     std::tie(least_size_, most_size_, most_p_) = std::tie(*sizes.begin(), *sizes.rbegin(), *counts.rbegin());
-    misfit_ = lack_of_fit(fit_.best, runs);
+    std::tie(misfit_, scatter_) = lack_of_fit(fit_.best, runs);
 }
 
 double OverheadModel::solve(const CostLaw& law, double efficiency, double p) const {
@@ -125,6 +126,25 @@ double OverheadModel::solve(const CostLaw& law, double efficiency, double p) con
         if (high - step < least) return 0;
     }
     return std::exp(bisect(holds, {high - step, high}, 1e-7).holds);
+}
+
+Estimate OverheadModel::seconds(double size, double p) const {
+    const double cost = cost_of(fit_.best, size, p);
+    std::vector<double> shifts;
+    for (const CostLaw& law : fit_.draws) shifts.push_back(std::log(cost_of(law, size, p) / cost));
+    std::ranges::sort(shifts);
+    const std::size_t tail = shifts.size() / 40 - 1;
+    const auto reach = [&](double shift) { return std::exp(std::hypot(shift, 2 * scatter_)); };
+    return {cost / p, cost / p / reach(shifts[tail]), cost / p * reach(shifts[shifts.size() - 1 - tail]),
+            Origin::predicted, true};
+}
+
+std::vector<Part> OverheadModel::overhead_terms(double size, double p) const {
+    std::vector<Part> parts;
+    for (const CostTerm& term : std::span(fit_.best).subspan(1))
+        parts.push_back({term_text(term),
+                         term.factor * term.of_size(size) * (term.of_processors(p) - term.of_processors(baseline_p_))});
+    return parts;
 }
 
 double OverheadModel::ceiling(double p) const {

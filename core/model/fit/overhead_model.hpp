@@ -16,6 +16,10 @@ public:
 
     /// The smallest size that holds an efficiency. An interval with no upper end has an infinite `high`.
     Estimate required_size(double efficiency, double p) const;
+    /// A run's time, flagged as extrapolated, with a 95% interval.
+    Estimate seconds(double size, double p) const;
+    /// Each term's share of p·T, beyond its share on the baseline.
+    std::vector<Part> overhead_terms(double size, double p) const;
     /// The efficiency that p processors approach as the size grows.
     double ceiling(double p) const;
 
@@ -36,6 +40,8 @@ private:
     std::string misfit_;
     double baseline_p_;
     double least_size_ = INFINITY, most_size_ = 0, most_p_ = 0;
+    /// The typical logarithm of a run's error.
+    double scatter_ = 0;
 };
 
 }  // namespace isoscope

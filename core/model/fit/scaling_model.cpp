@@ -61,28 +61,28 @@ struct Pieces {
 Pieces find_pieces(const LawSearch& search, const Observations& points, const Rows& rows, int depth = 0) {
     constexpr std::size_t least_levels = 4;
     constexpr std::size_t most_cuts = 16;
-constexpr std::size_t most_cut_points = 160;
+    constexpr std::size_t most_cut_points = 160;
     Pieces whole{search.best(rows, Effort::full)};
     if (whole.law.is_exact || depth == 3) return whole;
 
     Pieces split;
     const auto side_of = [&](const Rows& all, std::size_t input, double below, bool is_low) {
-Rows side;
-std::ranges::copy_if(all, std::back_inserter(side),
+        Rows side;
+        std::ranges::copy_if(all, std::back_inserter(side),
                              [&](std::size_t row) { return (points.inputs[row][input] <= below) == is_low; });
         return side;
     };
     // A cut's place shows in a sample, which is far quicker to search in several inputs.
-Rows sample;
-for (const std::size_t index : shuffled(rows.size())) {
-  if (points.names.size() == 1 || sample.size() < most_cut_points) sample.push_back(rows[index]);
-}
-std::ranges::sort(sample);
-const auto score_of = [&](std::size_t input, double below, bool is_low) {
-  const Rows side = side_of(sample, input, below, is_low);
-  return side.empty() ? INFINITY : search.best(side, Effort::quick).score;
-};
-for (std::size_t input = 0; input < points.names.size(); ++input) {
+    Rows sample;
+    for (const std::size_t index : shuffled(rows.size())) {
+        if (points.names.size() == 1 || sample.size() < most_cut_points) sample.push_back(rows[index]);
+    }
+    std::ranges::sort(sample);
+    const auto score_of = [&](std::size_t input, double below, bool is_low) {
+        const Rows side = side_of(sample, input, below, is_low);
+        return side.empty() ? INFINITY : search.best(side, Effort::quick).score;
+    };
+    for (std::size_t input = 0; input < points.names.size(); ++input) {
         const auto levels = points.rows(rows).levels(input);
         if (levels.size() < 2 * least_levels) continue;
         // Coarse cuts first, then finer ones around the best.
@@ -93,7 +93,7 @@ for (std::size_t input = 0; input < points.names.size(); ++input) {
             std::pair best{double{INFINITY}, first};
             for (std::size_t cut = first; cut <= last; cut += step) {
                 const double score = score_of(input, levels[cut - 1], true) + score_of(input, levels[cut - 1], false);
-best = std::min(best, {score, cut});
+                best = std::min(best, {score, cut});
             }
             const auto [score, cut] = best;
             if (score < split.law.score)
@@ -103,7 +103,7 @@ best = std::min(best, {score, cut});
         }
     }
     // Most cuts gain nothing, and the search of both sides costs twice what the whole did.
-if (!(split.law.score < search.best(sample, Effort::quick).score)) return whole;
+    if (!(split.law.score < search.best(sample, Effort::quick).score)) return whole;
     for (const bool is_low : {true, false})
         split.sides.push_back(find_pieces(search, points, side_of(rows, split.input, split.below, is_low), depth + 1));
     split.law.score = split.sides[0].law.score + split.sides[1].law.score + 2 * std::log(rows.size()) + cost_of_a_case;
@@ -134,7 +134,7 @@ public:
         const double slope = squares > 0 ? products / squares : 0;
         // Fitting a law leaves its offsets less alike than they are, and most so along one input.
         trust_ = std::min(places_.empty() ? (slope > 0.3 ? slope : 0) : std::max(slope + 0.6, 0.0), 1.0);
-        }
+    }
 
     std::vector<std::string> parameters() const override { return names_; }
     Formula formula() const override { return pieces_.law.formula(names_); }
@@ -144,7 +144,7 @@ public:
     const Pieces& pieces() const { return pieces_; }
 
 private:
-/// In one input, along the line between the two points around it. In more, by inverse squares of distance.
+    /// In one input, along the line between the two points around it. In more, by inverse squares of distance.
     double offset_at(std::span<const double> values, std::optional<std::size_t> left_out = {}) const {
         if (!places_.empty()) {
             const double x = space_.position(0, values[0]);
@@ -165,17 +165,18 @@ private:
     }
 
     std::vector<std::string> names_;
-InputSpace space_;
-Pieces pieces_;
+    InputSpace space_;
+    Pieces pieces_;
     std::vector<double> places_;
     std::vector<double> offsets_;
     double trust_ = 0;
-    };
+};
 
 /// A curve, and what predicts with it.
 struct Case {
     explicit Case(const Observations& points)
-        : curve(std::make_shared<Curve>(points)), model(pieces().law.is_exact ? curve : with_trend(points, curve, true)) {}
+        : curve(std::make_shared<Curve>(points)),
+          model(pieces().law.is_exact ? curve : with_trend(points, curve, true)) {}
     const Pieces& pieces() const { return curve->pieces(); }
 
     std::shared_ptr<const Curve> curve;

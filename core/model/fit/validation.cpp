@@ -91,7 +91,8 @@ public:
             return {.extrapolated = result.extrapolated,
                     .note = result.note.empty() ? "the model gives no positive value here" : result.note};
         const bool has_interval = result.low < result.high;
-        if (std::isnan(scale_)) return has_interval ? result : Estimate{.value = result.value, .extrapolated = result.extrapolated};
+        if (std::isnan(scale_))
+            return has_interval ? result : Estimate{.value = result.value, .extrapolated = result.extrapolated};
         // The folds say nothing of a machine that none of them lacked, and little of what lies beyond them all.
         if (has_interval && !result.note.empty()) return result;
         if (has_interval) {
@@ -108,7 +109,7 @@ public:
                             static_cast<double>(models_.size() - 1);
         }
         const double gap = space_.neighbours(values, 1).front().distance;
-const double steps = excess / usual_gap_;
+        const double steps = excess / usual_gap_;
         // A real machine may change beyond the data, however smooth it was within. An exact law stays exact.
         const double surprise = std::min(9 * mean_square_, 0.09 * 0.09);
         const double width = std::min(
@@ -145,7 +146,8 @@ private:
 
 }  // namespace
 
-Fit cross_validate(const Observations& points, const Fitter& fitter, const std::string& method) {
+Fit cross_validate(const Observations& points, const Fitter& fitter, const std::string& method,
+                   const FitProgress& advance) {
     const auto folds = assign_folds(points);
     const std::size_t fold_count = points.size() < 3 ? 0 : std::ranges::max(folds) + 1;
     std::vector<bool> is_landmark(points.size());
@@ -164,6 +166,7 @@ Fit cross_validate(const Observations& points, const Fitter& fitter, const std::
             if (is_landmark[row]) seen_landmarks.push_back(row);
         }
         models[index] = fitter(across_groups(points.rows(seen)), index == 0);
+        if (advance) advance(1 / static_cast<double>(models.size()));
         if (index == 0) return;
         const InputSpace space(points, seen_landmarks);
         for (std::size_t row = 0; row < points.size(); ++row) {

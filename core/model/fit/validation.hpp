@@ -8,6 +8,7 @@
 namespace isoscope {
 
 /// The points are distinct. The model never gives a value of zero or less, and flags what is beyond the points' ranges.
-Fit cross_validate(const Observations& points, const Fitter& fitter, const std::string& method);
+Fit cross_validate(const Observations& points, const Fitter& fitter, const std::string& method,
+                   const FitProgress& advance = {});
 
 }  // namespace isoscope

@@ -47,25 +47,29 @@ const std::vector<MppAlgorithm>& mpp_algorithms() {
          "hypercube",
          "Binary exchange on a hypercube",
          {"T = t_c·n·log n / p + (t_s + t_w·n/p)·log p",
-          R"(T = t_c \frac{n \log_2 n}{p} + \left(t_s + t_w \frac{n}{p}\right) \log_2 p)"}},
+          R"(T = t_c \frac{n \log_2 n}{p} + \left(t_s + t_w \frac{n}{p}\right) \log_2 p)"},
+         "tc*n*log2(n)/p + ts*log2(p) + tw*n/p*log2(p)"},
         {MppKind::mesh,
          "binary-exchange",
          "mesh",
          "Binary exchange on a mesh",
          {"T = t_c·n·log n / p + t_s·log p + 2·t_w·(n/p)·(√p − 1)",
-          R"(T = t_c \frac{n \log_2 n}{p} + t_s \log_2 p + 2 t_w \frac{n}{p} (\sqrt{p} - 1))"}},
+          R"(T = t_c \frac{n \log_2 n}{p} + t_s \log_2 p + 2 t_w \frac{n}{p} (\sqrt{p} - 1))"},
+         "tc*n*log2(n)/p + ts*log2(p) + 2*tw*n/p*(sqrt(p) - 1)"},
         {MppKind::transpose,
          "transpose",
          "hypercube",
          "Transpose on a hypercube",
          {"T = t_c·n·log n / p + t_s·(p − 1) + t_w·n/p",
-          R"(T = t_c \frac{n \log_2 n}{p} + t_s (p - 1) + t_w \frac{n}{p})"}},
+          R"(T = t_c \frac{n \log_2 n}{p} + t_s (p - 1) + t_w \frac{n}{p})"},
+         "tc*n*log2(n)/p + ts*(p - 1) + tw*n/p*min(p - 1, 1)"},
         {MppKind::direct,
          "direct",
          "hypercube",
          "Direct DFT on a hypercube",
          {"T = t_c·n²/p + t_s·log p + t_w·(n/p)·(p − 1)",
-          R"(T = t_c \frac{n^2}{p} + t_s \log_2 p + t_w \frac{n}{p} (p - 1))"}},
+          R"(T = t_c \frac{n^2}{p} + t_s \log_2 p + t_w \frac{n}{p} (p - 1))"},
+         "tc*n^2/p + ts*log2(p) + tw*n/p*(p - 1)"},
     };
     return all;
 }
@@ -143,6 +147,14 @@ Estimate MppModel::predict(std::span<const double> values) const {
     const double log2_n = std::log2(values[0]);
     if (std::string why = objection(log2_n, values[1]); !why.empty()) return Estimate::none(why);
     return {.value = run(log2_n, values[1]).seconds, .origin = Origin::analytic};
+}
+
+std::vector<Part> MppModel::parts(std::span<const double> values) const {
+    const auto with = [&](double ts, double tw) {
+        return MppModel(kind_, {costs_.tc, ts, tw}, gathers_).run(std::log2(values[0]), values[1]).overhead_seconds /
+               values[1];
+    };
+    return {{"starting messages", with(costs_.ts, 0)}, {"sending words", with(0, costs_.tw)}};
 }
 
 double MppModel::isoefficiency_log2_n(double efficiency, double p) const {

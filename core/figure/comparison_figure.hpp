@@ -1,0 +1,11 @@
+// The ratios of a comparison, with their intervals, coloured by verdict.
+#pragma once
+
+#include "core/figure/figure.hpp"
+
+namespace isoscope {
+
+/// Of the table of core/query/compare.hpp, whose columns before `before` name each point.
+Figure comparison_figure(const Table& table);
+
+}  // namespace isoscope

@@ -1,0 +1,147 @@
+#include "ui/pages/compare_page.hpp"
+
+#include <fmt/format.h>
+
+#include <QBoxLayout>
+#include <QFileDialog>
+#include <QPushButton>
+#include <QSplitter>
+
+#include "core/figure/comparison_figure.hpp"
+#include "ui/widgets/choices.hpp"
+#include "ui/widgets/labels.hpp"
+#include "ui/widgets/row_table.hpp"
+
+namespace isoscope {
+namespace {
+
+/// A side's value is one of these letters, and then a system's name or a file's path.
+constexpr char system_side = 's';
+constexpr char file_side = 'f';
+
+std::string side_value(const QComboBox& box) {
+    return box.currentData().toString().toStdString();
+}
+
+}  // namespace
+
+ComparePage::ComparePage(Workbench& bench)
+    : Page(bench),
+      before_(new QComboBox),
+      after_(new QComboBox),
+      overall_(plain_label()),
+      plot_(new FigureView),
+      jobs_(bench.messages, bench.activity) {
+    auto* sides = new QHBoxLayout;
+    for (const auto& [name, box] : {std::pair{"Before", before_}, {"After", after_}}) {
+        box->setObjectName(name);
+        box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+        auto* browse = new QPushButton("File…");
+        sides->addWidget(new QLabel(name));
+        sides->addWidget(box, 1);
+        sides->addWidget(browse);
+        connect(box, &QComboBox::activated, this, &ComparePage::compare);
+        connect(browse, &QPushButton::clicked, this, [this, side = box] { choose_file(*side); });
+    }
+    overall_->setObjectName("overall");
+    auto* table = new QTableView;
+    table->setObjectName("comparison");
+    show_as_rows(*table, model_);
+    connect(&model_, &TableModel::modelReset, table, &QTableView::resizeColumnsToContents);
+    auto* splitter = new QSplitter;
+    splitter->addWidget(plot_);
+    splitter->addWidget(table);
+    splitter->setSizes({600, 600});
+    auto* layout = new QVBoxLayout(this);
+    layout->addLayout(sides);
+    layout->addWidget(overall_);
+    layout->addWidget(splitter, 1);
+    connect(&bench.document, &Document::changed, this, [this] {
+        if (!isVisible()) return;
+        offer_sides();
+        compare();
+    });
+}
+
+void ComparePage::showEvent(QShowEvent* /*event*/) {
+    offer_sides();
+    compare();
+}
+
+void ComparePage::offer_sides() {
+    Choices choices;
+    for (const System& system : bench_.document.own_systems())
+        choices.emplace_back(system.name, system_side + system.name);
+    for (const Names& paths : {bench_.document.overlays(), files_}) {
+        for (const std::string& path : paths)
+            choices.emplace_back(std::filesystem::path(path).filename().string(), file_side + path);
+    }
+    for (int usual = 0; QComboBox * box : {before_, after_}) {
+        offer(*box, choices, side_value(*box));
+        if (box->currentIndex() < 0) box->setCurrentIndex(usual);
+        ++usual;
+    }
+}
+
+void ComparePage::choose_file(QComboBox& side) {
+    const std::string path = QFileDialog::getOpenFileName(this, "A study or a table of times").toStdString();
+    if (path.empty()) return;
+    if (std::ranges::count(files_, path) == 0) files_.push_back(path);
+    offer_sides();
+    side.setCurrentIndex(side.findData(qt(file_side + path)));
+    compare();
+}
+
+std::optional<CompareQuery> ComparePage::query() const {
+    const std::string before = side_value(*before_);
+    const std::string after = side_value(*after_);
+    if (before.empty() || after.empty() || before == after) return std::nullopt;
+    const std::string study = bench_.document.path().string();
+    if (before[0] == system_side && after[0] == system_side)
+        return CompareQuery{before.substr(1), after.substr(1), {study}};
+    CompareQuery query;
+    for (const auto& [value, path, system] :
+         {std::tie(before, query.before, query.before_system), std::tie(after, query.after, query.after_system)}) {
+        path = value[0] == system_side ? study : value.substr(1);
+        if (value[0] == system_side) system = value.substr(1);
+    }
+    return query;
+}
+
+void ComparePage::compare() {
+    jobs_.run_latest([this, asked = query()] {
+        Table table;
+        std::string words = "Choose two systems of this study, or a file for either side.";
+        try {
+            std::string warnings;
+            if (asked) {
+                table = answer(*asked, {.warn = [&](const std::string& warning) {
+                            warnings += " Note: " + warning + ".";
+                        }}).table;
+                words = display(table.summary.front().second) + "." + warnings;
+            }
+        } catch (const std::runtime_error& error) {
+            words = fmt::format("These cannot be compared: {}.", error.what());
+        }
+        return [this, table, words] {
+            overall_->setText(qt(words));
+            plot_->set_figure(comparison_figure(table));
+            model_.set_table(table);
+            emit changed();
+        };
+    });
+}
+
+std::string ComparePage::command_line() const {
+    const auto asked = query();
+    if (!asked) return {};
+    std::string line = fmt::format("isoscope-cli compare {} {}", shell_quote(asked->before), shell_quote(asked->after));
+    for (const auto& [flag, value] : {std::pair{"study", asked->file.path},
+                                      {"before-system", asked->before_system},
+                                      {"after-system", asked->after_system}}) {
+        if (!value.empty()) line += fmt::format(" --{}={}", flag, shell_quote(value));
+    }
+    return line;
+}
+
+}  // namespace isoscope
