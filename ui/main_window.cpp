@@ -160,7 +160,9 @@ void MainWindow::add_pages() {
         {"Compare", new ComparePage(bench_)}};
     for (const auto& [name, added] : pages) {
         const int index = tabs_->addTab(name);
-        const QKeySequence keys(index < 9 ? QString("Ctrl+%1").arg(index + 1) : QString("Ctrl+Shift+%1").arg(name[0]));
+        // Compare has B, for before and after, since Ctrl+Shift+C copies a figure.
+        const QKeySequence keys(index < 9 ? QString("Ctrl+%1").arg(index + 1)
+                                          : QString("Ctrl+Shift+%1").arg(QString("FMPB")[index - 9]));
         tabs_->setTabToolTip(index, keys.toString());
         connect(new QShortcut(keys, this), &QShortcut::activated, this,
                 [this, index] { tabs_->setCurrentIndex(index); });

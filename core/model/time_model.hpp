@@ -51,7 +51,7 @@ struct Formula {
 };
 
 /// One named share of a time.
-struct Part {
+struct TimePart {
     std::string name;
     double seconds = 0;
 };
@@ -64,7 +64,7 @@ public:
     /// At one value for each parameter. It is never zero or less: outside its valid range a model gives no value.
     virtual Estimate predict(std::span<const double> values) const = 0;
     /// What the time is made of, for a model that knows. They need not add up to all of it.
-    virtual std::vector<Part> parts(std::span<const double> /*values*/) const { return {}; }
+    virtual std::vector<TimePart> parts(std::span<const double> /*values*/) const { return {}; }
     /// The size that holds an efficiency against one processor, for a model that can solve that exactly.
     virtual std::optional<Estimate> required_size(double /*efficiency*/, double /*p*/) const { return std::nullopt; }
 };

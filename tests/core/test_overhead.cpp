@@ -37,6 +37,40 @@ private slots:
         QVERIFY(far.extrapolated && !scaling.required_size(0.8, 8).extrapolated);
     }
 
+    void times_are_carried_on_with_bands_that_cover() {
+        std::mt19937 random(19);
+        const auto noisy = [&](double n, double p) {
+            return adding(n, p) * std::lognormal_distribution<>(0, 0.03)(random);
+        };
+        int covered = 0;
+        for (int trial = 0; trial < 40; ++trial) {
+            const auto wide = extended(
+                std::make_shared<MeasuredScaling>(timed(noisy, 5, 12, {1, 2, 4, 8, 16}), 0, Scalability::About{}), 8);
+            QCOMPARE(wide->about().machines.back().p, 128.0);
+            const Estimate time = wide->at(1024, wide->ladder().back()).seconds;
+            QVERIFY(time.extrapolated && time.origin == Origin::predicted && time.high < 2 * time.low);
+            covered += time.low <= adding(1024, 128) && adding(1024, 128) <= time.high ? 1 : 0;
+        }
+        QVERIFY2(covered >= 35, qPrintable(QString::number(covered)));
+    }
+
+    void a_clusters_baseline_is_one_that_ran_every_size() {
+        auto timings = timed(adding, 10, 12, {2, 4, 8, 16, 32});
+        std::erase_if(timings, [](const Timing& timing) { return timing.size > 512 * timing.p; });
+        const auto scaling = std::make_shared<MeasuredScaling>(timings, 0, Scalability::About{});
+        QCOMPARE(scaling->about().baseline_p, 8.0);
+        VERIFY_CLOSE(scaling->at(1024, 0).efficiency.value, 8 * adding(1024, 8) / (2 * adding(1024, 2)), 1e-12);
+        const Estimate filled = extended(scaling, 2)->at(4096, 0).seconds;
+        QVERIFY(filled.extrapolated);
+        VERIFY_CLOSE(filled.value, adding(4096, 2), 0.01);
+    }
+
+    void the_overhead_has_its_terms() {
+        const auto terms = MeasuredScaling(timed(adding, 5, 14, {1, 2, 4, 8, 16}), 0, {}).overhead_terms(1024, 4);
+        QCOMPARE(terms.size(), 1U);
+        VERIFY_CLOSE(terms.front().seconds, 2 * 16 * 4, 1e-6);
+    }
+
     void cannons_algorithm_needs_p_to_the_three_halves() {
         const auto cannon = [](double n, double p) { return n * n * n / p + 20 * n * n * (std::sqrt(p) - 1) / p; };
         QCOMPARE(MeasuredScaling(timed(cannon, 4, 10, {1, 4, 16, 64}), 0, {}).model().growth(), "W = Θ(p^1.5)");
@@ -84,4 +118,5 @@ private slots:
 };
 
 QTEST_APPLESS_MAIN(TestOverhead)
+#include "core/analysis/scaling/extended_scaling.hpp"
 #include "test_overhead.moc"

@@ -50,7 +50,7 @@ public:
         return sizes;
     }
 
-    std::vector<Part> overhead_terms(double size, std::size_t machine) const override {
+    std::vector<TimePart> overhead_terms(double size, std::size_t machine) const override {
         auto terms = subject_->overhead_terms(size, machine);
         terms.push_back({"the gather", about_.machines[machine].p * gather_(size, machine).value});
         return terms;

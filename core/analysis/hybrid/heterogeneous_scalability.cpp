@@ -159,7 +159,7 @@ Performance Heterogeneous::at(double size, std::size_t machine) const {
             systems_[machine].efficiency(prediction, size, kind_)};
 }
 
-std::vector<Part> Heterogeneous::overhead_terms(double size, std::size_t machine) const {
+std::vector<TimePart> Heterogeneous::overhead_terms(double size, std::size_t machine) const {
     const HybridModel& system = systems_[machine];
     const Performance run = at(size, machine);
     const double ideal = system.members().size() > 1 ? system.predict_ideal(size).seconds.value : run.seconds.value;

@@ -15,7 +15,7 @@ public:
     Performance at(double size, std::size_t machine) const override;
     /// There are none when the speeds are changed.
     std::vector<Performance> observations(std::size_t machine) const override;
-    std::vector<Part> overhead_terms(double size, std::size_t machine) const override;
+    std::vector<TimePart> overhead_terms(double size, std::size_t machine) const override;
 
     /// How a machine's times are predicted, for a caption.
     std::string source(std::size_t machine) const;

@@ -134,7 +134,7 @@ RankPrediction RankModel::at(double n, double p) const {
     return result;
 }
 
-std::vector<Part> RankModel::parts(std::span<const double> values) const {
+std::vector<TimePart> RankModel::parts(std::span<const double> values) const {
     if (textbook_ && (is_simulated_ || costs_ == RankCosts::textbook)) return textbook_->parts(values);
     const auto [seconds, communication] = at(values[0], values[1]);
     return {{"exchanges", communication}, {"slower local stages", seconds.value - communication}};

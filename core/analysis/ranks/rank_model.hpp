@@ -34,7 +34,7 @@ public:
     std::vector<std::string> parameters() const override { return {"n", "p"}; }
     Formula formula() const override;
     Estimate predict(std::span<const double> values) const override { return at(values[0], values[1]).seconds; }
-    std::vector<Part> parts(std::span<const double> values) const override;
+    std::vector<TimePart> parts(std::span<const double> values) const override;
     RankPrediction at(double n, double p) const;
 
     /// Why there is no model, and what to do about it; empty if there is one.

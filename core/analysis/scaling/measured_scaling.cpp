@@ -127,8 +127,9 @@ std::vector<Estimate> MeasuredScaling::required_sizes(std::span<const double> ef
     return required_sizes_at(efficiencies, about_.machines[machine].p);
 }
 
-std::vector<Part> MeasuredScaling::overhead_terms(double size, std::size_t machine) const {
-    return model().misfit().empty() ? model().overhead_terms(size, about_.machines[machine].p) : std::vector<Part>{};
+std::vector<TimePart> MeasuredScaling::overhead_terms(double size, std::size_t machine) const {
+    return model().misfit().empty() ? model().overhead_terms(size, about_.machines[machine].p)
+                                    : std::vector<TimePart>{};
 }
 
 std::vector<Estimate> MeasuredScaling::required_sizes_at(std::span<const double> efficiencies, double p) const {

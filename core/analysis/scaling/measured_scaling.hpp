@@ -32,7 +32,7 @@ public:
     Performance at(double size, std::size_t machine) const override;
     std::vector<Performance> observations(std::size_t machine) const override;
     std::vector<Estimate> required_sizes(std::span<const double> efficiencies, std::size_t machine) const override;
-    std::vector<Part> overhead_terms(double size, std::size_t machine) const override;
+    std::vector<TimePart> overhead_terms(double size, std::size_t machine) const override;
 
     /// The same at any p.
     std::vector<Estimate> required_sizes_at(std::span<const double> efficiencies, double p) const;

@@ -51,7 +51,7 @@ public:
         return sizes;
     }
 
-    std::vector<Part> overhead_terms(double size, std::size_t machine) const override {
+    std::vector<TimePart> overhead_terms(double size, std::size_t machine) const override {
         const double p = about_.machines[machine].p;
         auto terms = model_->parts(values_at(size, p));
         const auto bases = model_->parts(values_at(size, about_.baseline_p));

@@ -38,7 +38,7 @@ public:
         return runs;
     }
 
-    std::vector<Part> overhead_terms(double size, std::size_t machine) const override {
+    std::vector<TimePart> overhead_terms(double size, std::size_t machine) const override {
         if (reference_ != subject_) return {};
         auto terms = subject_->overhead_terms(size, machine);
         const auto bases = subject_->overhead_terms(size, baseline_);

@@ -69,7 +69,7 @@ public:
     virtual std::vector<Estimate> required_sizes(std::span<const double> efficiencies, std::size_t machine) const;
 
     /// What the overhead p·T − W is made of, as far as that is known.
-    virtual std::vector<Part> overhead_terms(double /*size*/, std::size_t /*machine*/) const { return {}; }
+    virtual std::vector<TimePart> overhead_terms(double /*size*/, std::size_t /*machine*/) const { return {}; }
 
     std::vector<std::size_t> ladder() const;
     /// The machine whose p is nearest in ratio. One on the ladder wins a tie.

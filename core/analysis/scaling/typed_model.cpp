@@ -20,7 +20,7 @@ public:
     std::vector<Estimate> required_sizes(std::span<const double> efficiencies, std::size_t machine) const override {
         return model_.required_sizes(efficiencies, about_.machines[machine].p);
     }
-    std::vector<Part> overhead_terms(double size, std::size_t machine) const override {
+    std::vector<TimePart> overhead_terms(double size, std::size_t machine) const override {
         return model_.overhead_terms(size, about_.machines[machine].p);
     }
 
@@ -87,8 +87,8 @@ Performance TypedModel::at(double n, double p) const {
                        p / baseline_p_);
 }
 
-std::vector<Part> TypedModel::overhead_terms(double n, double p) const {
-    std::vector<Part> parts;
+std::vector<TimePart> TypedModel::overhead_terms(double n, double p) const {
+    std::vector<TimePart> parts;
     for (const Arithmetic& term : terms_)
         parts.push_back({term.text(), p * value_of(term, n, p) - baseline_p_ * value_of(term, n, baseline_p_)});
     return parts;

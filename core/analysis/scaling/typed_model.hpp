@@ -26,7 +26,7 @@ public:
     /// The processors' time on the baseline.
     double work(double n) const;
     /// Each term's share of p·T − W.
-    std::vector<Part> overhead_terms(double n, double p) const;
+    std::vector<TimePart> overhead_terms(double n, double p) const;
     /// For n from 1 to 2^64.
     std::vector<Estimate> required_sizes(std::span<const double> efficiencies, double p) const;
     /// How the work must grow from p to 2p, such as "p^1.5"; empty if that is not known.

@@ -17,9 +17,9 @@ Figure overhead_figure(const Scene& scene) {
     for (const double size : scene.about().sizes) {
         const Performance run = subject.at(size, scene.machine);
         const Estimate total = pick(run, Quantity::overhead, p);
-        auto parts = total.exists() ? subject.overhead_terms(size, scene.machine) : std::vector<Part>{};
+        auto parts = total.exists() ? subject.overhead_terms(size, scene.machine) : std::vector<TimePart>{};
         double rest = total.value;
-        for (const Part& part : parts) rest -= part.seconds;
+        for (const TimePart& part : parts) rest -= part.seconds;
         // What is left over of measured times is noise.
         if (!is_fitted && !parts.empty()) parts.push_back({"the rest", rest});
         for (const auto& [name, seconds] : parts) {

@@ -139,8 +139,8 @@ Estimate OverheadModel::seconds(double size, double p) const {
             Origin::predicted, true};
 }
 
-std::vector<Part> OverheadModel::overhead_terms(double size, double p) const {
-    std::vector<Part> parts;
+std::vector<TimePart> OverheadModel::overhead_terms(double size, double p) const {
+    std::vector<TimePart> parts;
     for (const CostTerm& term : std::span(fit_.best).subspan(1))
         parts.push_back({term_text(term),
                          term.factor * term.of_size(size) * (term.of_processors(p) - term.of_processors(baseline_p_))});

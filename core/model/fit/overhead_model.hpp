@@ -19,7 +19,7 @@ public:
     /// A run's time, flagged as extrapolated, with a 95% interval.
     Estimate seconds(double size, double p) const;
     /// Each term's share of p·T, beyond its share on the baseline.
-    std::vector<Part> overhead_terms(double size, double p) const;
+    std::vector<TimePart> overhead_terms(double size, double p) const;
     /// The efficiency that p processors approach as the size grows.
     double ceiling(double p) const;
 

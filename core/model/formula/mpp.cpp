@@ -149,7 +149,7 @@ Estimate MppModel::predict(std::span<const double> values) const {
     return {.value = run(log2_n, values[1]).seconds, .origin = Origin::analytic};
 }
 
-std::vector<Part> MppModel::parts(std::span<const double> values) const {
+std::vector<TimePart> MppModel::parts(std::span<const double> values) const {
     const auto with = [&](double ts, double tw) {
         return MppModel(kind_, {costs_.tc, ts, tw}, gathers_).run(std::log2(values[0]), values[1]).overhead_seconds /
                values[1];

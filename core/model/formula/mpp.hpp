@@ -53,7 +53,7 @@ public:
     std::vector<std::string> parameters() const override { return {"n", "p"}; }
     Formula formula() const override;
     Estimate predict(std::span<const double> values) const override;
-    std::vector<Part> parts(std::span<const double> values) const override;
+    std::vector<TimePart> parts(std::span<const double> values) const override;
 
     /// There is no value beyond 2^64, since no machine holds more points.
     std::optional<Estimate> required_size(double efficiency, double p) const override;
