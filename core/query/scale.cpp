@@ -8,7 +8,7 @@
 #include "core/analysis/scaling/weak_scaling.hpp"
 #include "core/analysis/tables/point_dataset.hpp"
 #include "core/base/value_list.hpp"
-#include "core/model/formula/arithmetic.hpp"
+#include "core/model/formula/expression.hpp"
 
 namespace isoscope {
 namespace {

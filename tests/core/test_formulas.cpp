@@ -42,9 +42,9 @@ class TestFormulas : public QObject {
 
 private slots:
     void arithmetic_is_as_in_mathematics() {
-        QCOMPARE(Arithmetic("-x^2 + 2^3^2 + sqrt (16) + 1e-1*10").at(Constants{{"x", 3}}), -9.0 + 512 + 4 + 1);
-        QCOMPARE(Arithmetic("log(p)").text(), "ln(p)");
-        const auto terms = Arithmetic("-a*1e-3 + (b - c)*2^-1 - d").terms();
+        QCOMPARE(Expression("-x^2 + 2^3^2 + sqrt (16) + 1e-1*10").at(Constants{{"x", 3}}), -9.0 + 512 + 4 + 1);
+        QCOMPARE(Expression("log(p)").text(), "ln(p)");
+        const auto terms = Expression("-a*1e-3 + (b - c)*2^-1 - d").terms();
         QCOMPARE(terms.size(), 3U);
         QCOMPARE(terms[2].at(Constants{{"d", 4}}), -4.0);
     }
@@ -59,13 +59,13 @@ private slots:
                                           {"1,5*n", "decimal mark"},
                                           {"log2 p", "brackets"},
                                           {" ", "empty"}})
-            VERIFY_REFUSED(Arithmetic{text}, words);
+            VERIFY_REFUSED(Expression{text}, words);
     }
 
     void nothing_but_arithmetic_is_taken() {
         for (const char* text : {"n = 3", "n > p ? 1 : 2", "rnd()", "system(\"ls\")", "n; p", "n && p", "$(ls)"})
-            VERIFY_REFUSED(Arithmetic{text}, "position");
-        VERIFY_REFUSED(Arithmetic(std::string(5000, '(')), "1000 characters");
+            VERIFY_REFUSED(Expression{text}, "position");
+        VERIFY_REFUSED(Expression(std::string(5000, '(')), "1000 characters");
     }
 
     void random_text_is_read_or_refused() {
@@ -75,8 +75,8 @@ private slots:
         for (int trial = 0; trial < 3000; ++trial) {
             std::string text;
             for (std::size_t k = random() % 7; k > 0; --k) text += tokens[random() % tokens.size()];
-            if (!test::refusal([&] { Arithmetic{text}; }).starts_with("at position"))
-                read += Arithmetic(text).terms().empty() ? 0 : 1;
+            if (!test::refusal([&] { Expression{text}; }).starts_with("at position"))
+                read += Expression(text).terms().empty() ? 0 : 1;
         }
         QVERIFY(read > 50);
     }
@@ -100,10 +100,10 @@ private slots:
     void constants_need_no_guess() {
         const auto points =
             runs_of([](double n, double p) { return std::pow(n, 2.7) / (3e9 * p) + n * (p - 1) / 2e7 + 1e-5; });
-        const Constants found = fit_constants(Arithmetic("n^a/(rate*p) + n*(p - 1)/link + c"), points, {}).values;
+        const Constants found = fit_constants(Expression("n^a/(rate*p) + n*(p - 1)/link + c"), points, {}).values;
         for (const auto& [name, value] : Constants{{"a", 2.7}, {"rate", 3e9}, {"link", 2e7}, {"c", 1e-5}})
             VERIFY_CLOSE(found.at(name), value, 1e-4);
-        VERIFY_REFUSED(fit_constants(Arithmetic("a*b*n/p + c"), points, {}), "cannot determine a and b");
+        VERIFY_REFUSED(fit_constants(Expression("a*b*n/p + c"), points, {}), "cannot determine a and b");
     }
 
     void intervals_of_constants_and_sizes_cover() {
@@ -114,7 +114,7 @@ private slots:
             const auto points = runs_of([&](double n, double p) {
                 return (n / p + 2 * std::log2(p)) * std::lognormal_distribution<>(0, 0.05)(random);
             });
-            const Table table = fit_constants(Arithmetic("tc*n/p + ts*log2(p)"), points, {}).table;
+            const Table table = fit_constants(Expression("tc*n/p + ts*log2(p)"), points, {}).table;
             constants += number_at(table, 1, "low") <= 2 && 2 <= number_at(table, 1, "high") ? 1 : 0;
             if (trial >= 30) continue;
             std::ofstream file(folder_ / "noisy.csv");

@@ -3,7 +3,7 @@
 #include <QBoxLayout>
 #include <QPushButton>
 
-#include "core/model/formula/arithmetic.hpp"
+#include "core/model/formula/expression.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets/formula_dialog.hpp"
 

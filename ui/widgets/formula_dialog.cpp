@@ -118,8 +118,8 @@ std::optional<TypedFormula> FormulaDialog::typed() {
     QLineEdit* checked = nullptr;
     const auto text_of = [&](QLineEdit* entry) { return (checked = entry)->text().toStdString(); };
     try {
-        TypedFormula formula{Arithmetic(text_of(time_)).text()};
-        if (!trim(text_of(serial_)).empty()) formula.serial = Arithmetic(text_of(serial_)).text();
+        TypedFormula formula{Expression(text_of(time_)).text()};
+        if (!trim(text_of(serial_)).empty()) formula.serial = Expression(text_of(serial_)).text();
         const Constants given =
             trim(text_of(constants_)).empty() ? Constants{} : parse_constants(split(text_of(constants_), ','));
         for (const std::string& name : TypedModel::constants_in(formula))
@@ -142,7 +142,7 @@ void FormulaDialog::fit() {
                id = timings_->currentData().toString().toStdString()]() mutable -> std::function<void()> {
         try {
             const auto timings = catalogue->find(id).open({}, {}, {});
-            const FittedConstants fitted = fit_constants(Arithmetic(typed.time), timed_points(*timings), {});
+            const FittedConstants fitted = fit_constants(Expression(typed.time), timed_points(*timings), {});
             for (const auto& [name, value] : fitted.values) typed.constants[name] = value;
             return [this, typed, text = intervals_text(fitted)] {
                 show_formula(typed);

@@ -101,7 +101,7 @@ Table isoefficiency_table(const MeasuredScaling& scaling, const std::vector<doub
 Table isoefficiency_table(const MeasuredScaling& scaling, const std::vector<double>& targets,
                           const std::vector<double>& counts, const TypedFormula& typed) {
     const auto& about = scaling.about();
-    const FittedConstants fitted = fit_constants(Arithmetic(typed.time), timed_points(scaling), typed.constants);
+    const FittedConstants fitted = fit_constants(Expression(typed.time), timed_points(scaling), typed.constants);
     const TypedModel model({typed.time, "", fitted.values}, about.baseline_p);
     Table table = required_sizes(about, targets, counts, [&](double target, double p) {
         Estimate size = model.required_sizes({&target, 1}, p).front();

@@ -31,8 +31,8 @@ private:
 }  // namespace
 
 Names TypedModel::constants_in(const TypedFormula& typed) {
-    Names names = Arithmetic(typed.time).names();
-    for (const std::string& name : typed.serial.empty() ? Names{} : Arithmetic(typed.serial).names()) {
+    Names names = Expression(typed.time).names();
+    for (const std::string& name : typed.serial.empty() ? Names{} : Expression(typed.serial).names()) {
         if (std::ranges::count(names, name) == 0) names.push_back(name);
     }
     std::erase_if(names, [](const std::string& name) { return name == "n" || name == "p"; });
@@ -66,7 +66,7 @@ std::string TypedModel::baseline() const {
     return serial_ ? "the serial time " + serial_->text() : fmt::format("the same formula at p = {:g}", baseline_p_);
 }
 
-double TypedModel::value_of(const Arithmetic& formula, double n, double p) const {
+double TypedModel::value_of(const Expression& formula, double n, double p) const {
     std::vector<double> values;
     for (const std::string& name : formula.names())
         values.push_back(name == "n" ? n : name == "p" ? p : constants_.at(name));
@@ -89,7 +89,7 @@ Performance TypedModel::at(double n, double p) const {
 
 std::vector<TimePart> TypedModel::overhead_terms(double n, double p) const {
     std::vector<TimePart> parts;
-    for (const Arithmetic& term : terms_)
+    for (const Expression& term : terms_)
         parts.push_back({term.text(), p * value_of(term, n, p) - baseline_p_ * value_of(term, n, baseline_p_)});
     return parts;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/analysis/scaling/scalability.hpp"
-#include "core/model/formula/arithmetic.hpp"
+#include "core/model/formula/expression.hpp"
 
 namespace isoscope {
 
@@ -33,11 +33,11 @@ public:
     std::string growth(double efficiency, double p) const;
 
 private:
-    double value_of(const Arithmetic& formula, double n, double p) const;
+    double value_of(const Expression& formula, double n, double p) const;
 
-    Arithmetic time_;
-    std::optional<Arithmetic> serial_;
-    std::vector<Arithmetic> terms_;
+    Expression time_;
+    std::optional<Expression> serial_;
+    std::vector<Expression> terms_;
     Constants constants_;
     double baseline_p_;
 };

@@ -41,7 +41,7 @@ Names formula_inputs(const std::string& formula, Dataset& points) {
         return points.find(name) != nullptr && points.at(name).is_numeric();
     };
     Names inputs;
-    const Arithmetic arithmetic(formula);
+    const Expression arithmetic(formula);
     for (const std::string& name : arithmetic.names()) {
         if (name == "p" && !has(name)) {
             const Names counts{"threads", "ranks", "sms"};
@@ -105,7 +105,7 @@ std::vector<GroupFit> fit_groups(const Dataset& table, const FitRequest& request
             if (progress) progress(done += share * static_cast<double>(data.size()) / rows);
         };
         if (!request.formula.empty())
-            return fit_formula(data, Arithmetic(request.formula), parse_constants(request.set));
+            return fit_formula(data, Expression(request.formula), parse_constants(request.set));
         Fit fit = fit_model(data, request.method, advance);
         fit.model = with_lockstep(fit.data, fit.model);
         return fit;

@@ -57,7 +57,7 @@ Eigen::VectorXd descend(const Residuals& residuals, Eigen::VectorXd values) {
 
 }  // namespace
 
-ConstantSearch::ConstantSearch(const Arithmetic& formula, const Observations& points, const Constants& fixed)
+ConstantSearch::ConstantSearch(const Expression& formula, const Observations& points, const Constants& fixed)
     : formula_(formula), points_(points), rows_(points.size()) {
     for (const std::string& name : formula.names()) {
         const auto input = std::ranges::find(points.names, name);
@@ -80,7 +80,7 @@ ConstantSearch::ConstantSearch(const Arithmetic& formula, const Observations& po
 
 bool ConstantSearch::is_linear_in(const std::vector<Eigen::Index>& chosen) const {
     // Term by term, or a large one would hide a small one's curve.
-    for (const Arithmetic& term : formula_.terms()) {
+    for (const Expression& term : formula_.terms()) {
         for (const std::size_t row : {std::size_t{0}, rows_.size() / 2, rows_.size() - 1}) {
             Constants values;
             for (std::size_t k = 0; k < rows_[row].size(); ++k)

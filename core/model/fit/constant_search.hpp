@@ -6,7 +6,7 @@
 #include <Eigen/Core>
 
 #include "core/model/fit/observations.hpp"
-#include "core/model/formula/arithmetic.hpp"
+#include "core/model/formula/expression.hpp"
 
 namespace isoscope {
 
@@ -16,7 +16,7 @@ public:
 
     /// The formula's names that are neither inputs nor `fixed` are unknown. The formula and the points must outlive
     /// this.
-    ConstantSearch(const Arithmetic& formula, const Observations& points, const Constants& fixed);
+    ConstantSearch(const Expression& formula, const Observations& points, const Constants& fixed);
 
     const Names& unknowns() const { return unknowns_; }
     /// A value for each unknown.
@@ -31,7 +31,7 @@ private:
     bool is_linear_in(const std::vector<Eigen::Index>& chosen) const;
     Vector with_best_factors(Vector values) const;
 
-    const Arithmetic& formula_;
+    const Expression& formula_;
     const Observations& points_;
     Names unknowns_;
     /// Each unknown's place among the formula's names, and the values of those names at each point.

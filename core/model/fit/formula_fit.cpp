@@ -39,7 +39,7 @@ Eigen::MatrixXd spread_of(const Eigen::MatrixXd& slopes, const Names& names) {
 
 class FittedFormula : public TimeModel {
 public:
-    FittedFormula(Arithmetic formula, Names inputs, Constants constants)
+    FittedFormula(Expression formula, Names inputs, Constants constants)
         : formula_(std::move(formula)), inputs_(std::move(inputs)), constants_(std::move(constants)) {}
 
     std::vector<std::string> parameters() const override { return inputs_; }
@@ -54,14 +54,14 @@ public:
     }
 
 private:
-    Arithmetic formula_;
+    Expression formula_;
     Names inputs_;
     Constants constants_;
 };
 
 }  // namespace
 
-FittedConstants fit_constants(const Arithmetic& formula, const Observations& points, const Constants& fixed) {
+FittedConstants fit_constants(const Expression& formula, const Observations& points, const Constants& fixed) {
     for (const auto& [name, value] : fixed) {
         if (std::ranges::count(formula.names(), name) == 0 || std::ranges::count(points.names, name) > 0)
             throw InputError(name + " is set, but is no constant of the formula");
@@ -111,7 +111,7 @@ FittedConstants fit_constants(const Arithmetic& formula, const Observations& poi
     return fitted;
 }
 
-Fit fit_formula(const Observations& data, const Arithmetic& formula, const Constants& fixed) {
+Fit fit_formula(const Observations& data, const Expression& formula, const Constants& fixed) {
     for (std::size_t input = 0; input < data.names.size(); ++input) {
         if (data.is_category(input))
             throw InputError("a formula needs numbers, and " + data.names[input] + " is a category");

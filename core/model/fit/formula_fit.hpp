@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/model/fit/observations.hpp"
-#include "core/model/formula/arithmetic.hpp"
+#include "core/model/formula/expression.hpp"
 
 namespace isoscope {
 
@@ -18,9 +18,9 @@ struct FittedConstants {
 };
 
 /// The points are distinct. Throws InputError if they cannot determine a constant, or the formula has no value on one.
-FittedConstants fit_constants(const Arithmetic& formula, const Observations& points, const Constants& fixed);
+FittedConstants fit_constants(const Expression& formula, const Observations& points, const Constants& fixed);
 
 /// Validated like any other model, with the report `constants`.
-Fit fit_formula(const Observations& data, const Arithmetic& formula, const Constants& fixed);
+Fit fit_formula(const Observations& data, const Expression& formula, const Constants& fixed);
 
 }  // namespace isoscope

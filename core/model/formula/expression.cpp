@@ -1,4 +1,4 @@
-#include "core/model/formula/arithmetic.hpp"
+#include "core/model/formula/expression.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -49,13 +49,13 @@ FormulaError::FormulaError(const std::string& formula, std::size_t at, const std
           what)),
       place(at) {}
 
-struct Arithmetic::Program {
+struct Expression::Program {
     std::mutex mutex;
     mu::Parser parser;
     std::vector<double> values;
 };
 
-Arithmetic::Arithmetic(const std::string& text) : program_(std::make_shared<Program>()) {
+Expression::Expression(const std::string& text) : program_(std::make_shared<Program>()) {
     if (text.size() > longest_formula) throw InputError("a formula may have at most 1000 characters");
     if (trim(text).empty()) throw FormulaError(text, 0, "it is empty");
     // The source keeps the text's length, so that the parser's positions are the user's.
@@ -129,20 +129,20 @@ Arithmetic::Arithmetic(const std::string& text) : program_(std::make_shared<Prog
     }
 }
 
-double Arithmetic::at(std::span<const double> values) const {
+double Expression::at(std::span<const double> values) const {
     const std::scoped_lock lock(program_->mutex);
     std::ranges::copy(values, program_->values.begin());
     return program_->parser.Eval();
 }
 
-double Arithmetic::at(const Constants& values) const {
+double Expression::at(const Constants& values) const {
     std::vector<double> ordered;
     for (const std::string& name : names_) ordered.push_back(values.at(name));
     return at(ordered);
 }
 
-std::vector<Arithmetic> Arithmetic::terms() const {
-    std::vector<Arithmetic> all;
+std::vector<Expression> Expression::terms() const {
+    std::vector<Expression> all;
     for (std::size_t k = 0; k < term_starts_.size(); ++k) {
         const std::size_t start = term_starts_[k] + (text_[term_starts_[k]] == '+' ? 1 : 0);
         const std::size_t end = k + 1 < term_starts_.size() ? term_starts_[k + 1] : text_.size();

@@ -18,10 +18,10 @@ struct FormulaError : InputError {
 };
 
 /// Any thread may use it.
-class Arithmetic {
+class Expression {
 public:
     /// Throws FormulaError.
-    explicit Arithmetic(const std::string& text);
+    explicit Expression(const std::string& text);
 
     /// With `log` written as `ln`, since many readers would take it for log2.
     const std::string& text() const { return text_; }
@@ -32,7 +32,7 @@ public:
     /// The values must include those of all the names.
     double at(const Constants& values) const;
     /// What is added or taken away outside all brackets, each with its sign.
-    std::vector<Arithmetic> terms() const;
+    std::vector<Expression> terms() const;
 
 private:
     struct Program;
