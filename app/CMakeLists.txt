@@ -19,6 +19,11 @@ target_link_libraries(isoscope-planner PRIVATE isoscope_core)
 set_target_properties(isoscope-planner PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}
     INSTALL_RPATH "$ORIGIN/..")
 
+add_executable(isoscope-spawn spawn/main.cpp)
+target_include_directories(isoscope-spawn PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_options(isoscope-spawn PRIVATE LINKER:--as-needed)
+set_target_properties(isoscope-spawn PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+
 isoscope_sources(cli_sources cli/*.cpp)
 add_executable(isoscope-cli ${cli_sources})
 target_link_libraries(isoscope-cli PRIVATE isoscope_app)

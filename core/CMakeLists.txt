@@ -8,6 +8,7 @@ find_package(SQLiteCpp REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET GLOBAL fftw3 fftw3f)
 pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc)
+pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
 find_library(FFTW_THREADS fftw3_threads REQUIRED)
 find_library(FFTWF_THREADS fftw3f_threads REQUIRED)
 find_library(XGBOOST xgboost REQUIRED)
@@ -27,7 +28,7 @@ add_library(isoscope_core STATIC ${sources} $<TARGET_OBJECTS:isoscope_matching>)
 target_link_libraries(isoscope_core
     PUBLIC fmt::fmt Threads::Threads
     PRIVATE Boost::headers Eigen3::Eigen nlohmann_json::nlohmann_json SQLiteCpp SQLite::SQLite3 ${LIBCSV} ${XGBOOST}
-            ${GLPK} ${MUPARSER}
+            ${GLPK} ${MUPARSER} PkgConfig::RE2
             ${FFTW_THREADS} ${FFTWF_THREADS} PkgConfig::FFTW PkgConfig::HWLOC ${CMAKE_DL_LIBS})
 target_include_directories(isoscope_core SYSTEM PUBLIC ${RANDOM123})
 target_precompile_headers(isoscope_core PRIVATE ${ISOSCOPE_STANDARD_HEADERS})

@@ -28,6 +28,7 @@
 #include "ui/pages/measure_page.hpp"
 #include "ui/pages/model_page.hpp"
 #include "ui/pages/points_page.hpp"
+#include "ui/pages/program_page.hpp"
 #include "ui/pages/ranks_page.hpp"
 #include "ui/pages/start_page.hpp"
 #include "ui/text.hpp"
@@ -157,12 +158,13 @@ void MainWindow::add_pages() {
         {"Fit", new FitPage(bench_)},
         {"Model", new ModelPage(bench_, commands({"latex", "report"}))},
         {"Points", new PointsPage(bench_, commands({"undo", "latex"}))},
-        {"Compare", new ComparePage(bench_)}};
+        {"Compare", new ComparePage(bench_)},
+        {"Program", new ProgramPage(bench_)}};
     for (const auto& [name, added] : pages) {
         const int index = tabs_->addTab(name);
-        // Compare has B, for before and after, since Ctrl+Shift+C copies a figure.
+        // C and P are taken, so Compare has B, for before and after, and Program has R, for run.
         const QKeySequence keys(index < 9 ? QString("Ctrl+%1").arg(index + 1)
-                                          : QString("Ctrl+Shift+%1").arg(QString("FMPB")[index - 9]));
+                                          : QString("Ctrl+Shift+%1").arg(QString("FMPBR")[index - 9]));
         tabs_->setTabToolTip(index, keys.toString());
         connect(new QShortcut(keys, this), &QShortcut::activated, this,
                 [this, index] { tabs_->setCurrentIndex(index); });

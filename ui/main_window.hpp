@@ -31,7 +31,8 @@ public:
         fit,
         model,
         points,
-        compare
+        compare,
+        program
     };
 
     MainWindow();

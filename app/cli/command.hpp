@@ -11,6 +11,8 @@ struct Command {
     std::function<Answer(const Asker&)> ask;
     /// Whether it will run something that Ctrl-C should stop cleanly.
     std::function<bool()> runs = [] { return false; };
+    /// The points of a sweep that can be a batch job, which then takes --sbatch.
+    std::function<std::vector<Task>()> job_tasks = {};
 };
 
 /// The command that asks a query, once its options have filled that in.
@@ -26,6 +28,7 @@ Command asking(std::shared_ptr<Query> query, Runs runs) {
 
 Command devices_command(CLI::App& app);
 Command measure_command(CLI::App& app);
+Command run_command(CLI::App& app);
 Command show_command(CLI::App& app);
 Command import_command(CLI::App& app);
 Command export_command(CLI::App& app);

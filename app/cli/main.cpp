@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/cli/batch_job.hpp"
 #include "app/cli/command.hpp"
 #include "app/progress_bar.hpp"
 #include "app/run_main.hpp"
@@ -38,15 +39,20 @@ Exit status: 0 done, 1 a point or the job failed, 2 bad usage or input, 130 inte
 Each command has examples in its own --help. `isoscope` opens the window and exports figures.)");
 
     std::string format = "table";
+    std::string script;
     std::vector<std::pair<CLI::App*, Command>> commands;
     const auto add = [&](const char* name, const char* purpose, Command (*declare)(CLI::App&)) {
         CLI::App* command = app.add_subcommand(name, purpose);
         commands.emplace_back(command, declare(*command));
+        if (commands.back().second.job_tasks)
+            command->add_option("--sbatch", script,
+                                "Write a Slurm job script for this sweep to a file, and run nothing");
         command->add_option("--format", format, "csv and json have every column, at full precision")
             ->transform(CLI::IsMember({"table", "csv", "json", "latex"}, CLI::ignore_case));
     };
     add("devices", "List this machine's devices", devices_command);
     add("measure", "Time a sweep of transforms into a study", measure_command);
+    add("run", "Time your own program into a study, and find its isoefficiency", run_command);
     add("profile", "Measure a device's peak bandwidth, transfers, latency and arithmetic", profile_command);
     add("show", "Print the points of a study, or of any file that can be imported", show_command);
     add("import", "Add other files' points to a study", import_command);
@@ -64,6 +70,10 @@ Each command has examples in its own --help. `isoscope` opens the window and exp
     return run_main(app, argc, argv, [&] {
         const Command& command =
             std::ranges::find_if(commands, [](const auto& entry) { return entry.first->parsed(); })->second;
+        if (!script.empty()) {
+            write_batch_job(script, {argv + 1, argv + argc}, command.job_tasks());
+            return 0;
+        }
         const Answer answer = ask(command);
         print(answer, format);
         if (std::fflush(stdout) != 0) throw RunError("cannot write the results to standard output");

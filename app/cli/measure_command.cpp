@@ -48,7 +48,12 @@ Examples:
         if (budget->empty()) options->sweep.measure.sampling.budget_seconds = usual.measure.sampling.budget_seconds;
         if (!options->sweep.visits) options->sweep.visits = usual.visits;
     });
-    return asking(options, [](const MeasureQuery&) { return true; });
+    Command command = asking(options, [](const MeasureQuery&) { return true; });
+    command.job_tasks = [options] {
+        Host host;
+        return options->tasks(host);
+    };
+    return command;
 }
 
 }  // namespace isoscope

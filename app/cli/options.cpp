@@ -65,7 +65,9 @@ void add_launch_options(CLI::App& app, Launch& launch) {
             ->group("Where ranks run, if not on this machine");
     };
     add("--hostfile", launch.host_file, "A host file for Open MPI's mpirun");
-    add("--launcher", launch.launcher, "Another launcher, such as 'srun --ntasks={ranks}'; no shell sees it");
+    add("--launcher", launch.launcher,
+        "Another launcher, such as 'srun --ntasks={ranks}'; no shell sees it. In a Slurm allocation it is srun, unless "
+        "this is local");
     auto* simulate = add("--simulate", launch.simulate, "hypercube or mesh, in SimGrid");
     add("--latency", launch.latency, "A simulated link's, in seconds")->needs(simulate);
     add("--bandwidth", launch.bandwidth, "A simulated link's, in bytes a second each way")->needs(simulate);

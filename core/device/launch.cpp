@@ -10,6 +10,8 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/device/slurm.hpp"
+#include "core/device/topology.hpp"
 
 namespace isoscope {
 namespace {
@@ -43,22 +45,39 @@ SimulatedNetwork Launch::network() const {
             number_within(node_speed, "node speed, in operations a second,", 1e3, 1e15)};
 }
 
-std::vector<std::string> Launch::launcher_words(int ranks) const {
+std::vector<std::string> Launch::launcher_words(int ranks, int threads) const {
     const std::string count = std::to_string(ranks);
     if (!host_file.empty())
         return {"mpirun", "--oversubscribe", "--hostfile", std::filesystem::absolute(host_file), "-n", count};
     // The ranks bind themselves, within the cores that we may use. A host with fewer slots than ranks would make every
     // rank yield its core while it waits. Naming the transport spares a search for networks.
-    if (launcher.empty()) {
+    if (is_local()) {
         return {"mpirun", "--bind-to",  "none", "--host", "localhost:" + count, "--mca", "pml", "ob1", "--mca",
                 "btl",    "self,vader", "-n",   count};
     }
     constexpr std::string_view place = "{ranks}";
     std::vector<std::string> words;
     std::istringstream text(launcher);
-    for (std::string word; text >> std::quoted(word);) words.push_back(boost::replace_all_copy(word, place, count));
+    for (std::string word; text >> std::quoted(word);)
+        words.push_back(
+            boost::replace_all_copy(boost::replace_all_copy(word, place, count), "{threads}", std::to_string(threads)));
     if (launcher.find(place) == std::string::npos) words.insert(words.end(), {"-n", count});
     return words;
+}
+
+Facts Launch::environment(int cores) const {
+    // When it is told to end, mpirun would otherwise give its ranks two seconds.
+    Facts variables{{"OMPI_ALLOW_RUN_AS_ROOT", "1"},
+                    {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"},
+                    {"OMPI_MCA_odls_base_sigkill_timeout", "0"}};
+    if (is_local() && cores > cpu_layout().usable_cores()) variables["OMPI_MCA_mpi_yield_when_idle"] = "1";
+    return variables;
+}
+
+Launch Launch::or_slurm() const {
+    Launch launch = *this;
+    if (is_local() && launcher.empty() && is_in_slurm_allocation()) launch.launcher = slurm_launcher();
+    return launch;
 }
 
 std::string Launch::arguments() const {

@@ -13,6 +13,7 @@
 #include "core/device/host.hpp"
 #include "core/device/host_memory.hpp"
 #include "core/device/simgrid_platform.hpp"
+#include "core/device/slurm.hpp"
 #include "core/device/topology.hpp"
 #include "core/import/formats/rank_results.hpp"
 #include "core/workload/distributed.hpp"
@@ -49,12 +50,7 @@ ChildResult launch_real(const Launch& launch, int ranks, const Words& arguments,
     command.words = launch.launcher_words(ranks);
     command.words.push_back(path);
     command.words.insert(command.words.end(), arguments.begin(), arguments.end());
-    // When it is told to end, mpirun would otherwise give its ranks two seconds.
-    command.environment = {"OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
-                           "OMPI_MCA_odls_base_sigkill_timeout=0"};
-
-    if (launch.is_local() && ranks > cpu_layout().usable_cores())
-        command.environment.emplace_back("OMPI_MCA_mpi_yield_when_idle=1");
+    for (const auto& [name, value] : launch.environment(ranks)) command.environment.push_back(name + "=" + value);
     return run_child(command, stop);
 }
 
@@ -86,6 +82,11 @@ std::optional<System> described_in(const ChildResult& result) {
     std::istringstream output(result.output);
     const auto preamble = read_preamble_line(output);
     return preamble ? std::optional(preamble->system) : std::nullopt;
+}
+
+std::string launcher_fact(const Launch& launch) {
+    const std::string hosts = (std::ostringstream() << std::ifstream(launch.host_file).rdbuf()).str();
+    return launch.launcher.empty() ? "mpirun on " + join(split(trim(hosts), '\n'), "; ") : launch.launcher;
 }
 
 std::string mpi_library() {
@@ -180,11 +181,9 @@ System system_of_ranks(const Launch& launch, System here, double limit_seconds, 
         if (!system)
             throw RunError("the launcher did not start a rank: " +
                            (result.timed_out ? "it gave no answer in time" : last_words(result)));
-        const std::string hosts = (std::ostringstream() << std::ifstream(launch.host_file).rdbuf()).str();
-        system->facts["mpi launcher"] =
-            launch.launcher.empty() ? "mpirun on " + join(split(trim(hosts), '\n'), "; ") : launch.launcher;
+        system->facts["mpi launcher"] = launcher_fact(launch);
         // A queue may start the first rank on any of its nodes.
-        system->name = "cluster of " + here.name;
+        system->name = cluster_name(here.name);
         return *system;
     } catch (const Unrunnable& reason) {
         if (!launch.is_local()) throw InputError(reason.what());
@@ -192,16 +191,25 @@ System system_of_ranks(const Launch& launch, System here, double limit_seconds, 
     }
 }
 
+System system_of_program(const Launch& launch, System here) {
+    if (launch.is_local()) return here;
+    // Its nodes are unknown, unless we are on one of them.
+    System cluster{.name = cluster_name(here.name), .cores = slurm_cores()};
+    if (std::getenv("SLURMD_NODENAME") != nullptr) cluster.facts["cpu"] = here.facts.at("cpu");
+    cluster.facts["mpi launcher"] = launcher_fact(launch);
+    return cluster;
+}
+
 GatherRun run_gather(const std::optional<Launch>& launch, const GatherScript& script, double limit_seconds,
                      const std::stop_token& stop) {
     const auto ranks = static_cast<int>(script.network.nodes.size());
     double bytes = script.network.bytes_to_gather();
     for (const Message& message : script.messages) bytes += message.bytes;
-    if (!launch || launch->is_local()) check_memory(bytes);
+    if (!launch || launch->or_slurm().is_local()) check_memory(bytes);
     const ChildCommand command{.input = to_json(script), .limit_seconds = limit_seconds};
     const MemoryFile file(launch ? "" : command.input);
     const ChildResult result =
-        launch ? launch_real(*launch, ranks, {"--gather", "-"}, command, stop)
+        launch ? launch_real(launch->or_slurm(), ranks, {"--gather", "-"}, command, stop)
                : launch_simulated(simgrid_platform(script.network), ranks, {"--gather", file.path()}, command, stop);
     check_survival(result, limit_seconds);
     const auto run = read_gather_run(result.output);

@@ -18,6 +18,9 @@ std::vector<const Parameter*> rank_parameters();
 /// Throws InputError for a bad launch, and RunError if the launcher does not work.
 System system_of_ranks(const Launch& launch, System here, double limit_seconds, const std::stop_token& stop);
 
+/// The same for a user's program, which needs no MPI of ours.
+System system_of_program(const Launch& launch, System here);
+
 /// With no launch, in SimGrid on the script's own network. Throws RunError if a rank dies or hangs, and Cancelled when
 /// asked to stop.
 GatherRun run_gather(const std::optional<Launch>& launch, const GatherScript& script, double limit_seconds,

@@ -5,6 +5,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/device/cpu/fftw_plan.hpp"
+#include "core/measure/program_visit.hpp"
 
 namespace isoscope {
 namespace {
@@ -199,6 +200,7 @@ Measurement measure_point(Host& host, const Task& task, const MeasureOptions& op
     const auto visit = [&]() -> Visit {
         // The planner times its candidates, so it needs quiet too.
         if (options.activity != nullptr) options.activity->wait_until_idle(stop);
+        if (options.program) return visit_program(task, options, !earlier, stop);
         Device& device = host.device(task.setup.device.front());
         if (auto made = device.visit_elsewhere(order_for(task, options, earlier.has_value()), stop)) return *made;
         LocalRun run(host, task, options, stop, earlier);

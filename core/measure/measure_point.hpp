@@ -7,6 +7,8 @@
 
 namespace isoscope {
 
+class ProgramRunner;
+
 struct MeasureOptions {
     SamplingRule sampling;
     /// A point is skipped if its first run, with a hybrid's trial runs, takes longer than this. Ranks fail if
@@ -18,6 +20,8 @@ struct MeasureOptions {
     /// Each device's share, for the split `model`.
     std::vector<double> model_shares = {};
     Launch launch = {};
+    /// If there is one, the tasks are points of this user's program.
+    std::shared_ptr<ProgramRunner> program = {};
 
     double plan_limit_for(const Setup& setup) const;
 };

@@ -24,7 +24,9 @@ double confirmed_busy_share(const Timeable& subject, const CoreWatch& watch, con
     const double share = subject.worst(watch.usage().busy_share());
     if (share <= limit) return share;
     const std::int64_t repeats = sampling.samples.back().repeats;
-    for (double seconds = duration(sampling.samples); seconds < CoreWatch::least_seconds && !stop.stop_requested();)
+    const bool is_clocked = subject.takes_longer_than_timed;
+    for (double seconds = duration(sampling.samples);
+         (is_clocked ? watch.usage().wall_seconds : seconds) < CoreWatch::least_seconds && !stop.stop_requested();)
         seconds += duration({subject.time(repeats), repeats});
     return subject.worst(watch.usage().busy_share());
 }
@@ -77,6 +79,7 @@ Sampling collect_samples(const Timeable& subject, const SamplingRule& rule, cons
     const std::int64_t repeats = warm_up(subject, rule);
     Sampling sampling;
     const CoreWatch watch(subject.cores);
+    const Stopwatch clock;
     for (int retakes = 0; sampling.stopped_by.empty();) {
         if (activity != nullptr) activity->wait_until_idle(stop);
         if (stop.stop_requested()) throw Cancelled();
@@ -89,6 +92,9 @@ Sampling collect_samples(const Timeable& subject, const SamplingRule& rule, cons
         retakes = 0;
         sampling.samples.push_back(sample);
         sampling.stopped_by = stop_reason(sampling.samples, rule).value_or("");
+        if (subject.takes_longer_than_timed && sampling.stopped_by.empty() &&
+            sampling.samples.size() >= rule.least_samples && clock.seconds() >= rule.budget_seconds)
+            sampling.stopped_by = "budget";
     }
     if (!subject.is_oversubscribed) {
         check_busy_share(

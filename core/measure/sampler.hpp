@@ -59,6 +59,9 @@ struct Timeable {
     std::vector<int> cores = {};
     /// Our own threads or ranks take cores from each other, which hides what other programs take.
     bool is_oversubscribed = false;
+    /// A run lasts longer than the time that it gives, as a program does that prints its own. The clock then counts
+    /// too.
+    bool takes_longer_than_timed = false;
     /// The largest of a value over all the processes that sample together, so that they decide alike.
     std::function<double(double)> worst = std::identity();
 };

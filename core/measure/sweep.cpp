@@ -30,6 +30,7 @@ std::vector<Task> as_stored(Host& host, std::span<const Task> asked, const Launc
 }
 
 System system_for(Host& host, std::span<const Task> tasks, const MeasureOptions& options, const std::stop_token& stop) {
+    if (options.program) return system_of_program(options.launch, host.system({}));
     std::set<DeviceSet> devices;
     for (const Task& task : tasks) devices.insert(task.setup.device);
     std::vector<DeviceName> members;
@@ -262,8 +263,11 @@ Task as_granted(Host& host, Task task) {
     return task;
 }
 
-SweepResult run_sweep(Study& study, Host& host, std::span<const Task> asked, const SweepOptions& options,
+SweepResult run_sweep(Study& study, Host& host, std::span<const Task> asked, SweepOptions options,
                       const SweepObserver& observer, const std::stop_token& stop) {
+    if (options.measure.program ||
+        std::ranges::all_of(asked, [](const Task& task) { return task.setup.device.has("mpi"); }))
+        options.measure.launch = options.measure.launch.or_slurm();
     const Snapshot known = study.snapshot();
     const std::string system = enrol(study, known, system_for(host, asked, options.measure, stop), options);
     std::vector<Task> tasks = as_stored(host, asked, options.measure.launch);

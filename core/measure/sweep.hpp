@@ -64,7 +64,7 @@ bool is_this_machine(Host& host, const System& system, const Setup& setup);
 Task as_granted(Host& host, Task task);
 
 /// Open the study with patience, or another program that holds it for long ends the sweep.
-SweepResult run_sweep(Study& study, Host& host, std::span<const Task> asked, const SweepOptions& options,
+SweepResult run_sweep(Study& study, Host& host, std::span<const Task> asked, SweepOptions options,
                       const SweepObserver& observer = {}, const std::stop_token& stop = {});
 
 }  // namespace isoscope

@@ -124,7 +124,8 @@ Table isoefficiency_by_size_kind(const std::vector<Timing>& timings, double base
     return table;
 }
 
-/// Adds a series' rows, each after its key. A column that only some series have is null in the others.
+}  // namespace
+
 void add_series_rows(Table& all, const Names& by, const std::vector<Cell>& key, const Table& part) {
     Names names;
     for (const std::string& name : by)
@@ -136,8 +137,6 @@ void add_series_rows(Table& all, const Names& by, const std::vector<Cell>& key, 
         row.insert(row.end(), cells.begin(), cells.end());
     }
 }
-
-}  // namespace
 
 FileTimings timings_of(const InputFile& file, Warnings& warnings) {
     FileTimings read{file.read(warnings)};

@@ -32,6 +32,9 @@ struct FileTimings {
 };
 FileTimings timings_of(const InputFile& file, Warnings& warnings);
 
+/// Adds a series' rows, each after its key. A column that only some series have is null in the others.
+void add_series_rows(Table& all, const Names& by, const std::vector<Cell>& key, const Table& part);
+
 Answer answer(const ScaleQuery& query, const Asker& asker = {});
 
 }  // namespace isoscope

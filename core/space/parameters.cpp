@@ -262,7 +262,8 @@ const Parameter& setting::tiling = declare({
     .refusal = shapeless,
 });
 
-const Parameter& setting::p = declare({.name = "p", .role = resource, .help = "An imported point's processors"});
+const Parameter& setting::p =
+    declare({.name = "p", .role = resource, .help = "The processors of an imported point, or of a program's"});
 
 const Parameter& setting::quantity =
     declare({.name = "quantity", .role = shape, .help = "What an imported point's value is, where it is no time"});

@@ -45,6 +45,11 @@ const Reading& reading::occupancy =
 const Reading& reading::operations_per_sm_cycle =
     declare(Reading{"operations_per_sm_cycle", "A shaped CUDA kernel's work in one cycle of one multiprocessor"});
 
+const Reading& reading::cpu_seconds =
+    declare({"cpu_seconds", "A program's time on all its cores, in user and system mode", "", mean});
+const Reading& reading::peak_bytes =
+    declare({"peak_bytes", "The most resident memory of a program's largest process", "", greatest});
+
 const Reading& reading::deviation_seconds =
     declare(Reading{"deviation_seconds", "The standard deviation of the runs that an imported time is the mean of"});
 const Reading& reading::runs = declare(Reading{"runs", "How many runs an imported time is the mean of"});

@@ -46,7 +46,7 @@ const Reading& declare(Reading reading);
 /// The readings that code refers to.
 namespace reading {
 extern const Reading &plan_seconds, &upload_seconds, &kernel_seconds, &download_seconds, &communication_seconds, &error,
-    &busy_share, &occupancy, &operations_per_sm_cycle, &deviation_seconds, &runs;
+    &busy_share, &occupancy, &operations_per_sm_cycle, &cpu_seconds, &peak_bytes, &deviation_seconds, &runs;
 }
 
 }  // namespace isoscope

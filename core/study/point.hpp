@@ -13,6 +13,7 @@
 #include "core/base/typed_formula.hpp"
 #include "core/space/parameter.hpp"
 #include "core/space/reading.hpp"
+#include "core/study/program.hpp"
 
 namespace isoscope {
 
@@ -214,6 +215,7 @@ struct Snapshot {
     std::vector<Point> unselected = {};
     /// By name.
     std::map<std::string, TypedFormula> formulas = {};
+    NamedPrograms programs = {};
 
     /// One that a point or a peak names.
     const System& system(const std::string& name) const;

@@ -31,7 +31,7 @@ PointColumn setting_column(const std::string& name) {
     const bool has_default = declared != nullptr && declared->most == 0 && !declared->usual.empty() &&
                              declared != &setting::workload && declared != &setting::device &&
                              declared != &setting::precision;
-    return {name, declared != nullptr ? declared->help : "A column of an imported file",
+    return {name, declared != nullptr ? declared->help : "A column of an imported file, or a program's parameter",
             [name](P point) { return value_of(point.problem, point.setup, name); }, Kind::setting,
             has_default ? if_varied : always};
 }

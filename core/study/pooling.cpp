@@ -70,7 +70,9 @@ void number_visits_after(const std::vector<Sample>& held, std::vector<Sample>& a
 /// With nothing to transfer, the kernel is the whole run, or all of it but the latest visit's part in communication.
 void derive_stages(Point& point) {
     const auto kernel = point.readings[reading::kernel_seconds];
-    if (!kernel || point.readings[reading::upload_seconds] || point.origin == Origin::imported) return;
+    if (!kernel || point.readings[reading::upload_seconds] || point.origin == Origin::imported ||
+        point.setup.device.empty())
+        return;
     if (const auto talk = point.readings[reading::communication_seconds])
         point.readings.set(reading::communication_seconds, *talk * point.time.median / (*talk + *kernel));
     point.readings.set(reading::kernel_seconds,

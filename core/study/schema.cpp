@@ -107,6 +107,7 @@ INSERT INTO new_predictions SELECT
 DROP TABLE predictions;
 ALTER TABLE new_predictions RENAME TO predictions;
 CREATE TABLE formulas (name TEXT PRIMARY KEY, time TEXT NOT NULL, serial TEXT NOT NULL, constants TEXT NOT NULL);
+CREATE TABLE programs (name TEXT PRIMARY KEY, definition TEXT NOT NULL);
 )";
 
 /// The SQL function `with_values(object, name, value, ...)`: a stored object with its numbers typed, and with the

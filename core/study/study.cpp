@@ -17,6 +17,7 @@
 #include "core/study/merged_view.hpp"
 #include "core/study/point_row.hpp"
 #include "core/study/pooling.hpp"
+#include "core/study/program_rows.hpp"
 #include "core/study/schema.hpp"
 #include "core/study/statement.hpp"
 
@@ -185,7 +186,8 @@ Snapshot Study::without_points() const {
         return Snapshot{.systems = systems(),
                         .predictions = predictions(),
                         .peaks = read_peaks(*db_),
-                        .formulas = read_formulas(*db_)};
+                        .formulas = read_formulas(*db_),
+                        .programs = read_programs(*db_)};
     });
 }
 
@@ -259,6 +261,10 @@ void Study::remove_view(const std::string& name) {
     });
 }
 
+std::string Study::add_program(const std::string& name, const Program& program) {
+    return write([&] { return store_program(*db_, name, program); });
+}
+
 void Study::save_formula(const std::string& name, const TypedFormula& formula, const std::string& replaced) {
     write([&] {
         erase_formula(*db_, replaced);
@@ -309,8 +315,12 @@ int Study::merge(const Study& other) {
         PointRows their_rows(*other.db_);
         Replaced replaced = read_replaced(*db_, rows);
         int changed = 0;
+        Facts workloads;
+        for (const auto& [name, program] : theirs.programs) workloads[name] = store_program(*db_, name, program);
         for (Point& point : theirs.points) {
             point.system = names.at(point.system);
+            if (point.setup.device.empty() && workloads.contains(point.problem.workload))
+                point.problem.workload = workloads.at(point.problem.workload);
             changed += merge_point(rows, replaced, point, their_rows.samples(point.id)) ? 1 : 0;
         }
         const auto our_predictions = predictions();

@@ -35,6 +35,9 @@ public:
     /// Returns the name that the system is stored under: its own, or "name (2)" if a different machine has that name.
     std::string add_system(const System& system);
 
+    /// Likewise: its own name, or "name-2" if another command or build has that one.
+    std::string add_program(const std::string& name, const Program& program);
+
     std::optional<Point> find(const std::string& system, const Problem& problem, const Setup& setup) const;
 
     /// Adds a point, or adds samples to the one that it repeats, and returns what is now stored. Their visits are

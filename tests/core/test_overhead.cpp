@@ -1,6 +1,7 @@
 // The isoefficiency function that is fitted to timings.
 #include <random>
 
+#include "core/analysis/scaling/extended_scaling.hpp"
 #include "core/analysis/scaling/measured_scaling.hpp"
 #include "tests/support/support.hpp"
 
@@ -118,5 +119,4 @@ private slots:
 };
 
 QTEST_APPLESS_MAIN(TestOverhead)
-#include "core/analysis/scaling/extended_scaling.hpp"
 #include "test_overhead.moc"

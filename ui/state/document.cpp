@@ -54,6 +54,12 @@ private:
     bool excluded_;
 };
 
+/// The least time for a file that is gone.
+fs::file_time_type written_at(const fs::path& path) {
+    std::error_code ignored;
+    return fs::last_write_time(path, ignored);
+}
+
 }  // namespace
 
 fs::path examples_folder() {
@@ -67,6 +73,14 @@ QStringList recent_studies() {
 }
 
 Document::Document(Messages& messages, Activity& activity) : messages_(messages), jobs_(messages, activity) {
+    // A batch job writes from another host, of which a file system sends no word.
+    connect(&watch_timer_, &QTimer::timeout, this, [this] {
+        const auto written = written_at(path_);
+        if (jobs_.is_idle() && written != fs::file_time_type::min() &&
+            std::exchange(contents_.written, written) != written)
+            reload_soon();
+    });
+    watch_timer_.start(2000);
     reload_timer_.setSingleShot(true);
     connect(&reload_timer_, &QTimer::timeout, this,
             [this] { jobs_.is_idle() ? reload(remaining_overlays(), {}, {}) : reload_soon(); });
@@ -77,6 +91,7 @@ Document::Contents Document::load(const fs::path& path, const std::vector<std::s
     Contents contents{.overlays = overlays};
     Snapshot snapshot;
     if (!path.empty()) {
+        contents.written = written_at(path);
         const Study study = Study::open(path);
         snapshot = study.snapshot();
         contents.views = study.views();

@@ -66,6 +66,8 @@ private:
         std::map<std::string, Facts> views;
         std::vector<std::string> overlays;
         double load_seconds = 0;
+        /// When the file was last written, as of just before it was read.
+        std::filesystem::file_time_type written = {};
     };
 
     static Contents load(const std::filesystem::path& path, const std::vector<std::string>& overlays);
@@ -87,6 +89,7 @@ private:
     int unfinished_saves_ = 0;
     QUndoStack undo_;
     QTimer reload_timer_;
+    QTimer watch_timer_;
     Jobs jobs_;
 };
 

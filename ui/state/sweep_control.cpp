@@ -72,10 +72,19 @@ void SweepControl::launch(const std::function<void(const std::filesystem::path&,
     document_.modify([](Study&) {}, begin);
 }
 
-void SweepControl::work(const std::filesystem::path& path, const std::vector<Task>& tasks, const SweepOptions& options,
-                        const std::stop_token& stop) {
+void SweepControl::run_program(const RunQuery& query, const std::function<void(const Answer&)>& then) {
+    launch([=, this](const auto& path, const auto& stop) {
+        RunQuery asked = query;
+        asked.study = path;
+        asked.sweep.measure.activity = &activity_;
+        const auto say = [this](const std::string& words) { emit messages_.noticed(qt(words)); };
+        on_window_thread([then, result = answer(asked, {say, say, observer(stop), stop})] { then(result); });
+    });
+}
+
+SweepObserver SweepControl::observer(const std::stop_token& stop) {
     SweepObserver observer;
-    observer.starting = [&](const Task& task, const SweepProgress& progress) {
+    observer.starting = [this, stop](const Task& task, const SweepProgress& progress) {
         const auto report = [this, progress, text = qt(describe(task.problem, task.setup))] {
             emit progressed(text, progress.done, progress.total, progress.seconds_left);
         };
@@ -92,7 +101,12 @@ void SweepControl::work(const std::filesystem::path& path, const std::vector<Tas
         });
     };
     observer.waiting = [this](const std::string& why) { report_wait(why); };
-    const SweepResult result = run_points(path, host_, tasks, options, {.observer = observer, .stop = stop});
+    return observer;
+}
+
+void SweepControl::work(const std::filesystem::path& path, const std::vector<Task>& tasks, const SweepOptions& options,
+                        const std::stop_token& stop) {
+    const SweepResult result = run_points(path, host_, tasks, options, {.observer = observer(stop), .stop = stop});
 
     const auto count = [&](Status status) { return std::ranges::count(result.points, status, &Point::status); };
     std::string news = fmt::format("{}: {} points measured", result.cancelled ? "Cancelled" : "Finished",
@@ -119,6 +133,7 @@ void SweepControl::measure_again(const std::vector<const Point*>& points) {
     for (const Point* point : points) {
         if (point->system != points.front()->system) throw InputError("choose points of one system to measure again");
         if (point->origin == Origin::imported) throw InputError("imported points cannot be measured again");
+        if (point->setup.device.empty()) throw InputError("a program's points are run from the Program page");
         tasks.push_back({point->problem, point->setup});
     }
     if (points.at(0)->origin == Origin::simulated && points.at(0)->setup.ranks() > 0)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/measure/sweep.hpp"
+#include "core/query/run.hpp"
 #include "ui/state/document.hpp"
 
 namespace isoscope {
@@ -28,6 +29,8 @@ public:
     /// Adds samples to points of one system, which must be this machine.
     void measure_again(const std::vector<const Point*>& points);
     void profile(const std::string& device);
+    /// `then` runs on the window's thread.
+    void run_program(const RunQuery& query, const std::function<void(const Answer&)>& then);
     void set_paused(bool paused);
     void cancel();
     /// Starts the sweep that was cancelled again; it skips what is finished.
@@ -48,6 +51,8 @@ private:
     void report_wait(const std::string& why);
     void work(const std::filesystem::path& path, const std::vector<Task>& tasks, const SweepOptions& options,
               const std::stop_token& stop);
+    /// It reports to the window, and pauses.
+    SweepObserver observer(const std::stop_token& stop);
     void on_window_thread(const std::function<void()>& action);
 
     Document& document_;

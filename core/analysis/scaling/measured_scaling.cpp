@@ -14,7 +14,7 @@ namespace {
 
 std::string source_of(const Series& series, const DeviceName& device, Origin origin) {
     if (series.definition == nullptr)
-        return "Medians of imported times; bars are 95% intervals." +
+        return fmt::format("Medians of {} times; bars are 95% intervals.", to_string(origin)) +
                (series.following.empty() ? ""
                                          : " These may change with n and p: " + join(series.following, ", ") + ".");
     if (origin == Origin::simulated) return "Simulated times.";
@@ -180,7 +180,7 @@ std::shared_ptr<const MeasuredScaling> device_scaling(const Series& series, cons
         .has_time_unit = series.has_unit,
         .work = [shape](double size) { return shape.work(size); }};
     if (series.definition == nullptr) {
-        const double least_p = std::ranges::min(timings, {}, &Timing::p).p;
+        const double least_p = usual_baseline(timings);
         const auto power = growth_of_time(timings, least_p);
         about.work = [exponent = power.value_or(1)](double size) { return std::pow(size, exponent); };
         about.source += power ? fmt::format(" Work is n^{:.3g}, fitted to the times at p = {:g}.", *power, least_p)

@@ -37,12 +37,12 @@ Figure stages_figure(const Scene& scene) {
         .title =
             fmt::format("Where the time goes at {} = {}", series.size_name(), format_size(series.size_of(problem))),
         .caption = fmt::format(
-            "Times are {}. {} Planning is done once, and is no part of the whole run.",
-            to_string(points.front()->origin),
-            series.definition == nullptr ? "The whole run is as the file gives it."
+            "Times are {}. {}{}", to_string(points.front()->origin),
+            series.definition == nullptr ? "The phases are as the file or the program gives them."
             : series.workload().distribution
                 ? "Communication is the slowest rank's time in sending, receiving and waiting; the kernel is the rest."
-                : "Upload, kernel and download are timed one after another; in the whole run they overlap."),
+                : "Upload, kernel and download are timed one after another; in the whole run they overlap.",
+            series.definition == nullptr ? "" : " Planning is done once, and is no part of the whole run."),
         .x = {"", "row"},
         .y = quantity_axis(scene.about(), Quantity::time)};
     std::vector<std::pair<std::string, std::string>> stages;

@@ -121,7 +121,8 @@ Fit fit_formula(const Observations& data, const Expression& formula, const Const
     const auto fitter = [&](const Observations& seen, bool is_whole) -> Model {
         if (is_whole) return std::make_shared<FittedFormula>(formula, points.names, whole.values);
         // A fold may leave a constant open, which then only shows as its error.
-        const ConstantSearch search(formula, seen, fixed);
+        const Expression own(formula.text());  // or the folds would wait for each other
+        const ConstantSearch search(own, seen, fixed);
         return std::make_shared<FittedFormula>(formula, points.names, joined(fixed, search.unknowns(), search.best()));
     };
     Fit fit = cross_validate(points, fitter, "formula");

@@ -6,6 +6,8 @@
 
 #include <Eigen/Core>
 
+#include "core/base/text.hpp"
+
 namespace isoscope {
 namespace {
 
@@ -19,10 +21,10 @@ constexpr double exact_variance = 1e-13;
 /// Of a unit column, after those before it are taken out.
 constexpr double least_new_square = 1e-11;
 
-double cost_of(const Term& term) {
-    double cost = 1;
-    for (const std::uint8_t factor : term) cost += law_factors()[factor].cost;
-    return cost;
+bool counts_processors(const std::string& name) {
+    const Names counts{"p",       "np",    "procs", "nprocs", "processors", "processes",
+                       "threads", "ranks", "cores", "nodes",  "sms"};
+    return std::ranges::count(counts, lower(name)) > 0;
 }
 
 /// Least squares for a target of all ones, by Gram and Schmidt, one column at a time.
@@ -81,6 +83,7 @@ public:
                 return data.inputs[row][input] != data.inputs[rows.front()][input];
             };
             const std::size_t usable = std::ranges::any_of(rows, differs) ? law_factors().size() : 1;
+            is_count_.push_back(counts_processors(data.names[input]));
             Matrix& table = tables_.emplace_back(Matrix::Zero(count_, static_cast<Eigen::Index>(usable)));
             for (std::size_t factor = 0; factor < usable; ++factor) {
                 const auto& all = values[input][factor];
@@ -91,7 +94,7 @@ public:
     }
 
     Law fit(Terms terms) const {
-        std::ranges::sort(terms, {}, [](const Term& term) { return std::pair(cost_of(term), term); });
+        std::ranges::sort(terms, {}, [this](const Term& term) { return std::pair(cost_of(term), term); });
         Projection projection(count_);
         for (const Term& term : terms) {
             if (!projection.add(column(term))) return {};
@@ -105,6 +108,17 @@ public:
     Law refine(Law law) const;
 
 private:
+    double cost_of(const Term& term) const {
+        double cost = 1;
+        for (std::size_t input = 0; input < is_count_.size(); ++input) {
+            const Factor& factor = law_factors()[term[input]];
+            // Speedup is seldom more than linear, and neither is the time to reach all other processors.
+            cost += factor.cost +
+                    (is_count_[input] && std::abs(factor.top) > factor.bottom ? static_cast<double>(count_) : 0);
+        }
+        return cost;
+    }
+
     Vector column(const Term& term) const {
         Vector values = weights_;
         for (std::size_t input = 0; input < tables_.size(); ++input) {
@@ -139,6 +153,7 @@ private:
     Vector weights_;
     /// For each input, a column for each factor.
     std::vector<Matrix> tables_;
+    std::vector<bool> is_count_;
 };
 
 Terms Search::usual_terms() const {

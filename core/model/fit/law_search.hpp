@@ -4,7 +4,8 @@
 //
 //     (N − k)·log(R/(N − k)) + the terms' costs
 //
-// which is, but for a constant, −2·log of its probability. An odd exponent or a negative coefficient costs more.
+// which is, but for a constant, −2·log of its probability. An odd exponent costs more. A negative coefficient, or a
+// power of the processors beyond ±1, must about halve the error.
 #pragma once
 
 #include "core/model/fit/law.hpp"

@@ -147,6 +147,24 @@ std::vector<TimePart> OverheadModel::overhead_terms(double size, double p) const
     return parts;
 }
 
+std::function<double(double, double)> OverheadModel::information(double efficiency, double p) const {
+    std::vector<double> answers;
+    for (const CostLaw& law : fit_.draws)
+        answers.push_back(std::log(std::clamp(solve(law, efficiency, p), least_size_ / 100, most_size_ * 1000)));
+    return [this, answers](double size, double count) {
+        const double share = 1 / static_cast<double>(answers.size());
+        double mean = 0, mean_answer = 0, squares = 0, products = 0;
+        for (std::size_t k = 0; k < answers.size(); ++k) {
+            const double shift = std::log(cost_of(fit_.draws[k], size, count) / cost_of(fit_.best, size, count));
+            mean += share * shift;
+            mean_answer += share * answers[k];
+            squares += share * shift * shift;
+            products += share * shift * answers[k];
+        }
+        return std::pow(products - mean * mean_answer, 2) / (squares - mean * mean + scatter_ * scatter_ + 1e-12);
+    };
+}
+
 double OverheadModel::ceiling(double p) const {
     const double size = most_size_ * furthest;
     return cost_of(fit_.best, size, baseline_p_) / cost_of(fit_.best, size, p);

@@ -1,6 +1,8 @@
 // The isoefficiency function of timings: p·T(n, p) = W(n) + T_o(n, p) is fitted to all of them, and solved for n.
 #pragma once
 
+#include <functional>
+
 #include "core/model/fit/overhead_search.hpp"
 #include "core/model/time_model.hpp"
 
@@ -20,6 +22,9 @@ public:
     Estimate seconds(double size, double p) const;
     /// Each term's share of p·T, beyond its share on the baseline.
     std::vector<TimePart> overhead_terms(double size, double p) const;
+    /// For a run of a size on a count of processors: by how much it would lessen the variance of that required size's
+    /// logarithm.
+    std::function<double(double size, double count)> information(double efficiency, double p) const;
     /// The efficiency that p processors approach as the size grows.
     double ceiling(double p) const;
 

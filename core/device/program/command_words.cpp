@@ -1,0 +1,85 @@
+#include "core/device/program/command_words.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+#include <boost/crc.hpp>
+#include <fmt/format.h>
+
+#include "core/base/error.hpp"
+
+namespace isoscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The script that an interpreter is given, or else the program.
+const std::string& own_file(const Program& program) {
+    const Names scripts{".py", ".sh", ".jl", ".R", ".pl", ".rb", ".js", ".lua"};
+    const bool has_script =
+        program.words.size() > 1 && std::ranges::count(scripts, fs::path(program.words[1]).extension().string()) > 0;
+    return program.words[has_script ? 1 : 0];
+}
+
+}  // namespace
+
+Names split_words(const std::string& command) {
+    Names words;
+    char quote = 0;
+    bool is_between = true;
+    for (const char c : command) {
+        if (quote == 0 && std::isspace(static_cast<unsigned char>(c)) != 0) {
+            is_between = true;
+            continue;
+        }
+        if (std::exchange(is_between, false)) words.emplace_back();
+        if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
+            quote = quote == 0 ? c : '\0';
+        } else {
+            words.back() += c;
+        }
+    }
+    if (quote != 0) throw InputError(fmt::format("a quote is never closed in: {}", command));
+    return words;
+}
+
+std::string join_words(const Names& words) {
+    Names quoted;
+    for (const std::string& word : words) {
+        const bool is_plain = !word.empty() && word.find_first_of(" \t\n\r\v\f\"'") == std::string::npos;
+        std::string text;
+        for (const char c : word) text += c == '\'' ? "'\"'\"'" : std::string(1, c);
+        quoted.push_back(is_plain ? word : "'" + text + "'");
+    }
+    return join(quoted, " ");
+}
+
+std::string usual_name(const Program& program) {
+    const std::string name = slug(fs::path(own_file(program)).stem().string());
+    return name.empty() ? "program" : name;
+}
+
+std::string build_of(const Program& program, bool is_local) {
+    const std::string& name = own_file(program);
+    if (!program.prepare.empty() || name.find('{') != std::string::npos) return {};
+    const char* path = std::getenv("PATH");
+    const bool is_searched = &name == program.words.data() && name.find('/') == std::string::npos;
+    for (const std::string& folder : is_searched&& path != nullptr ? split(path, ':') : Names{""}) {
+        const fs::path file = fs::path(program.folder) / folder / name;
+        if (std::error_code ignored; !fs::is_regular_file(file, ignored)) continue;
+        boost::crc_32_type sum;
+        std::ifstream stream(file, std::ios::binary);
+        for (std::string piece(1 << 16, '\0'); stream.read(piece.data(), std::ssize(piece)).gcount() > 0;)
+            sum.process_bytes(piece.data(), stream.gcount());
+        return fmt::format("{:08x}", sum.checksum());
+    }
+    const bool has_own_path =
+        std::ranges::any_of(program.environment, [](const std::string& entry) { return entry.starts_with("PATH="); });
+    if (is_local && !has_own_path && &name == program.words.data())
+        throw InputError(fmt::format("there is no program '{}' to run{}", name,
+                                     is_searched ? "; one in this folder is ./" + name : ""));
+    return {};
+}
+
+}  // namespace isoscope

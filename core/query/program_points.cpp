@@ -1,0 +1,115 @@
+#include "core/query/program_points.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/base/curves.hpp"
+#include "core/base/value_list.hpp"
+#include "core/device/topology.hpp"
+#include "core/model/formula/expression.hpp"
+#include "core/study/point_table.hpp"
+
+namespace isoscope {
+namespace {
+
+void check_parameter_name(const std::string& name) {
+    const auto is_plain = [](char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; };
+    if (name.empty() || !std::ranges::all_of(name, is_plain))
+        throw InputError(fmt::format("--param takes NAME=LIST, with a name of letters, digits and _, not '{}'", name));
+    const Parameter* declared = find_parameter(lower(name));
+    const bool is_free = declared != nullptr
+                             ? declared->is_swept() && declared->role != Parameter::Role::resource &&
+                                   declared != &setting::n && declared != &setting::workload
+                             : find_reading(lower(name)) == nullptr &&
+                                   std::ranges::count(point_columns({}), lower(name), &PointColumn::name) == 0;
+    if (!is_free)
+        throw InputError(fmt::format("'{}' is a column of every study: give the parameter another name", name));
+}
+
+std::vector<Cell> parameter_values(const std::string& name, const std::string& list, Spellings& spellings) {
+    std::vector<Cell> values;
+    const auto add = [&](const Cell& value) {
+        if (std::ranges::count(values, value) == 0) values.push_back(value);
+    };
+    for (const std::string& item : split(list, ',')) {
+        if (item.empty()) throw InputError(fmt::format("--param {} has an empty value", name));
+        if (item.find_first_not_of("0123456789.e+-^:x") == std::string::npos &&
+            item.find_first_of("^:") != std::string::npos) {
+            for (const double number : parse_reals(item, name)) add(number_cell(number));
+            continue;
+        }
+        add(typed_cell(item));
+        if (spellings.try_emplace({name, typed_cell(item)}, item).first->second != item)
+            throw InputError(fmt::format("--param {} has two spellings of {}", name, item));
+    }
+    return values;
+}
+
+void grow_with_p(std::vector<Task>& tasks, const std::string& formula) {
+    const Expression work(formula);
+    if (work.names() != Names{"n"}) throw InputError("--work is a formula of n alone, such as n^3");
+    const auto work_at = [&](double n) { return work.at(std::span(&n, 1)); };
+    const int least_p = std::ranges::min(tasks, {}, [](const Task& task) { return task.setup.count(); }).setup.count();
+    for (Task& task : tasks) {
+        const double wanted = work_at(static_cast<double>(task.problem.n)) * task.setup.count() / least_p;
+        const double size = size_with_work(work_at, wanted);
+        if (!(size < 0x1p53 && std::abs(work_at(size) / wanted - 1) < 1e-3))
+            throw InputError("--weak needs --n, and work that grows with n");
+        task.problem.n = std::llround(size);
+    }
+}
+
+}  // namespace
+
+Settings ProgramPoints::series_of(const Setup& setup) const {
+    Settings series = setup.settings;
+    series.erase(setting::p.name);
+    series.erase((grows_by_ranks ? setting::ranks : setting::threads).name);
+    return series;
+}
+
+std::optional<Task> ProgramPoints::task_at(const Settings& series, std::int64_t n, int p) const {
+    Task task{{tasks.front().problem.workload, n}, {{}, series}};
+    const int fixed = std::max(task.setup.number(grows_by_ranks ? setting::threads : setting::ranks), 1);
+    if (p % fixed != 0) return std::nullopt;
+    task.setup.set(grows_by_ranks ? setting::ranks : setting::threads, p / fixed);
+    task.setup.set(setting::p, p);
+    return task;
+}
+
+ProgramPoints plan_program(const std::string& name, const ProgramGrid& grid) {
+    using Counts = std::vector<std::int64_t>;
+    const Counts ranks = trim(grid.ranks).empty() ? Counts{0} : parse_counts(grid.ranks, "--ranks", max_threads);
+    const Counts threads = !trim(grid.threads).empty() ? parse_counts(grid.threads, "--threads", max_threads)
+                                                       : Counts{ranks.front() > 0 ? 1 : core_count()};
+    ProgramPoints points{{{{name}}}, {}, ranks.front() > 0 && (ranks.size() > 1 || threads.size() == 1)};
+    const auto cross = [&](const auto& values, const auto& set) {
+        check_row_count(points.tasks.size(), values.size());
+        std::vector<Task> crossed;
+        for (const Task& task : points.tasks) {
+            for (const auto& value : values) set(crossed.emplace_back(task), value);
+        }
+        points.tasks = std::move(crossed);
+    };
+    cross(trim(grid.n).empty() ? Counts{0} : parse_counts(grid.n, "--n"),
+          [](Task& task, std::int64_t n) { task.problem.n = n; });
+    for (const std::string& parameter : grid.parameters) {
+        const std::size_t equals = parameter.find('=');
+        const std::string called = parameter.substr(0, equals);
+        check_parameter_name(called);
+        if (equals == std::string::npos || points.tasks.front().setup.settings.find(called) != nullptr)
+            throw InputError(fmt::format("give --param {}=LIST once", called));
+        cross(parameter_values(called, parameter.substr(equals + 1), points.spellings),
+              [&](Task& task, const Cell& value) { task.setup.settings.set(called, value); });
+    }
+    cross(ranks, [](Task& task, std::int64_t count) { task.setup.set(setting::ranks, count); });
+    cross(threads, [](Task& task, std::int64_t count) {
+        task.setup.set(setting::threads, count);
+        task.setup.set(setting::p, count * std::max(task.setup.number(setting::ranks), 1));
+    });
+    if (grid.is_weak) grow_with_p(points.tasks, grid.work);
+    return points;
+}
+
+}  // namespace isoscope
