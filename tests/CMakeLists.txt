@@ -37,6 +37,7 @@ target_link_libraries(test_machine PRIVATE PkgConfig::HWLOC)
 # Open MPI and OpenCL drivers leak from modules that they have unloaded, which no suppression can name.
 set_property(TEST test_ranks test_opencl APPEND PROPERTY ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
 set_tests_properties(test_ranks PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP +: TestRanks::initTestCase")
+set_tests_properties(test_slurm PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP +: TestSlurm::initTestCase")
 set_tests_properties(test_opencl PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP +: TestOpencl::initTestCase")
 set_tests_properties(test_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP +: TestGpu::initTestCase")
 
