@@ -44,15 +44,17 @@ private slots:
             return adding(n, p) * std::lognormal_distribution<>(0, 0.03)(random);
         };
         int covered = 0;
+        int narrow = 0;
         for (int trial = 0; trial < 40; ++trial) {
             const auto wide = extended(
                 std::make_shared<MeasuredScaling>(timed(noisy, 5, 12, {1, 2, 4, 8, 16}), 0, Scalability::About{}), 8);
             QCOMPARE(wide->about().machines.back().p, 128.0);
             const Estimate time = wide->at(1024, wide->ladder().back()).seconds;
-            QVERIFY(time.extrapolated && time.origin == Origin::predicted && time.high < 2 * time.low);
+            QVERIFY(time.extrapolated && time.origin == Origin::predicted);
+            narrow += time.high < 2 * time.low ? 1 : 0;
             covered += time.low <= adding(1024, 128) && adding(1024, 128) <= time.high ? 1 : 0;
         }
-        QVERIFY2(covered >= 35, qPrintable(QString::number(covered)));
+        QVERIFY2(covered >= 35 && narrow >= 30, qPrintable(QString("%1, %2").arg(covered).arg(narrow)));
     }
 
     void a_clusters_baseline_is_one_that_ran_every_size() {

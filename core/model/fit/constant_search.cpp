@@ -72,6 +72,9 @@ ConstantSearch::ConstantSearch(const Expression& formula, const Observations& po
     }
     for (Eigen::Index k = 0; k < std::ssize(unknowns_); ++k) {
         linear_.push_back(k);
+        is_divisor_.push_back(false);
+        if (is_linear_in(linear_)) continue;
+        is_divisor_.back() = true;
         if (is_linear_in(linear_)) continue;
         linear_.pop_back();
         curved_.push_back(k);
@@ -86,7 +89,8 @@ bool ConstantSearch::is_linear_in(const std::vector<Eigen::Index>& chosen) const
             for (std::size_t k = 0; k < rows_[row].size(); ++k)
                 values[formula_.names()[k]] = std::isnan(rows_[row][k]) ? 1.1 : rows_[row][k];
             const auto at = [&](double step) {
-                for (const Eigen::Index k : chosen) values[unknowns_[k]] = step * std::sqrt(k + 2.0);
+                for (const Eigen::Index k : chosen)
+                    values[unknowns_[k]] = std::pow(step * std::sqrt(k + 2.0), is_divisor_[k] ? -1 : 1);
                 return term.at(values);
             };
             for (const double step : {1e-9, 1.0, 1e9}) {
@@ -122,13 +126,16 @@ Eigen::MatrixXd ConstantSearch::slopes(const Vector& values) const {
 
 ConstantSearch::Vector ConstantSearch::with_best_factors(Vector values) const {
     if (linear_.empty()) return values;
-    values(linear_).setZero();
-    const Vector rest = ratios(values);
-    Eigen::MatrixXd columns(rest.size(), std::ssize(linear_));
-    for (Eigen::Index k = 0; k < columns.cols(); ++k)
-        columns.col(k) = ratios(values + Vector::Unit(values.size(), linear_[k])) - rest;
-    values(linear_) = damped_solution(columns, 1 - rest.array(), 1e-13);
-    return values;
+    const auto with = [&](const Vector& factors) {
+        for (Eigen::Index k = 0; k < factors.size(); ++k)
+            values[linear_[k]] = is_divisor_[linear_[k]] ? 1 / factors[k] : factors[k];
+        return values;
+    };
+    const auto count = std::ssize(linear_);
+    const Vector rest = ratios(with(Vector::Zero(count)));
+    Eigen::MatrixXd columns(rest.size(), count);
+    for (Eigen::Index k = 0; k < count; ++k) columns.col(k) = ratios(with(Vector::Unit(count, k))) - rest;
+    return with(damped_solution(columns, 1 - rest.array(), 1e-13));
 }
 
 ConstantSearch::Vector ConstantSearch::best() const {

@@ -40,6 +40,8 @@ private:
     /// The unknowns that the formula is linear in, all together, and the others.
     std::vector<Eigen::Index> linear_;
     std::vector<Eigen::Index> curved_;
+    /// For each unknown, whether the formula is linear in its inverse, as it is for a speed.
+    std::vector<bool> is_divisor_;
 };
 
 }  // namespace isoscope

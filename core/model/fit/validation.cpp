@@ -96,7 +96,8 @@ public:
         // The folds say nothing of a machine that none of them lacked, and little of what lies beyond them all.
         if (has_interval && !result.note.empty()) return result;
         if (has_interval) {
-            const double noise = std::exp(std::min(scale_ * std::sqrt(variance(values, 0)), 0.25));
+            // It is never narrower than at the data's edge.
+            const double noise = std::exp(scale_ * std::sqrt(variance(values, 0) * (1 + 0.01 * excess / usual_gap_)));
             result.low = std::min(result.low, result.value / noise);
             result.high = std::max(result.high, result.value * noise);
             return result;

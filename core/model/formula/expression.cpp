@@ -24,8 +24,6 @@ bool is_name_character(char c) {
 
 std::string reason_for(const mu::ParserError& error) {
     switch (error.GetCode()) {
-        case mu::ecUNEXPECTED_EOF:
-            return "it ends too soon";
         case mu::ecUNEXPECTED_VAR:
         case mu::ecUNEXPECTED_VAL:
         case mu::ecUNEXPECTED_FUN:
@@ -100,6 +98,7 @@ Expression::Expression(const std::string& text) : program_(std::make_shared<Prog
         text_ += token == "log" ? "ln" : token;
     }
     if (!brackets.empty()) throw FormulaError(text, brackets.back(), "this bracket is never closed");
+    if (!follows_value) throw FormulaError(text, text.size(), "it ends too soon");
     if (names_.size() > most_names) throw InputError(fmt::format("a formula may have at most {} names", most_names));
 
     mu::Parser& parser = program_->parser;
@@ -144,9 +143,10 @@ double Expression::at(const Constants& values) const {
 std::vector<Expression> Expression::terms() const {
     std::vector<Expression> all;
     for (std::size_t k = 0; k < term_starts_.size(); ++k) {
-        const std::size_t start = term_starts_[k] + (text_[term_starts_[k]] == '+' ? 1 : 0);
+        const std::size_t start = term_starts_[k] + (k > 0 ? 1 : 0);
         const std::size_t end = k + 1 < term_starts_.size() ? term_starts_[k + 1] : text_.size();
-        all.emplace_back(std::string(trim(text_.substr(start, end - start))));
+        const std::string term(trim(text_.substr(start, end - start)));
+        all.emplace_back(k > 0 && text_[start - 1] == '-' ? "-(" + term + ")" : term);
     }
     return all;
 }
