@@ -94,8 +94,8 @@ bool ConstantSearch::is_linear_in(const std::vector<Eigen::Index>& chosen) const
                 return term.at(values);
             };
             for (const double step : {1e-9, 1.0, 1e9}) {
-                if (!(std::abs(at(0) - 2 * at(step) + at(2 * step)) <= 1e-11 * (std::abs(at(0)) + std::abs(at(step)))))
-                    return false;
+                const double bend = std::abs(at(0) - 2 * at(step) + at(2 * step));
+                if (!std::isfinite(bend) || bend > 1e-11 * (std::abs(at(0)) + std::abs(at(step)))) return false;
             }
         }
     }
