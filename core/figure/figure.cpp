@@ -14,8 +14,13 @@ using Glyph = LegendEntry::Glyph;
 using Style = Trace::Style;
 
 std::optional<Origin> origin_of(const Trace& trace) {
-    const auto first = std::ranges::find_if(trace.data, [](const Datum& datum) { return datum.y.exists(); });
-    return first == trace.data.end() ? std::nullopt : std::optional(first->y.origin);
+    // A predicted line may start from a timed point.
+    std::optional<Origin> origin;
+    for (const Datum& datum : trace.data) {
+        if (datum.y.exists() && (!origin || (trace.style == Trace::Style::line && datum.y.origin == Origin::predicted)))
+            origin = datum.y.origin;
+    }
+    return origin;
 }
 
 Glyph glyph_of(const Figure& figure, const Trace& trace) {

@@ -52,6 +52,8 @@ private slots:
             const Estimate time = wide->at(1024, wide->ladder().back()).seconds;
             QVERIFY(time.extrapolated && time.origin == Origin::predicted);
             narrow += time.high < 2 * time.low ? 1 : 0;
+            const Estimate efficiency = wide->at(1024, wide->ladder().back()).efficiency;
+            QVERIFY(efficiency.low < efficiency.value && efficiency.value < efficiency.high);
             covered += time.low <= adding(1024, 128) && adding(1024, 128) <= time.high ? 1 : 0;
         }
         QVERIFY2(covered >= 35 && narrow >= 30, qPrintable(QString("%1, %2").arg(covered).arg(narrow)));

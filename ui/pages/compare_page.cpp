@@ -1,5 +1,7 @@
 #include "ui/pages/compare_page.hpp"
 
+#include <set>
+
 #include <fmt/format.h>
 
 #include <QBoxLayout>
@@ -70,8 +72,11 @@ void ComparePage::showEvent(QShowEvent* /*event*/) {
 
 void ComparePage::offer_sides() {
     Choices choices;
-    for (const System& system : bench_.document.own_systems())
-        choices.emplace_back(system.name, system_side + system.name);
+    // In the order in which they were measured, so that the earlier one is offered as before.
+    std::set<std::string> seen;
+    for (const Point& point : bench_.document.own_points()) {
+        if (seen.insert(point.system).second) choices.emplace_back(point.system, system_side + point.system);
+    }
     for (const Names& paths : {bench_.document.overlays(), files_}) {
         for (const std::string& path : paths)
             choices.emplace_back(std::filesystem::path(path).filename().string(), file_side + path);

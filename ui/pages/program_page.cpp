@@ -77,6 +77,7 @@ ProgramPage::ProgramPage(Workbench& bench)
         layout->addWidget(add_figure_view({}), 0, column, 2, 1);
         layout->setColumnStretch(column, 1);
     }
+    layout->setRowStretch(1, 1);
     layout->addWidget(output_, 2, 1, 1, 2);
     layout->addWidget(doing_, 3, 1, 1, 2);
 

@@ -60,11 +60,12 @@ ControlPanel::ControlPanel(Workbench& bench)
     form->addRow(new OptionSlider(bench, option::efficiency, "Target efficiency", {.at_least = {0.05, 0.95}}));
     add_choice(*form, option::gather, "Gather");
     add_choice(*form, option::baseline, "Baseline");
-    add_choice(*form, option::size, "At size");
-    add_choice(*form, option::p, "At p");
-    add_choice(*form, option::beyond, "Extrapolate");
+    // Rows that may be hidden never come last, or Qt 6.4 cuts off the row before them.
     add_choice(*form, option::most_p, "Largest p");
     add_choice(*form, option::most_n, "Largest n");
+    add_choice(*form, option::beyond, "Extrapolate");
+    add_choice(*form, option::size, "At size");
+    add_choice(*form, option::p, "At p");
 
     auto* overlay_group = new QWidget;
     group_layout(overlay_group, "Overlay")->addRow(rivals_);
@@ -137,12 +138,12 @@ QComboBox* ControlPanel::add_choice(QFormLayout& form, const ViewOption& option,
 
 void ControlPanel::add_model_controls() {
     QFormLayout* form = group_layout(model_group_, "Machine constants, in seconds");
+    add_choice(*form, option::tc_from, "t<sub>c</sub> from");
+    add_choice(*form, option::link_from, "t<sub>s</sub>, t<sub>w</sub> from");
     tc_ = new OptionSlider(bench_, option::tc, "t<sub>c</sub>, a point's update", log_scale(1e-12, 1e-6));
     form->addRow(tc_);
     form->addRow(ts_ = new OptionSlider(bench_, option::ts, "t<sub>s</sub>, a message's start", log_scale(1e-9, 1e-3)));
     form->addRow(tw_ = new OptionSlider(bench_, option::tw, "t<sub>w</sub>, a word sent", log_scale(1e-12, 1e-6)));
-    add_choice(*form, option::tc_from, "t<sub>c</sub> from");
-    add_choice(*form, option::link_from, "t<sub>s</sub>, t<sub>w</sub> from");
 }
 
 void ControlPanel::add_speed_controls() {

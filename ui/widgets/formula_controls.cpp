@@ -53,7 +53,7 @@ void FormulaControls::follow_view() {
     bench_.messages.attempt([&] {
         const Constants given = parse_constants(bench_.view()[option::set]);
         for (const auto& [name, slider] : sliders_)
-            slider->show_value(given.contains(name) ? given.at(name) : saved.at(name));
+            slider->show_value(given.contains(name) ? given.at(name) : saved.at(name), 4);
     });
 }
 

@@ -31,8 +31,19 @@ public:
         if (machine < count_) {
             if (Performance run = timed_->at(size, machine); run.efficiency.exists()) return run;
         }
-        const Estimate base = seconds(size, timed_->nearest_machine(about_.baseline_p));
-        return relative_to(base, size, seconds(size, machine), p / about_.baseline_p);
+        Estimate base = seconds(size, timed_->nearest_machine(about_.baseline_p));
+        const Estimate time = seconds(size, machine);
+        // A model's time is held against the model's baseline, which has none of one run's noise.
+        if (fits_ && time.extrapolated && !base.extrapolated)
+            base = {timed_->model().seconds(size, about_.baseline_p).value};
+        // A lone run has no interval, which must not take the band away from the other time.
+        const auto with_ends = [](Estimate one) {
+            if (std::isnan(one.low)) one.low = one.high = one.value;
+            return one;
+        };
+        Performance run = relative_to(with_ends(base), size, with_ends(time), p / about_.baseline_p);
+        run.seconds = time;
+        return run;
     }
 
     std::vector<Performance> observations(std::size_t machine) const override {
