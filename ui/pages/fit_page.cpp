@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <QGridLayout>
+#include <QProgressBar>
 #include <QScrollBar>
 #include <QSplitter>
 #include <QTextBrowser>
@@ -31,6 +32,22 @@ FitPage::FitPage(Workbench& bench) : Page(bench), controls_(new FitControls(benc
     auto* layout = new QGridLayout(this);
     layout->setContentsMargins(2, 6, 8, 0);
     layout->addWidget(splitter);
+    auto* progress = new QProgressBar;
+    progress->setRange(0, 0);
+    progress->setFixedHeight(8);
+    progress->hide();
+    layout->addWidget(progress);
+    // Only a fit that takes a while shows it, or every move of a slider would flicker.
+    auto* delay = new QTimer(this);
+    delay->setSingleShot(true);
+    connect(delay, &QTimer::timeout, progress, &QWidget::show);
+    connect(&bench, &Workbench::building, this, [this, delay] {
+        if (isVisible()) delay->start(300);
+    });
+    connect(&bench, &Workbench::drawn, this, [delay, progress] {
+        delay->stop();
+        progress->hide();
+    });
     connect(this, &Page::changed, this, [this, text] {
         const int scrolled = text->verticalScrollBar()->value();
         text->setHtml(to_html("", bench_.drawing().description, Theme::of(palette())));

@@ -93,6 +93,7 @@ void Workbench::stop_search() {
 }
 
 void Workbench::build(const Order& order) {
+    emit building();
     builder_.run_latest([this, order, catalogue = document.catalogue(), view = view_, generation = generation_,
                          stop = search_.get_token()] {
         return [this, generation, drawing = build_drawing(catalogue, view, order, stop)]() mutable {

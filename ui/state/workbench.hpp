@@ -40,6 +40,7 @@ public:
 signals:
     /// The view, or the study behind it.
     void view_changed();
+    void building();
     void drawn(const isoscope::Drawing& drawing);
 
 private:

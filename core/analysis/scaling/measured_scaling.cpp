@@ -7,6 +7,7 @@
 #include "core/analysis/scaling/weak_scaling.hpp"
 #include "core/base/curves.hpp"
 #include "core/base/error.hpp"
+#include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 
 namespace isoscope {
@@ -133,12 +134,12 @@ std::vector<TimePart> MeasuredScaling::overhead_terms(double size, std::size_t m
 }
 
 std::vector<Estimate> MeasuredScaling::required_sizes_at(std::span<const double> efficiencies, double p) const {
-    std::vector<Estimate> results;
-    for (const double target : efficiencies) {
-        Estimate& size = results.emplace_back(required_size(target, p));
+    std::vector<Estimate> results(efficiencies.size());
+    in_parallel(results.size(), [&](std::size_t k) {
+        Estimate& size = results[k] = required_size(efficiencies[k], p);
         // A figure cannot draw a band that has an open end.
         if (size.low == 0 || std::isinf(size.high)) size.low = size.high = NAN;
-    }
+    });
     return results;
 }
 

@@ -125,7 +125,7 @@ double OverheadModel::solve(const CostLaw& law, double efficiency, double p) con
     for (const double least = std::log(std::min(least_size_, 1.0)); holds(high - step); high -= step) {
         if (high - step < least) return 0;
     }
-    return std::exp(bisect(holds, {high - step, high}, 1e-7).holds);
+    return std::exp(bisect(holds, {high - step, high}, &law == &fit_.best ? 1e-7 : 1e-4).holds);
 }
 
 Estimate OverheadModel::seconds(double size, double p) const {

@@ -21,6 +21,8 @@ using Rows = LawSearch::Rows;
 using Effort = LawSearch::Effort;
 
 constexpr std::size_t most_law_points = 1000;
+/// Whether points are better split is tried on this many.
+constexpr std::size_t most_cut_points = 160;
 /// In the units of a law's score.
 constexpr double cost_of_a_case = 10;
 
@@ -61,7 +63,7 @@ struct Pieces {
 Pieces find_pieces(const LawSearch& search, const Observations& points, const Rows& rows, int depth = 0) {
     constexpr std::size_t least_levels = 4;
     constexpr std::size_t most_cuts = 16;
-    constexpr std::size_t most_cut_points = 160;
+
     Pieces whole{search.best(rows, Effort::full)};
     if (whole.law.is_exact || depth == 3) return whole;
 
@@ -183,6 +185,15 @@ struct Case {
     Model model;
 };
 
+bool kinds_may_differ(const Observations& sample, std::size_t input) {
+    std::map<SizeKind, Rows> kinds;
+    for (const std::size_t row : sample.all_rows()) kinds[size_kind(sample.inputs[row][input])].push_back(row);
+    const LawSearch search(sample);
+    double apart = 0;
+    for (const auto& [kind, rows] : kinds) apart += rows.size() > 2 ? search.best(rows, Effort::quick).score : 0;
+    return apart < search.best(sample.all_rows(), Effort::quick).score;
+}
+
 class ScalingModel : public TimeModel {
 public:
     explicit ScalingModel(const Observations& points) : names_(points.names) {
@@ -249,6 +260,9 @@ private:
             kinds[size_kind(points.inputs[row][input])].push_back(row);
         const auto has_a_law = [&](const auto& kind) { return points.rows(kind.second).levels(input).size() >= 3; };
         if (std::ranges::count_if(kinds, has_a_law) < 2) return;
+        if (names_.size() > 1 && points.size() > most_cut_points &&
+            !kinds_may_differ(points.sample(most_cut_points), input))
+            return;
         std::map<SizeKind, Case> apart;
         double sum = cost_of_a_case;
         for (const auto& kind : kinds) {
