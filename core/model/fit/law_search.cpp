@@ -90,6 +90,7 @@ public:
                 for (Eigen::Index i = 0; i < count_ && !all.empty(); ++i)
                     table(i, static_cast<Eigen::Index>(factor)) = all[rows[i]];
             }
+            squared_tables_.emplace_back(table.cwiseAbs2());
         }
     }
 
@@ -153,6 +154,7 @@ private:
     Vector weights_;
     /// For each input, a column for each factor.
     std::vector<Matrix> tables_;
+    std::vector<Matrix> squared_tables_;
     std::vector<bool> is_count_;
 };
 
@@ -245,23 +247,29 @@ Law Search::with_best_factor(const Terms& terms, std::size_t changed) const {
     }
     const double squares = others.residual.squaredNorm();
     Terms best = terms;
+    const double freedom = static_cast<double>(count_) - static_cast<double>(terms.size());
     double least = INFINITY;
+    double most_left = INFINITY;
     for (std::size_t input = 0; input < tables_.size(); ++input) {
         Term term = terms[changed];
         term[input] = 0;
-        Matrix columns = column(term).asDiagonal() * tables_[input];
-        const Vector wholes = columns.colwise().squaredNorm();
+        const Vector rest = column(term);
+        const Matrix& table = tables_[input];
+        const Vector wholes = squared_tables_[input].transpose() * rest.cwiseAbs2();
+        const Vector products = table.transpose() * rest.cwiseProduct(others.residual);
+        Vector fresh = wholes;
         for (Eigen::Index k = 0; k < others.basis.cols(); ++k)
-            columns.noalias() -= others.basis.col(k) * (others.basis.col(k).transpose() * columns).eval();
-        for (Eigen::Index factor = 0; factor < columns.cols(); ++factor) {
-            const double fresh = columns.col(factor).squaredNorm();
-            if (!(fresh > least_new_square * wholes[factor])) continue;
+            fresh -= (table.transpose() * rest.cwiseProduct(others.basis.col(k))).cwiseAbs2();
+        for (Eigen::Index factor = 0; factor < table.cols(); ++factor) {
+            if (!(fresh[factor] > least_new_square * wholes[factor])) continue;
+            const double left = squares - products[factor] * products[factor] / fresh[factor];
+            // Most are so much worse that no lower cost could make up for it.
+            if (left > most_left) continue;
             term[input] = factor;
-            const double score =
-                misfit(squares - std::pow(columns.col(factor).dot(others.residual), 2) / fresh, terms.size()) +
-                cost_of(term);
+            const double score = misfit(left, terms.size()) + cost_of(term);
             if (score >= least) continue;
             least = score;
+            most_left = freedom * std::exp((least - 1) / freedom);
             best[changed] = term;
         }
     }

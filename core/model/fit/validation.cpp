@@ -55,6 +55,15 @@ double usual_spacing(const Observations& points) {
     return median(gaps);
 }
 
+/// One wild value, as of a fold that had to extrapolate, counts only as ten typical ones, or it would widen every
+/// interval.
+double tame_mean_square(std::vector<double> values) {
+    for (double& value : values) value = std::abs(value);
+    std::ranges::sort(values);
+    values.back() = std::min(values.back(), std::max(10 * median(values), values[values.size() - 2]));
+    return std::inner_product(values.begin(), values.end(), values.begin(), 0.0) / static_cast<double>(values.size());
+}
+
 class Validated : public TimeModel {
 public:
     /// `gaps` are the held-out points' distances from those that their model saw.
@@ -64,9 +73,7 @@ public:
         if (errors_.size() < 3) return;
         usual_gap_ = median(gaps);
         if (usual_gap_ == 0) usual_gap_ = std::max(usual_spacing(points), 1e-9);
-        mean_square_ = std::inner_product(errors_.begin(), errors_.end(), errors_.begin(), 0.0) /
-                           static_cast<double>(errors_.size()) +
-                       1e-30;
+        mean_square_ = tame_mean_square(errors_) + 1e-30;
         std::vector<double> scores;
         for (std::size_t row = 0; row < errors_.size(); ++row)
             scores.push_back(std::abs(errors_[row]) /
@@ -74,10 +81,8 @@ public:
         std::ranges::sort(scores);
         const auto count = static_cast<double>(scores.size());
         // A few points have no 95th percentile.
-        scale_ = scores.size() >= 60
-                     ? scores[static_cast<std::size_t>(std::ceil(0.95 * (count + 1))) - 1]
-                     : student_t_95(count - 1) *
-                           std::sqrt(std::inner_product(scores.begin(), scores.end(), scores.begin(), 0.0) / count);
+        scale_ = scores.size() >= 60 ? scores[static_cast<std::size_t>(std::ceil(0.95 * (count + 1))) - 1]
+                                     : student_t_95(count - 1) * std::sqrt(tame_mean_square(scores));
     }
 
     std::vector<std::string> parameters() const override { return models_.front()->parameters(); }
@@ -96,8 +101,9 @@ public:
         // The folds say nothing of a machine that none of them lacked, and little of what lies beyond them all.
         if (has_interval && !result.note.empty()) return result;
         if (has_interval) {
-            // It is never narrower than at the data's edge.
-            const double noise = std::exp(scale_ * std::sqrt(variance(values, 0) * (1 + 0.01 * excess / usual_gap_)));
+            // It is no narrower than at the data's edge, unless folds of too few points made that absurd.
+            const double noise = std::exp(std::min(scale_ * std::sqrt(variance(values, 0)), 1.0) *
+                                          std::sqrt(1 + 0.01 * excess / usual_gap_));
             result.low = std::min(result.low, result.value / noise);
             result.high = std::max(result.high, result.value * noise);
             return result;
