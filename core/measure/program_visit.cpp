@@ -15,7 +15,7 @@ public:
     PreparedProgram(const Task& task, const MeasureOptions& options, const std::stop_token& stop)
         : task_(task), options_(options), stop_(stop), cores_(task.setup.count()) {
         std::iota(cores_.begin(), cores_.end(), 0);
-        is_oversubscribed_ = options.launch.is_local() && cpu_layout().is_oversubscribed(cores_);
+        is_oversubscribed_ = options.launch.is_local() && task.setup.count() > cpu_layout().usable_cores();
     }
 
     Timeable start(bool is_first, Point& /*point*/) override {

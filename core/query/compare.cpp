@@ -75,9 +75,10 @@ Answer answer(const CompareQuery& query, const Asker& asker) {
     const InputPoints after = side_of(query, query.after, query.after_system, asker);
     const auto pairs = pairs_in(before, after);
     if (pairs.empty())
-        throw InputError(fmt::format(
-            "{} and {} have no point in common: points must agree in every setting, and in having a unit of time",
-            query.before, query.after));
+        throw InputError(
+            fmt::format("{} and {} have no point in common: points must agree in their workload (run --name), in every "
+                        "setting, and in having a unit of time",
+                        query.before, query.after));
     const std::size_t alone = before.snapshot.points.size() + after.snapshot.points.size() - 2 * pairs.size();
     if (alone > 0) asker.warn(fmt::format("{} points are on one side only, and are left out", alone));
 

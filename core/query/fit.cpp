@@ -97,6 +97,9 @@ Answer answer(const FitQuery& query, const Asker& asker) {
     decltype(InputPoints::samples) samples;
     Dataset data = data_for(query, request, warnings, samples);
     request = completed(request, data);
+    if (!request.formula.empty() && lower(request.target) != "seconds")
+        warnings.push_back(
+            fmt::format("the constants give {} in its own unit; `mpp` and `scale` take seconds", request.target));
     apply_statistic(data, request.target, request.statistic, [&](std::int64_t id) { return samples[id]; });
     const Stopwatch watch;
     const auto fits = fit_groups(data, request, warnings, [&](double done) {

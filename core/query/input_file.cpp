@@ -57,6 +57,7 @@ InputPoints InputFile::read(Warnings& warnings, bool with_samples) const {
     InputPoints all{collect(file.points, with_samples), file.plan};
     if (!file.rest.systems.empty()) all.snapshot.systems = file.rest.systems;
     all.snapshot.peaks = file.rest.peaks;
+    all.snapshot.programs = file.rest.programs;
     narrow(all.snapshot, selection);
     narrow(all.snapshot, file.filter, path);
     return all;

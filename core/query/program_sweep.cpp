@@ -28,8 +28,14 @@ ProgramSweep::ProgramSweep(const RunQuery& query, const Program& program, const 
 
 std::map<Settings, std::vector<Timing>> ProgramSweep::timings() const {
     std::map<Settings, std::vector<Timing>> all;
-    for (const Point& point : result_.points) {
-        if (point.usable())
+    if (result_.points.empty()) return all;
+    std::set<Settings> wanted;
+    for (const Task& task : plan_.tasks) wanted.insert(plan_.series_of(task.setup));
+    const Point& ours = result_.points.front();
+    const Snapshot study = Study::open(query_.study, LockPatience{asker_.stop, asker_.observer.waiting}).snapshot();
+    for (const Point& point : study.points) {
+        if (point.usable() && point.system == ours.system && point.problem.workload == ours.problem.workload &&
+            point.problem.n > 0 && point.setup.device.empty() && wanted.contains(plan_.series_of(point.setup)))
             all[plan_.series_of(point.setup)].push_back(
                 {static_cast<double>(point.problem.n), static_cast<double>(point.setup.count()), point.time});
     }

@@ -14,7 +14,7 @@ public:
     const ProgramPoints& plan() const { return plan_; }
     /// Every point that was asked for so far, as it now stands.
     const SweepResult& result() const { return result_; }
-    /// Those that count, by series.
+    /// All that the study has of these series, from earlier sweeps too.
     std::map<Settings, std::vector<Timing>> timings() const;
     /// The most processors that a run may have; 0 if that is not known.
     int capacity() const;

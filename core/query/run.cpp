@@ -17,10 +17,24 @@
 namespace isoscope {
 namespace {
 
+/// Or a stored command would get the text {NAME} in place of a value.
+void require_parameters(const Snapshot& study, const std::string& workload, const ProgramGrid& grid) {
+    const Settings given = plan_program(workload, grid).tasks.front().setup.settings;
+    for (const Point& point : study.points) {
+        if (point.problem.workload != workload || !point.setup.device.empty()) continue;
+        for (const auto& [name, value] : point.setup.settings) {
+            if (given.find(name) == nullptr)
+                throw InputError(fmt::format("it ran with values of {0}: give {1}", name,
+                                             name == "ranks" ? "--ranks" : "--param " + name + "=LIST"));
+        }
+    }
+}
+
 Program program_of(const RunQuery& query) {
     Program program = query.program;
     if (query.is_stored) {
-        const NamedPrograms stored = Study::open(query.study).without_points().programs;
+        const Snapshot study = Study::open(query.study).snapshot();
+        const NamedPrograms& stored = study.programs;
         const auto found = query.name.empty() && stored.size() == 1 ? stored.begin() : stored.find(query.name);
         Names names;
         for (const auto& entry : stored) names.push_back(entry.first);
@@ -28,11 +42,13 @@ Program program_of(const RunQuery& query) {
             throw InputError(fmt::format("give --name of one of the study's programs: {}",
                                          names.empty() ? "it has none" : join(names, ", ")));
         program = found->second;
+        require_parameters(study, found->first, query.grid);
     }
     if (program.words.empty())
         throw InputError("give the program after --, or --stored to run the command that the study keeps");
     program.folder =
         program.folder.empty() ? std::filesystem::current_path() : std::filesystem::absolute(program.folder);
+    if (query.grid.is_weak) program.work = query.grid.work;
     program.build = build_of(program, query.sweep.measure.launch.or_slurm().is_local());
     return program;
 }
@@ -42,6 +58,11 @@ void check_placeholders(const Program& program, const ProgramGrid& grid, const A
     const std::string seen = join(program.words, " ") + join(program.environment, " ") + program.prepare;
     if (trim(grid.n).empty() && contains_any(seen, {"{n}"}))
         throw InputError("the command has {n}: give the sizes with --n");
+    for (const std::string& entry : program.environment) {
+        if (entry.starts_with("OMP_NUM_THREADS=") && !contains_any(entry, {"{"}) &&
+            contains_any(grid.threads, {",", ":"}))
+            asker.warn(fmt::format("with {}, --threads changes only the cores that OpenMP's threads get", entry));
+    }
     Names lists = grid.parameters;
     lists.push_back("n=" + grid.n);
     for (const std::string& list : lists) {
@@ -217,6 +238,8 @@ Answer answer(const RunQuery& query, const Asker& asker) {
     const bool solves = !targets.empty() && !sweep.result().cancelled && !sweep.timings().empty();
     const Table sizes = solves ? isoefficiency_of(sweep, targets, counts, query.verifies) : Table{};
     if (sweep.result().cancelled) asker.tell("interrupted: every finished visit is kept, and the same command resumes");
+    if (sweep.result().points.empty() && !sweep.result().cancelled)
+        throw RunError("no run finished within --total-budget");
     Answer result = answer_of(sweep.result());
     if (solves) result = {sizes, {}, result.ending};
     add_phase_laws(result.table, program, sweep);

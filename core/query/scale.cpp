@@ -1,5 +1,6 @@
 #include "core/query/scale.hpp"
 
+#include <regex>
 #include <set>
 
 #include <fmt/format.h>
@@ -81,6 +82,11 @@ std::vector<double> work_of_series(const FileTimings& read, const TimedSeries& s
     if (!first.setup.device.empty()) {
         for (const std::size_t row : series.rows) work.push_back(work_of(point_at(row).problem));
         sources.insert("as " + first.problem.workload + " counts it");
+    } else if (const auto program = read.input.snapshot.programs.find(first.problem.workload);
+               program != read.input.snapshot.programs.end() && !program->second.work.empty()) {
+        const Expression formula(program->second.work);
+        for (const Timing& timing : series.timings) work.push_back(formula.at(Constants{{"n", timing.size}}));
+        sources.insert(program->second.work + ", as its sweep was told");
     } else if (read.columns.size.empty()) {
         for (const Timing& timing : series.timings) work.push_back(timing.p);
         sources.insert("the same on every processor, since there is no size");
@@ -103,6 +109,33 @@ std::vector<double> typed_work(const FileTimings& read, const std::string& formu
         if (column.name == "p") column.cells = read.data.at(read.columns.procs).cells;
     }
     return data.evaluate(formula, "the work (--work)");
+}
+
+/// A formula in n and p alone. A column's name stands for one of those, or for the one value that the series has.
+TypedFormula in_terms_of_series(TypedFormula typed, const FileTimings& read, const TimedSeries& series) {
+    const Expression expression(typed.time);
+    for (const std::string& name : expression.names()) {
+        const Dataset::Column* column = read.data.find(name);
+        if (name == "n" || name == "p" || typed.constants.contains(name) || column == nullptr || !column->is_numeric())
+            continue;
+        const auto values = read.data.numbers(*column);
+        const auto follows = [&](const auto& value_of) {
+            for (std::size_t k = 0; k < series.rows.size(); ++k) {
+                if (values[series.rows[k]] != std::invoke(value_of, series.timings[k])) return false;
+            }
+            return true;
+        };
+        if (const double first = values[series.rows.front()]; follows([&](const Timing&) { return first; })) {
+            typed.constants[name] = first;
+        } else if (follows(&Timing::size) || follows(&Timing::p)) {
+            typed.time =
+                std::regex_replace(typed.time, std::regex("\\b" + name + "\\b"), follows(&Timing::size) ? "n" : "p");
+        } else {
+            throw InputError(fmt::format(
+                "the column '{}' changes, but is neither the size nor the processors: write it in n and p", name));
+        }
+    }
+    return typed;
 }
 
 /// An FFT's kinds of size lie on different curves, so each gets rows of its own.
@@ -166,12 +199,6 @@ Answer answer(const ScaleQuery& query, const Asker& asker) {
     if (!query.weak) require_shared_size(read);
     const auto work = query.work.empty() ? std::vector<double>{} : typed_work(read, query.work);
 
-    const TypedFormula typed{.time = query.formula, .constants = parse_constants(query.set)};
-    const auto solve = [&](const MeasuredScaling& scaling) {
-        return query.formula.empty() ? isoefficiency_table(scaling, targets, counts)
-                                     : isoefficiency_table(scaling, targets, counts, typed);
-    };
-
     Answer result;
     std::set<std::string> baselines;
     std::set<std::string> work_sources;
@@ -185,6 +212,12 @@ Answer answer(const ScaleQuery& query, const Asker& asker) {
         const double least_p = std::ranges::min(series.timings, {}, &Timing::p).p;
         const MeasuredScaling scaling(series.timings, query.weak && query.baseline == 0 ? least_p : query.baseline, {});
         const double baseline_p = scaling.about().baseline_p;
+        const auto solve = [&](const MeasuredScaling& times) {
+            if (query.formula.empty()) return isoefficiency_table(times, targets, counts);
+            return isoefficiency_table(
+                times, targets, counts,
+                in_terms_of_series({query.formula, "", parse_constants(query.set)}, read, series));
+        };
         const bool has_kinds =
             is_fft(display(read.data.at("workload").cells[series.rows.front()])) && read.columns.size != "batch";
         Table part = query.weak        ? weak_table(series.timings,

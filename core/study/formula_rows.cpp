@@ -1,5 +1,7 @@
 #include "core/study/formula_rows.hpp"
 
+#include <cmath>
+
 #include <SQLiteCpp/SQLiteCpp.h>
 
 #include "core/study/statement.hpp"

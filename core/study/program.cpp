@@ -1,6 +1,7 @@
 #include "core/study/program.hpp"
 
 #include <tuple>
+#include <utility>
 
 namespace isoscope {
 
@@ -16,7 +17,8 @@ std::string add_program(NamedPrograms& programs, const std::string& name, const 
     std::string free = name;
     for (int copy = 2; !programs.try_emplace(free, program).first->second.is_timed_like(program); ++copy)
         free = name + "-" + std::to_string(copy);
-    programs[free] = program;
+    const std::string work = std::exchange(programs[free], program).work;
+    if (program.work.empty()) programs[free].work = work;
     return free;
 }
 

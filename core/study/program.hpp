@@ -31,6 +31,8 @@ struct Program {
     std::string folder = {};
     /// Stands for the contents of its executable or script, so that the times of two builds never mix.
     std::string build = {};
+    /// How its work grows with n, if a weak-scaling sweep said so.
+    std::string work = {};
 
     bool operator==(const Program&) const = default;
     /// Whether runs of both are runs of one thing.

@@ -8,7 +8,7 @@
 namespace isoscope {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Program, words, environment, prepare, time_file, time_from, time_unit,
-                                                match, phases, expect, accept, folder, build)
+                                                match, phases, expect, accept, folder, build, work)
 
 NamedPrograms read_programs(SQLite::Database& db) {
     NamedPrograms all;
@@ -20,7 +20,7 @@ NamedPrograms read_programs(SQLite::Database& db) {
 std::string store_program(SQLite::Database& db, const std::string& name, const Program& program) try {
     NamedPrograms known = read_programs(db);
     std::string stored = add_program(known, name, program);
-    execute(db, "REPLACE INTO programs VALUES (?,?)", stored, nlohmann::json(program).dump());
+    execute(db, "REPLACE INTO programs VALUES (?,?)", stored, nlohmann::json(known.at(stored)).dump());
     return stored;
 } catch (const nlohmann::json::type_error&) {
     throw InputError("a study can keep a command only if that is UTF-8 text");

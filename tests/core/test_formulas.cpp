@@ -50,16 +50,16 @@ private slots:
     }
 
     void a_mistake_is_pointed_at() {
-        for (const auto& [text, words] : {std::pair{"n/p + * 2", "position 7"},
-                                          {"n/(p + 1", "position 3"},
-                                          {"2n", "position 2"},
-                                          {"n/p)", "position 4"},
-                                          {"n + lg(p)", "position 5"},
-                                          {"n/", "ends too soon"},
-                                          {"1,5*n", "decimal mark"},
-                                          {"log2 p", "brackets"},
-                                          {" ", "empty"}})
-            VERIFY_REFUSED(Expression{text}, words);
+        for (const auto& mistake : {std::pair{"n/p + * 2", "position 7"},
+                                    {"n/(p + 1", "position 3"},
+                                    {"2n", "position 2"},
+                                    {"n/p)", "position 4"},
+                                    {"n + lg(p)", "position 5"},
+                                    {"n/", "ends too soon"},
+                                    {"1,5*n", "decimal mark"},
+                                    {"log2 p", "brackets"},
+                                    {" ", "empty"}})
+            VERIFY_REFUSED(Expression{mistake.first}, mistake.second);
     }
 
     void nothing_but_arithmetic_is_taken() {
@@ -131,6 +131,18 @@ private slots:
         }
         QVERIFY2(constants >= 89 && constants < 100 && sizes >= 26,
                  qPrintable(QString("%1, %2").arg(constants).arg(sizes)));
+    }
+
+    void a_columns_name_is_no_constant() {
+        std::ofstream file(folder_ / "named.csv");
+        file << "size,threads,seconds\n";
+        const auto points = runs_of([](double n, double p) { return n / p + 2 * std::log2(p); });
+        for (std::size_t row = 0; row < points.size(); ++row)
+            file << points.inputs[row][0] << ',' << points.inputs[row][1] << ',' << points.targets[row] << '\n';
+        file.close();
+        const ScaleQuery query{
+            .file = {folder_ / "named.csv"}, .efficiency = "0.8", .p = "256", .formula = "a*size/p + b*log2(threads)"};
+        VERIFY_CLOSE(number_at(answer(query).table, 0, "n"), 16384, 1e-4);
     }
 
     void another_statistic_can_be_fitted() {

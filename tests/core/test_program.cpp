@@ -7,6 +7,7 @@
 #include "core/device/program/command_words.hpp"
 #include "core/device/topology.hpp"
 #include "core/query/run.hpp"
+#include "core/query/scale.hpp"
 #include "tests/support/support.hpp"
 
 using namespace isoscope;
@@ -165,6 +166,32 @@ private slots:
         QVERIFY(exact_text(cell_at(table, 1, "reason")).starts_with("it did not write"));
     }
 
+    void of_a_log_only_the_new_lines_count() {
+        RunQuery query = script("echo took $1 >> log");
+        query.program.time_file = "log";
+        query.grid.n = "8,9";
+        QCOMPARE(number_at(answer(query).table, 1, "seconds"), 9.0);
+    }
+
+    void more_threads_than_cores_are_timed_and_set_aside() {
+        RunQuery query = script("echo took 1");
+        query.grid.threads = "4096";
+        const Table table = answer(query).table;
+        QCOMPARE(number_at(table, 0, "seconds"), 1.0);
+        QCOMPARE(cell_at(table, 0, "oversubscribed"), Cell{true});
+    }
+
+    void a_stored_command_needs_its_parameters_and_keeps_its_work() {
+        RunQuery query = script("echo took 1 {k}");
+        query.grid = {.n = "10", .threads = "1", .parameters = {"k=a"}, .is_weak = true, .work = "n^3"};
+        answer(query);
+        const Table weak = answer(ScaleQuery{.file = {query.study}, .weak = true}).table;
+        QVERIFY(exact_text(weak.summary.back().second).starts_with("n^3"));
+        query.is_stored = true;
+        query.grid.parameters.clear();
+        VERIFY_REFUSED(answer(query), "--param k=");
+    }
+
     void another_command_never_joins_the_points() {
         QCOMPARE(seconds_of(script("echo took 1")), 1.0);
         QCOMPARE(cell_at(answer(script("echo took 2")).table, 0, "workload"), Cell{"sh-2"});
@@ -212,8 +239,7 @@ private slots:
     void a_total_budget_ends_a_run_that_would_outlast_it() {
         RunQuery query = script("sleep 600", "");
         query.total_budget_seconds = 0.2;
-        const Answer result = answer(query);
-        QVERIFY(result.table.rows.empty() && result.ending == Answer::Ending::done);
+        QVERIFY_THROWS_EXCEPTION(RunError, answer(query));
     }
 };
 

@@ -14,12 +14,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The script that an interpreter is given, or else the program.
+/// The program, or else the script or program that an interpreter or a wrapper is given.
 const std::string& own_file(const Program& program) {
     const Names scripts{".py", ".sh", ".jl", ".R", ".pl", ".rb", ".js", ".lua"};
-    const bool has_script =
-        program.words.size() > 1 && std::ranges::count(scripts, fs::path(program.words[1]).extension().string()) > 0;
-    return program.words[has_script ? 1 : 0];
+    const Names wrappers{"env", "nice", "numactl", "taskset", "likwid-pin", "stdbuf", "mpirun", "mpiexec", "srun"};
+    const Names& words = program.words;
+    const bool is_wrapped = std::ranges::count(wrappers, fs::path(words.front()).filename().string()) > 0;
+    for (std::size_t k = 1; k < words.size() && (is_wrapped || k == 1); ++k) {
+        const bool is_path = words[k].find('/') != std::string::npos && words[k].find('=') == std::string::npos;
+        const bool is_script = std::ranges::count(scripts, fs::path(words[k]).extension().string()) > 0;
+        if (is_script || (is_wrapped && is_path)) return words[k];
+    }
+    return words.front();
 }
 
 }  // namespace

@@ -61,15 +61,15 @@ void OutputScan::take(std::size_t stream, std::string_view bytes) {
     if (whole > 0) whole += old_size;
     // A line that is too long to hold is cut between words, so that no number is cut in two.
     if (whole == 0 && text.size() > longest_line) whole = std::max(text.find_last_of(" \t") + 1, text.size() - 100);
-    scan(std::string_view(text).substr(0, whole));
+    scan(stream, std::string_view(text).substr(0, whole));
     text.erase(0, whole);
 }
 
 void OutputScan::finish() {
-    for (std::string& text : unfinished_) scan(std::exchange(text, {}));
+    for (const std::size_t stream : {0, 1}) scan(stream, std::exchange(unfinished_[stream], {}));
 }
 
-void OutputScan::scan(std::string_view lines) {
+void OutputScan::scan(std::size_t stream, std::string_view lines) {
     for (std::size_t k = 0; k < patterns_.size() && !lines.empty(); ++k) {
         Matches& found = matches_[k];
         const re2::StringPiece text(lines.data(), lines.size());
@@ -84,6 +84,7 @@ void OutputScan::scan(std::string_view lines) {
             if (std::isnan(value) && found.unreadable.empty())
                 found.unreadable = "'" + readable(digits.substr(0, 40)) + "'";
             if (found.count++ == 0) found.first = value;
+            found.is_in_stream[stream] = true;
             found.last = value;
             found.min = std::fmin(found.min, value);
             found.max = std::fmax(found.max, value);
@@ -105,6 +106,9 @@ double OutputScan::number(std::size_t pattern, const std::string& match) const {
         throw RunError(fmt::format(
             "the pattern of {} matches {} times: say which counts with --match first, last, min, max or sum", option,
             found.count));
+    if (found.is_in_stream[0] && found.is_in_stream[1] && (match == "first" || match == "last"))
+        throw RunError(
+            fmt::format("the pattern of {} matches in both output streams, which have no order: narrow it", option));
     const double value = match == "first"            ? found.first
                          : match == "last"           ? found.last
                          : !found.unreadable.empty() ? NAN

@@ -14,8 +14,8 @@ class RE2;
 namespace isoscope {
 
 struct OutputPattern {
-    /// `option` names it in messages. Throws InputError for a bad pattern, or a time's that has not just one group.
-    OutputPattern(const std::string& text, std::string option, bool is_time);
+    /// `flag` names it in messages. Throws InputError for a bad pattern, or a time's that has not just one group.
+    OutputPattern(const std::string& text, std::string flag, bool has_time);
 
     std::string option;
     bool is_time;
@@ -41,12 +41,13 @@ public:
 private:
     struct Matches {
         std::size_t count = 0;
+        std::array<bool, 2> is_in_stream = {};
         double first = NAN, last = NAN, min = NAN, max = NAN, sum = 0;
         /// The first that is no number.
         std::string unreadable = {};
     };
 
-    void scan(std::string_view lines);
+    void scan(std::size_t stream, std::string_view lines);
 
     std::vector<OutputPattern> patterns_;
     std::vector<Matches> matches_;

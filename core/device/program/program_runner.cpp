@@ -6,6 +6,7 @@
 #include <fstream>
 #include <thread>
 
+#include <boost/crc.hpp>
 #include <fmt/format.h>
 #include <sys/wait.h>
 
@@ -38,23 +39,45 @@ std::string with_tail(const std::string& why, const OutputScan& scan) {
     return why + (tail.empty() ? "" : "; its output ends: " + tail);
 }
 
-/// Tells a file that a run wrote from one that an earlier run left.
+/// Tells what a run wrote to a file from what earlier runs left, whether it replaces the file or adds to it.
 class TimeFile {
 public:
     explicit TimeFile(std::filesystem::path path) : path_(std::move(path)), before_(written()) {
         // Files are stamped by a coarse clock, which must move on first.
         if (before_) std::this_thread::sleep_for(std::chrono::milliseconds(11));
+        char last = 0;
+        read(0, UINTMAX_MAX, [&](std::string_view bytes) {
+            old_sum_.process_bytes(bytes.data(), bytes.size());
+            old_size_ += bytes.size();
+            last = bytes.back();
+        });
+        if (last != '\n') old_size_ = 0;
     }
 
     void read_into(OutputScan& scan) const {
         if (!written() || written() == before_) throw RunError(fmt::format("it did not write {}", path_.string()));
-        std::ifstream file(path_, std::ios::binary);
-        for (std::string piece(1 << 16, '\0'); file.read(piece.data(), std::ssize(piece)).gcount() > 0;)
-            scan.take(0, std::string_view(piece).substr(0, file.gcount()));
+        boost::crc_32_type sum;
+        read(0, old_size_, [&](std::string_view bytes) { sum.process_bytes(bytes.data(), bytes.size()); });
+        std::error_code ignored;
+        const bool is_appended = file_size(path_, ignored) > old_size_ && sum.checksum() == old_sum_.checksum();
+        read(is_appended ? old_size_ : 0, UINTMAX_MAX, [&](std::string_view bytes) { scan.take(0, bytes); });
         scan.finish();
     }
 
 private:
+    void read(std::uintmax_t start, std::uintmax_t most, const std::function<void(std::string_view)>& take) const {
+        std::ifstream file;
+        if (written()) file.open(path_, std::ios::binary);
+        file.seekg(static_cast<std::streamoff>(start));
+        std::string piece(1 << 16, '\0');
+        for (; most > 0; most -= file.gcount()) {
+            if (file.read(piece.data(), static_cast<std::streamsize>(std::min<std::uintmax_t>(most, piece.size())))
+                    .gcount() == 0)
+                return;
+            take(std::string_view(piece).substr(0, file.gcount()));
+        }
+    }
+
     std::optional<std::filesystem::file_time_type> written() const {
         std::error_code error;
         return is_regular_file(path_, error) ? std::optional(last_write_time(path_, error)) : std::nullopt;
@@ -62,6 +85,8 @@ private:
 
     std::filesystem::path path_;
     std::optional<std::filesystem::file_time_type> before_;
+    std::uintmax_t old_size_ = 0;
+    boost::crc_32_type old_sum_;
 };
 
 }  // namespace

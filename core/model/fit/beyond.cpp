@@ -79,7 +79,7 @@ private:
             }
             if (std::isfinite(mean.y)) series.push_back(mean);
         }
-        const Estimate own = model_->predict(values);
+        Estimate own = model_->predict(values);
         if (series.size() < Trend::least_points) return own;
 
         const Estimate trend = Trend(series).at(values[input]);

@@ -153,7 +153,7 @@ std::vector<Expression> Expression::terms() const {
 
 Constants parse_constants(const Names& settings) {
     Constants constants;
-    for (const std::string& setting : settings) {
+    for (const std::string& setting : settings.empty() ? Names{} : split(join(settings, ","), ',')) {
         const auto parts = split(setting, '=');
         if (parts.size() != 2) throw InputError(fmt::format("a constant is set as NAME=VALUE, not '{}'", setting));
         const std::string name(trim(parts[0]));
