@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/base/error.hpp"
+#include "core/base/files.hpp"
 #include "core/device/slurm.hpp"
 #include "core/space/parameter.hpp"
 
@@ -34,7 +35,7 @@ void write_batch_job(const std::string& path, const Names& arguments, std::span<
     if (fs::is_regular_file(path) && std::ifstream(path).read(found.data(), std::ssize(found)).gcount() > 0 &&
         found != heading)
         throw InputError(path + " exists, and is no job script of ours: choose another name");
-    if (!(std::ofstream(path) << script << std::flush)) throw InputError("cannot write " + path);
+    replace_file(path, script);
     fmt::print(stderr, "Wrote {0}. Submit it with your own partition and limit, as in: sbatch --time=1:00:00 {0}\n",
                shell_quote(path));
 }

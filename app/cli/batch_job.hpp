@@ -7,7 +7,7 @@
 namespace isoscope {
 
 /// Writes a Slurm job script that runs this program with these arguments, less --sbatch, on enough cores for the tasks.
-/// It replaces no file but another such script.
+/// An existing file is replaced only if it is such a script.
 void write_batch_job(const std::string& path, const Names& arguments, std::span<const Task> tasks);
 
 }  // namespace isoscope

@@ -85,7 +85,7 @@ void add_model_options(CLI::App& app, std::string& efficiency_kind, std::string&
 CLI::Option* add_constant_option(CLI::App& app, Names& settings) {
     return app
         .add_option("--set", settings, "NAME=VALUE: a constant of the formula; repeat it, or join them by commas")
-        ->delimiter(',')
+
         ->allow_extra_args(false);
 }
 

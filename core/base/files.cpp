@@ -1,5 +1,6 @@
 #include "core/base/files.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
@@ -25,6 +26,14 @@ void replace_file(const std::filesystem::path& path, std::string_view text) {
     const std::string cause = std::strerror(errno);
     std::remove(partial.c_str());
     throw RunError(fmt::format("cannot write {}: {}", path.string(), cause));
+}
+
+void read_in_pieces(std::istream& stream, const std::function<void(std::string_view)>& take, std::uintmax_t most) {
+    for (std::string piece(1 << 16, '\0'); most > 0; most -= stream.gcount()) {
+        stream.read(piece.data(), static_cast<std::streamsize>(std::min<std::uintmax_t>(most, piece.size())));
+        if (stream.gcount() == 0) return;
+        take(std::string_view(piece).substr(0, stream.gcount()));
+    }
 }
 
 bool looks_like_study(const std::filesystem::path& path) {

@@ -98,6 +98,10 @@ std::string exact_text(const Cell& cell) {
     return real != nullptr ? fmt::format("{}", *real) : display(cell);
 }
 
+std::ptrdiff_t Table::column(std::string_view name) const {
+    return std::ranges::find(columns, name) - columns.begin();
+}
+
 Table select_columns(const Table& table, const std::vector<std::string>& names) {
     Table result{.rows = std::vector<std::vector<Cell>>(table.rows.size()), .summary = table.summary};
     for (std::size_t c = 0; c < table.columns.size(); ++c) {

@@ -17,6 +17,9 @@ struct Table {
     std::vector<std::vector<Cell>> rows;
     /// Facts about the whole table.
     std::vector<std::pair<std::string, Cell>> summary;
+
+    /// The index of a column that the table has.
+    std::ptrdiff_t column(std::string_view name) const;
 };
 
 /// Null unless finite. Whole values become integers, so that a size prints as 1024.

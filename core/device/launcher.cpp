@@ -193,7 +193,7 @@ System system_of_ranks(const Launch& launch, System here, double limit_seconds, 
 
 System system_of_program(const Launch& launch, System here) {
     if (launch.is_local()) return here;
-    // Its nodes are unknown, unless we are on one of them.
+    // The cluster's processor is known only if we run on one of its nodes.
     System cluster{.name = cluster_name(here.name), .cores = slurm_cores()};
     if (std::getenv("SLURMD_NODENAME") != nullptr) cluster.facts["cpu"] = here.facts.at("cpu");
     cluster.facts["mpi launcher"] = launcher_fact(launch);

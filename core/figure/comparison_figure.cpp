@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/text.hpp"
+#include "core/study/point.hpp"
 
 namespace isoscope {
 
@@ -16,21 +17,16 @@ Figure comparison_figure(const Table& table) {
         figure.why_empty = "Nothing is compared yet.";
         return figure;
     }
-    const auto column = [&](const char* name) {
-        return static_cast<std::size_t>(std::ranges::find(table.columns, name) - table.columns.begin());
-    };
     for (int colour = 0; const std::string verdict : {"unclear", "slower", "faster"}) {
         Trace trace{verdict, Trace::Style::points, colour++};
         for (std::size_t row = 0; row < table.rows.size(); ++row) {
             const auto& cells = table.rows[row];
-            if (cells[column("verdict")] != Cell{verdict}) continue;
-            const auto number = [&](const char* name) { return number_in(cells[column(name)]).value_or(NAN); };
+            if (cells[table.column("verdict")] != Cell{verdict}) continue;
+            const auto number = [&](const char* name) { return number_in(cells[table.column(name)]).value_or(NAN); };
             Names settings;
-            for (std::size_t k = 0; k < column("before"); ++k)
+            for (std::ptrdiff_t k = 0; k < table.column("before"); ++k)
                 settings.push_back(table.columns[k] + " = " + display(cells[k]));
-            const Origin origin = cells[column("origin")] == Cell{to_string(Origin::measured)}    ? Origin::measured
-                                  : cells[column("origin")] == Cell{to_string(Origin::simulated)} ? Origin::simulated
-                                                                                                  : Origin::imported;
+            const Origin origin = parse_origin(exact_text(cells[table.column("origin")]));
             trace.data.push_back({static_cast<double>(row + 1),
                                   {number("ratio"), number("low"), number("high"), origin},
                                   join(settings, ", ")});

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/base/error.hpp"
+#include "core/base/sleep.hpp"
 #include "core/base/text.hpp"
 #include "core/device/cpu/fftw_plan.hpp"
 #include "core/measure/program_visit.hpp"
@@ -14,13 +15,10 @@ namespace {
 void within_run_limit(Trial& trial, double limit_seconds, const std::stop_token& stop,
                       const std::function<void()>& runs) {
     const std::jthread watchdog([&](const std::stop_token& finished) {
-        std::mutex mutex;
-        std::unique_lock lock(mutex);
         while (!finished.stop_requested()) {
-            const std::chrono::duration<double> left(limit_seconds - trial.running_seconds());
-            if (left.count() <= 0) return trial.halt();
-            std::condition_variable_any().wait_for(lock, finished, left + std::chrono::milliseconds(1),
-                                                   [] { return false; });
+            const double left = limit_seconds - trial.running_seconds();
+            if (left <= 0) return trial.halt();
+            sleep_for(left + 1e-3, finished);
         }
     });
     try {

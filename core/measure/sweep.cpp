@@ -1,13 +1,12 @@
 #include "core/measure/sweep.hpp"
 
-#include <condition_variable>
-#include <mutex>
 #include <set>
 #include <utility>
 
 #include <malloc.h>
 
 #include "core/base/error.hpp"
+#include "core/base/sleep.hpp"
 #include "core/base/text.hpp"
 #include "core/measure/next_point.hpp"
 #include "core/measure/plan_store.hpp"
@@ -47,12 +46,6 @@ std::string enrol(Study& study, const Snapshot& known, System machine, const Swe
     if (options.same_system && (namesake == known.systems.end() || !same_machine(*namesake, machine)))
         throw InputError(machine.name + " is another machine, or had other software: its points can only be run there");
     return study.add_system(machine);
-}
-
-void sleep_for(double seconds, const std::stop_token& stop) {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any().wait_for(lock, stop, std::chrono::duration<double>(seconds), [] { return false; });
 }
 
 /// The visits to a list of distinct tasks on one system.

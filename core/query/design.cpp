@@ -45,9 +45,7 @@ std::vector<Series> series_for(const DesignQuery& query, const Snapshot& snapsho
 /// After verify_rows: the new runs overrule what the rows said.
 void overrule(Table& table, const DesignRequest& request) {
     for (auto& row : table.rows) {
-        const auto cell = [&](const char* name) -> Cell& {
-            return row[std::ranges::find(table.columns, name) - table.columns.begin()];
-        };
+        const auto cell = [&](const char* name) -> Cell& { return row[table.column(name)]; };
         const auto seconds = number_in(cell("measured_seconds"));
         const auto efficiency = number_in(cell("measured_efficiency"));
         if (!seconds || !efficiency) continue;
@@ -61,7 +59,7 @@ void overrule(Table& table, const DesignRequest& request) {
         if (!holds) cell("pareto") = false;
         cell("reason") = holds ? Cell{} : is_late ? "it missed the deadline" : "its measured efficiency falls short";
     }
-    const auto holds = std::ranges::find(table.columns, "holds") - table.columns.begin();
+    const auto holds = table.column("holds");
     std::ranges::find(table.summary, "configurations_that_hold", [](const auto& entry) {
         return entry.first;
     })->second = std::ranges::count(table.rows, Cell{true}, [&](const auto& row) { return row[holds]; });

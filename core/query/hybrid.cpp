@@ -112,7 +112,7 @@ std::vector<Task> calibration_tasks(Forecaster& forecaster, const std::vector<Qu
 void name_the_basis(Table& table) {
     const auto first_cell = [&](const char* name,
                                 const std::function<bool(const Cell&)>& is_notable) -> std::optional<Cell> {
-        const auto column = std::ranges::find(table.columns, name) - table.columns.begin();
+        const auto column = table.column(name);
         const auto row = std::ranges::find_if(table.rows, [&](const auto& cells) { return is_notable(cells[column]); });
         return row == table.rows.end() ? std::nullopt : std::optional((*row)[column]);
     };

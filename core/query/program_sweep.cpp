@@ -1,11 +1,11 @@
 #include "core/query/program_sweep.hpp"
 
-#include <condition_variable>
 #include <set>
 #include <thread>
 
 #include <fmt/format.h>
 
+#include "core/base/sleep.hpp"
 #include "core/device/program/command_words.hpp"
 #include "core/device/slurm.hpp"
 #include "core/device/topology.hpp"
@@ -54,17 +54,14 @@ void ProgramSweep::run(const std::vector<Task>& tasks, double budget_share) {
     std::stop_source stop;
     const std::stop_callback on_cancel(asker_.stop, [&] { stop.request_stop(); });
     const std::jthread alarm([&](const std::stop_token& finished) {
-        std::mutex mutex;
-        std::unique_lock lock(mutex);
-        std::condition_variable_any().wait_for(
-            lock, finished, std::chrono::duration<double>(seconds_left(budget_share)), [] { return false; });
+        sleep_for(seconds_left(budget_share), finished);
         stop.request_stop();
     });
     // A preparation may overwrite the last one's program, so its points get all their visits before the next.
     std::vector<std::vector<Task>> groups;
     std::map<Names, std::size_t> places;
     for (const Task& task : tasks) {
-        const auto [place, is_new] = places.try_emplace(options_.measure.program->preparation(task), groups.size());
+        const auto [place, is_new] = places.try_emplace(options_.measure.program->preparation_key(task), groups.size());
         (is_new ? groups.emplace_back() : groups[place->second]).push_back(task);
     }
     Study study = Study::open(query_.study, LockPatience{asker_.stop, asker_.observer.waiting});
@@ -89,8 +86,12 @@ void ProgramSweep::run_most_useful(double efficiency, double p, double budget_sh
             if (!is_going()) return;
             const auto best = most_useful(tasks, timings()[series], efficiency, p,
                                           seconds_left(budget_share) / (options_.visit_rule().least + 1));
-            if (best) run({tasks[*best]}, budget_share);
-            best ? void(tasks.erase(tasks.begin() + static_cast<std::ptrdiff_t>(*best))) : tasks.clear();
+            if (best) {
+                run({tasks[*best]}, budget_share);
+                tasks.erase(tasks.begin() + static_cast<std::ptrdiff_t>(*best));
+            } else {
+                tasks.clear();
+            }
         }
         std::erase_if(left, [](const auto& entry) { return entry.second.empty(); });
     }

@@ -14,12 +14,12 @@ public:
     const ProgramPoints& plan() const { return plan_; }
     /// Every point that was asked for so far, as it now stands.
     const SweepResult& result() const { return result_; }
-    /// All that the study has of these series, from earlier sweeps too.
+    /// The usable times that the study has of these series, from earlier sweeps too.
     std::map<Settings, std::vector<Timing>> timings() const;
     /// The most processors that a run may have; 0 if that is not known.
     int capacity() const;
 
-    /// Both stop when that share of the query's total budget is spent.
+    /// These two functions stop when that share of the query's total budget is spent.
     void run(const std::vector<Task>& tasks, double budget_share = 1);
     void run_most_useful(double efficiency, double p, double budget_share);
 

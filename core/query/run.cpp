@@ -17,14 +17,14 @@
 namespace isoscope {
 namespace {
 
-/// Or a stored command would get the text {NAME} in place of a value.
+/// Refuses a stored command that lacks a parameter, since the program would get the text {NAME} in place of a value.
 void require_parameters(const Snapshot& study, const std::string& workload, const ProgramGrid& grid) {
     const Settings given = plan_program(workload, grid).tasks.front().setup.settings;
     for (const Point& point : study.points) {
         if (point.problem.workload != workload || !point.setup.device.empty()) continue;
         for (const auto& [name, value] : point.setup.settings) {
             if (given.find(name) == nullptr)
-                throw InputError(fmt::format("it ran with values of {0}: give {1}", name,
+                throw InputError(fmt::format("the stored command ran with values of {0}: give {1}", name,
                                              name == "ranks" ? "--ranks" : "--param " + name + "=LIST"));
         }
     }
@@ -90,7 +90,8 @@ Answer trial(const RunQuery& query, const Program& program, const Asker& asker) 
     return {table, {}, run.failure.empty() ? Answer::Ending::done : Answer::Ending::failed};
 }
 
-/// Those that were asked for; or else those of the sweep and, to verify, their doublings that the machine has.
+/// The counts of processors that were asked for; or else those of the sweep and, to verify, their doublings that the
+/// machine has.
 std::vector<double> counts_for(const RunQuery& query, const ProgramSweep& sweep) {
     std::set<double> counts;
     if (!query.p.empty()) {
@@ -104,12 +105,9 @@ std::vector<double> counts_for(const RunQuery& query, const ProgramSweep& sweep)
 
 /// Runs each row's size on its processors and on the baseline, and adds the efficiency that came of it.
 void verify_sizes(Table& table, const Settings& series, ProgramSweep& sweep) {
-    const auto column = [&](const char* name) {
-        return std::ranges::find(table.columns, name) - table.columns.begin();
-    };
-    const auto reason = column("reason");
+    const auto reason = table.column("reason");
     for (auto& row : table.rows) {
-        const auto number = [&](const char* name) { return number_in(row[column(name)]).value_or(NAN); };
+        const auto number = [&](const char* name) { return number_in(row[table.column(name)]).value_or(NAN); };
         const double n = std::ceil(number("n"));
         const double p = number("p");
         std::vector<Task> tasks;
@@ -139,6 +137,7 @@ void verify_sizes(Table& table, const Settings& series, ProgramSweep& sweep) {
                          {"measured_efficiency", "measured_low", "measured_high", "efficiency_error"});
 }
 
+/// A table with no rows if no point counts.
 Table isoefficiency_of(ProgramSweep& sweep, const std::vector<double>& targets, const std::vector<double>& counts,
                        bool verifies) {
     const auto all = sweep.timings();
@@ -235,13 +234,13 @@ Answer answer(const RunQuery& query, const Asker& asker) {
     if (sweep.result().reused > 0)
         asker.tell(
             fmt::format("{} of the points were measured before; --again visits them again", sweep.result().reused));
-    const bool solves = !targets.empty() && !sweep.result().cancelled && !sweep.timings().empty();
+    const bool solves = !targets.empty() && !sweep.result().cancelled;
     const Table sizes = solves ? isoefficiency_of(sweep, targets, counts, query.verifies) : Table{};
     if (sweep.result().cancelled) asker.tell("interrupted: every finished visit is kept, and the same command resumes");
     if (sweep.result().points.empty() && !sweep.result().cancelled)
         throw RunError("no run finished within --total-budget");
     Answer result = answer_of(sweep.result());
-    if (solves) result = {sizes, {}, result.ending};
+    if (!sizes.rows.empty()) result = {sizes, {}, result.ending};
     add_phase_laws(result.table, program, sweep);
     return result;
 }

@@ -53,14 +53,11 @@ void verify_rows(Answer& rows, const std::vector<std::optional<Task>>& tasks, Mo
     const SweepResult result = run(runnable);
     rows.ending = ending_of(result);
     Table& table = rows.table;
-    const auto column = [&](const char* name) {
-        return std::ranges::find(table.columns, name) - table.columns.begin();
-    };
-    const auto predicted = column("predicted_seconds");
-    const auto efficiency =
-        column(std::ranges::count(table.columns, "predicted_efficiency") > 0 ? "predicted_efficiency" : "efficiency");
-    const auto extrapolated = column("extrapolated");
-    const auto reason = column("reason");
+    const auto predicted = table.column("predicted_seconds");
+    const auto efficiency = table.column(
+        std::ranges::count(table.columns, "predicted_efficiency") > 0 ? "predicted_efficiency" : "efficiency");
+    const auto extrapolated = table.column("extrapolated");
+    const auto reason = table.column("reason");
     for (std::size_t r = 0; r < table.rows.size(); ++r) {
         auto& row = table.rows[r];
         const auto is_ours = [&](const auto& record) { return tasks[r] == Task{record.problem, record.setup}; };

@@ -5,6 +5,7 @@
 
 #include <boost/crc.hpp>
 
+#include "core/base/error.hpp"
 #include "core/base/text.hpp"
 
 namespace isoscope {
@@ -55,6 +56,12 @@ bool same_machine(const System& a, const System& b) {
 
 std::string to_string(Status status) {
     return std::array{"ok", "skipped", "failed"}.at(static_cast<std::size_t>(status));
+}
+
+Origin parse_origin(const std::string& text) {
+    const auto* const found = std::ranges::find(origin_names, text);
+    if (found == origin_names.end()) throw InputError("a point has the unknown origin '" + text + "'");
+    return static_cast<Origin>(found - origin_names.begin());
 }
 
 Status parse_status(const std::string& text) {

@@ -45,6 +45,7 @@ enum class Status { ok, skipped, failed };
 
 std::string to_string(Status status);
 Status parse_status(const std::string& text);
+Origin parse_origin(const std::string& text);
 
 /// When, from the start of a run, one thread turned to another device's work, and when it finished.
 struct LaneTimes {

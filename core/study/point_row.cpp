@@ -80,12 +80,6 @@ std::optional<T> only_if(bool holds, T value) {
     return holds ? std::optional(std::move(value)) : std::nullopt;
 }
 
-Origin parse_origin(const std::string& text) {
-    const auto* const found = std::ranges::find(origin_names, text);
-    if (found == origin_names.end()) throw InputError("a point has the unknown origin '" + text + "'");
-    return static_cast<Origin>(found - origin_names.begin());
-}
-
 /// Reads a row's columns in order.
 class Reader {
 public:

@@ -26,8 +26,7 @@ Observations runs_of(const std::function<double(double n, double p)>& seconds) {
 }
 
 double number_at(const Table& table, std::size_t row, const char* column) {
-    return number_in(table.rows.at(row).at(std::ranges::find(table.columns, column) - table.columns.begin()))
-        .value_or(NAN);
+    return number_in(table.rows.at(row).at(table.column(column))).value_or(NAN);
 }
 
 /// Adding n numbers on a hypercube, from Grama and others' textbook: n = E/(1 − E)·2p·log₂p.

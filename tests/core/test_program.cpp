@@ -15,7 +15,7 @@ using namespace isoscope;
 namespace {
 
 const Cell& cell_at(const Table& table, std::size_t row, const char* column) {
-    return table.rows.at(row).at(std::ranges::find(table.columns, column) - table.columns.begin());
+    return table.rows.at(row).at(table.column(column));
 }
 
 double number_at(const Table& table, std::size_t row, const char* column) {

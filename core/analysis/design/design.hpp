@@ -47,7 +47,7 @@ struct Candidate {
 
     /// A device of it has only a profile, so its times are the best that could be.
     bool is_from_peaks = false;
-    /// It has more of a GPU than were measured.
+    /// The design has more copies of a GPU than were measured.
     bool has_copies = false;
 
     /// The smallest size from which it holds the efficiency.
@@ -78,7 +78,7 @@ struct Candidate {
     bool holds() const { return objection.empty() && !seconds.is_best_case; }
 };
 
-/// Those that meet the request come first, and of them the best; then those that may.
+/// Designs that meet the request come first, the best at the top; then designs that may meet it.
 /// The catalogue's series solve the same problem; p is
 /// in the first one's unit. Throws InputError for a cost or a `from` that names nothing.
 std::vector<Candidate> design(std::span<const SoloModels* const> catalogue, const DesignRequest& request);

@@ -89,7 +89,7 @@ private:
     std::string objection_;
     int gpus_ = 0;
     bool is_calibrated_ = false;
-    /// It has several copies of a GPU of which one was measured.
+    /// The system has several copies of a GPU, of which only one was measured.
     bool has_copies_ = false;
 };
 

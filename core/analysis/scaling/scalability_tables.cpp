@@ -115,10 +115,9 @@ Table isoefficiency_table(const MeasuredScaling& scaling, const std::vector<doub
             drawn.push_back(other.exists() ? other.value : INFINITY);
         }
         if (drawn.empty()) return size;
-        std::ranges::sort(drawn);
-        const std::size_t tail = drawn.size() / 40 - 1;
-        size.low = std::min(size.value, drawn[tail]);
-        size.high = std::max(size.value, drawn[drawn.size() - 1 - tail]);
+        const auto [low, high] = middle_95(drawn);
+        size.low = std::min(size.value, low);
+        size.high = std::max(size.value, high);
         return size;
     });
     const std::string growth =

@@ -21,7 +21,7 @@ public:
     std::string baseline() const;
     const Constants& constants() const { return constants_; }
 
-    /// It has no value where either formula gives no positive time.
+    /// Speedup and efficiency have no value where the parallel or the serial formula gives no positive time.
     Performance at(double n, double p) const;
     /// The processors' time on the baseline.
     double work(double n) const;

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "core/base/error.hpp"
+#include "core/base/files.hpp"
 
 namespace isoscope {
 namespace {
@@ -76,8 +77,7 @@ std::string build_of(const Program& program, bool is_local) {
         if (std::error_code ignored; !fs::is_regular_file(file, ignored)) continue;
         boost::crc_32_type sum;
         std::ifstream stream(file, std::ios::binary);
-        for (std::string piece(1 << 16, '\0'); stream.read(piece.data(), std::ssize(piece)).gcount() > 0;)
-            sum.process_bytes(piece.data(), stream.gcount());
+        read_in_pieces(stream, [&](std::string_view piece) { sum.process_bytes(piece.data(), piece.size()); });
         return fmt::format("{:08x}", sum.checksum());
     }
     const bool has_own_path =

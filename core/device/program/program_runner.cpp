@@ -11,9 +11,11 @@
 #include <sys/wait.h>
 
 #include "core/base/error.hpp"
+#include "core/base/files.hpp"
 #include "core/base/value_list.hpp"
 #include "core/device/program/command_words.hpp"
 #include "core/device/program/spawn.hpp"
+#include "core/space/heading.hpp"
 #include "core/space/parameter.hpp"
 
 namespace isoscope {
@@ -69,13 +71,7 @@ private:
         std::ifstream file;
         if (written()) file.open(path_, std::ios::binary);
         file.seekg(static_cast<std::streamoff>(start));
-        std::string piece(1 << 16, '\0');
-        for (; most > 0; most -= file.gcount()) {
-            if (file.read(piece.data(), static_cast<std::streamsize>(std::min<std::uintmax_t>(most, piece.size())))
-                    .gcount() == 0)
-                return;
-            take(std::string_view(piece).substr(0, file.gcount()));
-        }
+        read_in_pieces(file, take, most);
     }
 
     std::optional<std::filesystem::file_time_type> written() const {
@@ -96,10 +92,8 @@ ProgramRunner::ProgramRunner(Program program, Spellings spellings)
       spellings_(std::move(spellings)),
       accepted_(parse_reals(program_.accept, "--accept")) {
     if (program_.words.empty() || program_.words.front().empty()) throw InputError("give the program to run, after --");
-    const std::map<std::string, double> units{{"s", 1},     {"ms", 1e-3}, {"us", 1e-6},
-                                              {"ns", 1e-9}, {"min", 60},  {"h", 3600}};
     program_.time_unit = one_of(program_.time_unit, {"s", "ms", "us", "ns", "min", "h"}, "time unit");
-    unit_seconds_ = units.at(program_.time_unit);
+    unit_seconds_ = seconds_in(program_.time_unit).value();
     if (!program_.match.empty()) program_.match = one_of(program_.match, match_choices, "match");
     for (const std::string& entry : program_.environment) name_and_value(entry, "--env", "NAME=VALUE");
     split_words(program_.prepare);
@@ -147,26 +141,30 @@ Facts ProgramRunner::environment(const Task& task) const {
 Names ProgramRunner::preparation(const Task& task) const {
     Names words = split_words(program_.prepare);
     for (std::string& word : words) word = filled(word, task);
-    // It may read its values from the environment, so those tell preparations apart too.
-    for (const std::string& entry : words.empty() ? Names{} : program_.environment) {
-        if (!contains_any(entry, {"{threads}", "{ranks}", "{p}"})) words.push_back(filled(entry, task));
-    }
-    if (!words.empty()) words.push_back(std::to_string(task.problem.n));
     return words;
 }
 
+Names ProgramRunner::preparation_key(const Task& task) const {
+    Names key = preparation(task);
+    if (key.empty()) return key;
+    // A preparing command may read its values from the environment.
+    for (const std::string& entry : program_.environment) {
+        if (!contains_any(entry, {"{threads}", "{ranks}", "{p}"})) key.push_back(filled(entry, task));
+    }
+    key.push_back(std::to_string(task.problem.n));
+    return key;
+}
+
 void ProgramRunner::prepare(const Task& task, double limit_seconds, const std::stop_token& stop) {
-    Names words = preparation(task);
-    if (words.empty() || prepared_ == words) return;
-    const Names key = words;
-    words.resize(split_words(program_.prepare).size());
+    const Names key = preparation_key(task);
+    if (key.empty() || prepared_ == key) return;
     prepared_.reset();
     preparation_failure_.clear();
     OutputScan scan({});
     try {
         // A compiler may well take longer than a run is allowed.
         check_ending(spawn(
-                         {words, environment(task), program_.folder, 0, std::max(limit_seconds, 3600.0)},
+                         {preparation(task), environment(task), program_.folder, 0, std::max(limit_seconds, 3600.0)},
                          [&](std::size_t stream, std::string_view bytes) { scan.take(stream, bytes); }, stop),
                      {0});
     } catch (const RunError& error) {

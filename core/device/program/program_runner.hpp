@@ -16,7 +16,7 @@ struct ProgramRun {
     /// Why the run does not count, with the end of its output; empty if it does.
     std::string failure = {};
     double seconds = 0;
-    /// Its phases and, if it ran on this host, its CPU time and peak memory.
+    /// The times of the phases and, for a run on this host, the CPU time and peak memory.
     Readings readings = {};
     /// The end of what it printed.
     std::string output = {};
@@ -31,14 +31,15 @@ public:
     explicit ProgramRunner(Program program, Spellings spellings = {});
 
     const Program& program() const { return program_; }
-    /// The words of the command that prepares a point, and then all else that tells preparations apart; empty for none.
-    Names preparation(const Task& task) const;
+    /// Equal for points that one run of the preparing command serves; empty if there is no such command.
+    Names preparation_key(const Task& task) const;
     /// Prepares the point first, unless the last one was prepared alike. Only Cancelled is thrown.
     ProgramRun run(const Task& task, const Launch& launch, double limit_seconds, const std::stop_token& stop);
 
 private:
     std::string filled(const std::string& text, const Task& task) const;
     Facts environment(const Task& task) const;
+    Names preparation(const Task& task) const;
     void prepare(const Task& task, double limit_seconds, const std::stop_token& stop);
     void find_times(const OutputScan& scan, ProgramRun& run) const;
 

@@ -34,10 +34,10 @@ std::string read_text(const std::filesystem::path& path) {
     if (!file) throw InputError("cannot read " + name);
     // In pieces, because a pipe does not tell its size.
     std::string text;
-    for (std::string piece(1 << 16, '\0'); file.read(piece.data(), std::ssize(piece)).gcount() > 0;) {
-        text.append(piece, 0, file.gcount());
+    read_in_pieces(file, [&](std::string_view piece) {
+        text += piece;
         if (text.size() > max_table_bytes) throw too_large();
-    }
+    });
     return text;
 }
 

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "core/base/bisection.hpp"
+#include "core/base/statistics.hpp"
 #include "core/base/text.hpp"
 
 namespace isoscope {
@@ -109,7 +110,7 @@ OverheadModel::OverheadModel(std::span<const TimedRun> runs, double baseline_p) 
     std::tie(misfit_, scatter_) = lack_of_fit(fit_.best, runs);
 }
 
-double OverheadModel::solve(const CostLaw& law, double efficiency, double p) const {
+double OverheadModel::solve(const CostLaw& law, double efficiency, double p, double tolerance) const {
     CostLaw margin = law;
     for (CostTerm& term : margin) term.factor *= term.of_processors(baseline_p_) - efficiency * term.of_processors(p);
     const auto holds = [&](double log_size) {
@@ -125,18 +126,16 @@ double OverheadModel::solve(const CostLaw& law, double efficiency, double p) con
     for (const double least = std::log(std::min(least_size_, 1.0)); holds(high - step); high -= step) {
         if (high - step < least) return 0;
     }
-    return std::exp(bisect(holds, {high - step, high}, &law == &fit_.best ? 1e-7 : 1e-4).holds);
+    return std::exp(bisect(holds, {high - step, high}, tolerance).holds);
 }
 
 Estimate OverheadModel::seconds(double size, double p) const {
     const double cost = cost_of(fit_.best, size, p);
     std::vector<double> shifts;
     for (const CostLaw& law : fit_.draws) shifts.push_back(std::log(cost_of(law, size, p) / cost));
-    std::ranges::sort(shifts);
-    const std::size_t tail = shifts.size() / 40 - 1;
+    const auto [low, high] = middle_95(shifts);
     const auto reach = [&](double shift) { return std::exp(std::hypot(shift, 2 * scatter_)); };
-    return {cost / p, cost / p / reach(shifts[tail]), cost / p * reach(shifts[shifts.size() - 1 - tail]),
-            Origin::predicted, true};
+    return {cost / p, cost / p / reach(low), cost / p * reach(high), Origin::predicted, true};
 }
 
 std::vector<TimePart> OverheadModel::overhead_terms(double size, double p) const {
@@ -171,18 +170,17 @@ double OverheadModel::ceiling(double p) const {
 }
 
 Estimate OverheadModel::required_size(double efficiency, double p) const {
-    const double size = solve(fit_.best, efficiency, p);
+    const double size = solve(fit_.best, efficiency, p, 1e-7);
     std::vector<double> sizes;
     for (const CostLaw& law : fit_.draws) sizes.push_back(solve(law, efficiency, p));
-    std::ranges::sort(sizes);
-    const std::size_t tail = sizes.size() / 40 - 1;
+    const auto [low, high] = middle_95(sizes);
     Estimate result{.value = size,
-                    .low = std::min(size, sizes[tail]),
-                    .high = std::max(size, sizes[sizes.size() - 1 - tail]),
+                    .low = std::min(size, low),
+                    .high = std::max(size, high),
                     .extrapolated = p > most_p_ || size > most_size_ || size < least_size_};
     if (std::isinf(size)) {
         result = Estimate::none(fmt::format("efficiency cannot pass {:.3g} at any size", ceiling(p)));
-        if (std::isfinite(sizes[tail])) result.note += ", though the data does not rule that out";
+        if (std::isfinite(low)) result.note += ", though the data does not rule that out";
     } else if (size < std::min(least_size_, 1.0)) {
         result = {.value = least_size_, .note = "it holds at every size", .is_bound = true};
     } else if (std::isinf(result.high)) {

@@ -39,7 +39,7 @@ public:
 
 private:
     /// 0 if every size holds the efficiency, and infinite if none does.
-    double solve(const CostLaw& law, double efficiency, double p) const;
+    double solve(const CostLaw& law, double efficiency, double p, double tolerance = 1e-4) const;
 
     OverheadSearch fit_;
     std::string misfit_;

@@ -21,7 +21,7 @@ using Rows = LawSearch::Rows;
 using Effort = LawSearch::Effort;
 
 constexpr std::size_t most_law_points = 1000;
-/// Whether points are better split is tried on this many.
+/// A split of the points, by a cut or by kind of size, is first tried on a sample of this many.
 constexpr std::size_t most_cut_points = 160;
 /// In the units of a law's score.
 constexpr double cost_of_a_case = 10;
