@@ -88,9 +88,13 @@ void Catalogue::add_subjects_of(const Series& series) {
         return [this, &series, device](const View& view, auto&&...) -> Opened {
             // They are kept for the sake of their fitted model.
             const double baseline = view.has(option::baseline) ? view[option::baseline] : 0;
+            const auto program = snapshot_.programs.find(series.problem.workload);
+            const std::string& work = view.has(option::work) || program == snapshot_.programs.end()
+                                          ? view[option::work]
+                                          : program->second.work;
             const std::scoped_lock lock(mutex_);
-            Opened& entry = timings_[{&series, device, baseline}];
-            if (!entry) entry = device_scaling(series, device, baseline);
+            Opened& entry = timings_[{&series, device, baseline, work}];
+            if (!entry) entry = device_scaling(series, device, baseline, work);
             return entry;
         };
     };

@@ -46,10 +46,11 @@ struct Subject {
     const TypedFormula* typed = nullptr;
 
     bool is_analytic() const { return series == nullptr; }
-    /// A typed formula's n is whatever its author means.
+    bool has_curves_in_seconds() const { return has_curves && (is_analytic() || series->has_unit); }
+    /// A typed formula's n is whatever its author means, but its times are seconds.
     bool can_share_chart_with(const Subject& other) const {
-        return problem_key == other.problem_key ||
-               ((typed != nullptr || other.typed != nullptr) && has_curves && other.has_curves);
+        return problem_key == other.problem_key || ((typed != nullptr || other.typed != nullptr) &&
+                                                    has_curves_in_seconds() && other.has_curves_in_seconds());
     }
 
     /// Equal for subjects whose curves come about in the same way.
@@ -97,7 +98,8 @@ private:
     mutable std::mutex mutex_;
     mutable std::mutex fit_mutex_;
     mutable GatherMemory gathers_;
-    mutable std::map<std::tuple<const Series*, DeviceSet, double>, std::shared_ptr<const Scalability>> timings_;
+    mutable std::map<std::tuple<const Series*, DeviceSet, double, std::string>, std::shared_ptr<const Scalability>>
+        timings_;
     mutable std::map<std::pair<std::string, FitRequest>, std::shared_ptr<const SubjectFit>> fits_;
     mutable std::map<std::pair<const Series*, ModelKind>, std::shared_ptr<const SoloModels>> models_;
 };

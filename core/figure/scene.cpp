@@ -138,7 +138,8 @@ Axis quantity_axis(const Scalability::About& about, Quantity quantity) {
         case Quantity::time:
             return time_axis("Time", about.has_time_unit, true);
         case Quantity::overhead:
-            return {"Total overhead p·T − W", "overhead_seconds", Axis::Unit::seconds, true};
+            if (about.has_time_unit) return {"Total overhead p·T − W", "overhead_seconds", Axis::Unit::seconds, true};
+            return {"Total overhead p·T − W (unit not stated)", "overhead", Axis::Unit::number, true};
         case Quantity::speedup:
             return {"Speedup S",
                     "speedup",

@@ -47,9 +47,7 @@ std::vector<Cell> parameter_values(const std::string& name, const std::string& l
 }
 
 void grow_with_p(std::vector<Task>& tasks, const std::string& formula) {
-    const Expression work(formula);
-    if (work.names() != Names{"n"}) throw InputError("--work is a formula of n alone, such as n^3");
-    const auto work_at = [&](double n) { return work.at(std::span(&n, 1)); };
+    const auto work_at = function_of_size(formula);
     const int least_p = std::ranges::min(tasks, {}, [](const Task& task) { return task.setup.count(); }).setup.count();
     for (Task& task : tasks) {
         const double wanted = work_at(static_cast<double>(task.problem.n)) * task.setup.count() / least_p;

@@ -84,8 +84,8 @@ std::vector<double> work_of_series(const FileTimings& read, const TimedSeries& s
         sources.insert("as " + first.problem.workload + " counts it");
     } else if (const auto program = read.input.snapshot.programs.find(first.problem.workload);
                program != read.input.snapshot.programs.end() && !program->second.work.empty()) {
-        const Expression formula(program->second.work);
-        for (const Timing& timing : series.timings) work.push_back(formula.at(Constants{{"n", timing.size}}));
+        const auto work_at = function_of_size(program->second.work);
+        for (const Timing& timing : series.timings) work.push_back(work_at(timing.size));
         sources.insert(program->second.work + ", as its sweep was told");
     } else if (read.columns.size.empty()) {
         for (const Timing& timing : series.timings) work.push_back(timing.p);

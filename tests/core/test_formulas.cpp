@@ -158,6 +158,25 @@ private slots:
         }
     }
 
+    void work_is_not_assumed_and_no_unit_is_made_up() {
+        std::ofstream(folder_ / "weak.csv") << "n,p,time\n100,1,3\n200,8,3\n400,64,3\n";
+        Warnings warnings;
+        Snapshot snapshot = InputFile{folder_ / "weak.csv"}.read(warnings).snapshot;
+        snapshot.formulas["sum"] = adding;
+        const Catalogue catalogue(snapshot);
+        View view;
+        QVERIFY(build_figure(Scene(catalogue, view), "weak-scaling").why_empty.find("--work") != std::string::npos);
+        view.set(option::work, "n^3");
+        view.set(option::size, 400);
+        const Figure weak = build_figure(Scene(catalogue, view), "weak-scaling");
+        QCOMPARE(weak.traces.at(0).data.size(), 3U);
+        for (const Datum& datum : weak.traces.at(0).data) VERIFY_CLOSE(datum.y.value, 1, 1e-9);
+
+        QCOMPARE(build_figure(Scene(catalogue, view), "overhead").y.unit, Axis::Unit::number);
+        view.set(option::with, "formula-sum");
+        VERIFY_REFUSED(Scene(catalogue, view), "cannot share");
+    }
+
     void a_saved_formula_is_a_subject_and_survives_a_merge() {
         Study ours = Study::open_or_create(folder_ / "ours.isoscope");
         Study theirs = Study::open_or_create(folder_ / "theirs.isoscope");

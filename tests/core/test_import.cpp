@@ -140,15 +140,18 @@ private slots:
     }
 
     void weak_scaling_needs_sizes_that_grow() {
-        const auto drawn = [](const std::string& text, const TableOptions& options = {}) {
+        const auto drawn = [](const std::string& text, const TableOptions& options = {}, const char* work = "") {
             const Catalogue catalogue(imported(text, options));
             View view;
             view.set(option::subject, "file-times");
+            view.set(option::work, work);
             return build_figure(Scene(catalogue, view), "weak-scaling");
         };
+        const std::string grown = "n,p,time\n1000000,1,10\n2000376,2,12.5\n4019679,4,20\n";
+        QVERIFY(!drawn(grown).why_empty.empty());
         QVERIFY(!drawn("p,time\n1,100\n2,52\n4,28\n").why_empty.empty());
-        for (const Figure& figure : {drawn("n,p,time\n1000000,1,10\n2000376,2,12.5\n4019679,4,20\n"),
-                                     drawn("p,time\n1,10\n2,12.5\n4,20\n", {.size = "p", .procs = "p"})}) {
+        for (const Figure& figure :
+             {drawn(grown, {}, "n"), drawn("p,time\n1,10\n2,12.5\n4,20\n", {.size = "p", .procs = "p"})}) {
             const auto& data = figure.traces.at(0).data;
             QCOMPARE(data.at(1).y.value, 0.8);
             QCOMPARE(data.at(2).y.value, 0.5);

@@ -14,6 +14,7 @@
 #include "ui/widgets/choices.hpp"
 #include "ui/widgets/formula_controls.hpp"
 #include "ui/widgets/labels.hpp"
+#include "ui/widgets/option_fields.hpp"
 
 namespace isoscope {
 namespace {
@@ -64,6 +65,7 @@ ControlPanel::ControlPanel(Workbench& bench)
     add_choice(*form, option::most_p, "Largest p");
     add_choice(*form, option::most_n, "Largest n");
     add_choice(*form, option::beyond, "Extrapolate");
+    form->addRow("Work", work_ = option_entry(bench, option::work, "fitted; or n^3"));
     add_choice(*form, option::size, "At size");
     add_choice(*form, option::p, "At p");
 
@@ -188,6 +190,7 @@ void ControlPanel::follow_view() {
         show(field, has_model);
     for (const auto* limit : {&option::most_p, &option::most_n}) show(choices_.at(limit), has_formula);
     show(choices_.at(&option::beyond), chosen.is_only_points());
+    show(work_, chosen.is_only_points() && chosen.series->definition == nullptr);
     offer(*choices_.at(&option::beyond),
           {{"No", "1"}, {"To 2 times the p", "2"}, {"To 8 times the p", "8"}, {"To 64 times the p", "64"}},
           view.text(option::beyond));

@@ -35,6 +35,7 @@ private:
     QWidget* rank_group_;
     QWidget* usual_;
     QWidget* instead_ = nullptr;
+    QWidget* work_ = nullptr;
     OptionSlider* tc_ = nullptr;
     OptionSlider* ts_ = nullptr;
     OptionSlider* tw_ = nullptr;

@@ -91,7 +91,8 @@ void FormulaDialog::offer_sources() {
     Choices timings{{"Choose timings", ""}};
     for (const Subject& subject : bench_.document.catalogue()->subjects()) {
         if (subject.is_analytic()) formulas.emplace_back(subject.title, subject.id);
-        if (subject.is_only_points() && timings.size() < 300) timings.emplace_back(subject.title, subject.id);
+        if (subject.is_only_points() && subject.has_curves_in_seconds() && timings.size() < 300)
+            timings.emplace_back(subject.title, subject.id);
     }
     offer(*copied_, formulas, "");
     offer(*timings_, timings, "");

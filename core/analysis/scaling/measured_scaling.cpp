@@ -1,5 +1,6 @@
 #include "core/analysis/scaling/measured_scaling.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include <fmt/format.h>
@@ -9,6 +10,7 @@
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
+#include "core/model/formula/expression.hpp"
 
 namespace isoscope {
 namespace {
@@ -22,6 +24,21 @@ std::string source_of(const Series& series, const DeviceName& device, Origin ori
     if (device.is_mpi()) return "Median times of the slowest rank; bars are 95% intervals.";
     return fmt::format("Median times, host memory to host memory{}; bars are 95% intervals.",
                        device.is_cpu() ? "" : ", transfers included");
+}
+
+void find_work(Scalability::About& about, const std::vector<Timing>& timings, const std::string& formula) {
+    const double baseline_p = usual_baseline(timings);
+    if (!formula.empty()) {
+        about.work = function_of_size(formula);
+        about.source += fmt::format(" Work is {}.", formula);
+    } else if (const auto power = growth_of_time(timings, baseline_p)) {
+        about.work = [exponent = *power](double size) { return std::pow(size, exponent); };
+        about.source += fmt::format(" Work is n^{:.3g}, fitted to the times at p = {:g}.", *power, baseline_p);
+    } else {
+        // A size that is the count of processors says that each has the same work.
+        about.has_known_work =
+            std::ranges::all_of(timings, [](const Timing& timing) { return timing.size == timing.p; });
+    }
 }
 
 }  // namespace
@@ -160,8 +177,8 @@ std::vector<DeviceSet> scalable_devices(const Series& series) {
     return devices;
 }
 
-std::shared_ptr<const MeasuredScaling> device_scaling(const Series& series, const DeviceSet& device,
-                                                      double baseline_p) {
+std::shared_ptr<const MeasuredScaling> device_scaling(const Series& series, const DeviceSet& device, double baseline_p,
+                                                      const std::string& work) {
     std::vector<Timing> timings;
     for (const Point* point : series.points) {
         const Setup& setup = point->setup;
@@ -180,13 +197,7 @@ std::shared_ptr<const MeasuredScaling> device_scaling(const Series& series, cons
         .source = source_of(series, name, timings.front().origin),
         .has_time_unit = series.has_unit,
         .work = [shape](double size) { return shape.work(size); }};
-    if (series.definition == nullptr) {
-        const double least_p = usual_baseline(timings);
-        const auto power = growth_of_time(timings, least_p);
-        about.work = [exponent = power.value_or(1)](double size) { return std::pow(size, exponent); };
-        about.source += power ? fmt::format(" Work is n^{:.3g}, fitted to the times at p = {:g}.", *power, least_p)
-                              : " Work is taken to be in proportion to n.";
-    }
+    if (series.definition == nullptr) find_work(about, timings, work);
     return std::make_shared<MeasuredScaling>(timings, baseline_p, std::move(about));
 }
 

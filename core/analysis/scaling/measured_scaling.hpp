@@ -54,6 +54,8 @@ private:
 std::string counted_in(const DeviceName& device);
 /// The devices of a series that ran alone with more than one count of those.
 std::vector<DeviceSet> scalable_devices(const Series& series);
-std::shared_ptr<const MeasuredScaling> device_scaling(const Series& series, const DeviceSet& device, double baseline_p);
+/// `work` is a formula of n, for times whose workload is not ours; empty means the fitted growth of the times.
+std::shared_ptr<const MeasuredScaling> device_scaling(const Series& series, const DeviceSet& device, double baseline_p,
+                                                      const std::string& work = {});
 
 }  // namespace isoscope

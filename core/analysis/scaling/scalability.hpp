@@ -52,6 +52,8 @@ public:
         bool has_whole_sizes = false;
         /// The work at a size, in any unit.
         std::function<double(double)> work = [](double size) { return size; };
+        /// False if nothing shows how the work grows. Weak scaling then has no value.
+        bool has_known_work = true;
         /// A sentence on the efficiency above which n must outgrow p; mostly empty.
         std::string threshold = {};
         /// Empty unless the times include the gather of the result.

@@ -21,8 +21,8 @@ struct Series {
     /// Usable ones, by rising size. They point into the snapshot.
     std::vector<const Point*> points;
 
-    /// The workload's definition, if it ran on devices that Isoscope knows. Without one, work is taken to be in
-    /// proportion to n.
+    /// The workload's definition, if it ran on devices that Isoscope knows. Without one, the work is
+    /// the user's to give, or is fitted.
     const Workload* definition = nullptr;
     /// More than a size and a count of processors changes among its points, so only a fit can draw them.
     bool is_space = false;

@@ -31,8 +31,13 @@ std::string weak_caption(const Scene& scene) {
                        about.source, about.machines[scene.subject->nearest_machine(about.baseline_p)].label);
 }
 
-/// Times with no sizes do not say whether the problem grew.
+/// Times with no sizes do not say whether the problem grew, and one size on the baseline does not say how its work did.
 std::optional<Figure> without_growth(const Scene& scene, const char* title) {
+    if (!scene.about().has_known_work && scene.about().sizes.size() > 1)
+        return Figure{.title = title,
+                      .why_empty =
+                          "These times cannot show how the work grows with n. Give it under Work, or with --work, such "
+                          "as n or n^3."};
     if (!is_observed(*scene.subject) || scene.about().sizes.size() > 1) return std::nullopt;
     return Figure{.title = title,
                   .why_empty =

@@ -151,6 +151,12 @@ std::vector<Expression> Expression::terms() const {
     return all;
 }
 
+std::function<double(double)> function_of_size(const std::string& formula) {
+    const Expression work(formula);
+    if (work.names() != Names{"n"}) throw InputError("--work is a formula of n alone, such as n^3");
+    return [work](double n) { return work.at(std::span(&n, 1)); };
+}
+
 Constants parse_constants(const Names& settings) {
     Constants constants;
     for (const std::string& setting : settings.empty() ? Names{} : split(join(settings, ","), ',')) {

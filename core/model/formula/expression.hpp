@@ -2,6 +2,7 @@
 // formula can neither assign, compare nor draw a random number.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 
@@ -43,6 +44,9 @@ private:
     std::vector<std::size_t> term_starts_{0};
     std::shared_ptr<Program> program_;
 };
+
+/// Of a formula for the work, such as n^3. Throws InputError if it has any name but n.
+std::function<double(double)> function_of_size(const std::string& formula);
 
 /// Of settings such as `tc=2e-9`.
 Constants parse_constants(const Names& settings);
