@@ -12,7 +12,7 @@ Command design_command(CLI::App& app) {
     app.add_option("--overlay", options->others, "Another study, whose devices join the catalogue")
         ->allow_extra_args(false);
     app.add_option("--efficiency", options->efficiency, "The efficiency to hold")->required();
-    app.add_option("--n", options->n, "The problem's size; for fft, the size of each transform");
+    add_size_options(app, options->sizes, "The problem's size; for fft, the size of each transform");
     app.add_option("--batch", options->batch, "For fft, the problem's size");
     app.add_option("--deadline", options->request.deadline_seconds, "Seconds to finish within")
         ->check(seconds_from(1e-9, 1e9));

@@ -15,7 +15,7 @@ Command hybrid_command(CLI::App& app) {
     app.add_option("--split", options->split,
                    "stealing, model, or fixed shares such as 30:70; several, with commas between")
         ->capture_default_str();
-    app.add_option("--n", options->n, "LIST of sizes");
+    add_size_options(app, options->sizes, "LIST of sizes");
     app.add_option("--batch", options->batch, "LIST of batches")->capture_default_str();
     auto* efficiency =
         app.add_option("--efficiency", options->efficiency, "LIST of efficiencies, to find the smallest problem for");

@@ -21,4 +21,7 @@ void add_role_options(CLI::App& app, TableOptions& options, const char* time_fla
 /// `--set NAME=VALUE`, for the constants of a formula.
 CLI::Option* add_constant_option(CLI::App& app, Names& settings);
 
+/// --n, and --side and --shape, which say the same of a transform with several dimensions.
+CLI::Option* add_size_options(CLI::App& app, SizeLists& sizes, const std::string& help);
+
 }  // namespace isoscope

@@ -8,7 +8,7 @@ Command ranks_command(CLI::App& app) {
     const auto options = std::make_shared<RanksQuery>();
 
     app.add_option("study", options->study, "The study")->required();
-    auto* n = app.add_option("--n", options->n, "LIST of sizes; those that ran if not given");
+    auto* n = add_size_options(app, options->sizes, "LIST of sizes; those that ran if not given");
     app.add_option("--ranks", options->ranks, "LIST of ranks; those that ran if not given");
     auto* efficiency =
         app.add_option("--efficiency", options->efficiency, "LIST of efficiencies, to find the smallest n for")

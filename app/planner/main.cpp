@@ -16,24 +16,22 @@ namespace {
 using namespace isoscope;
 
 void plan(const std::vector<std::string>& words) {
-    if (words.size() != 8)
-        throw InputError("it takes N TRANSFORMS THREADS PRECISION RIGOUR rows|columns OFFSET PLACEMENT");
-    const FftwPlan::Shape shape{
-        std::stoll(words[0]), std::stoll(words[1]), std::stoi(words[2]), parse_precision(words[3]), words[4],
-        words[5] == "columns"};
-    const std::size_t offset = std::stoul(words[6]);
-    const bool in_place = parse_placement(words[7]) == Placement::in_place;
+    if (words.size() != 10)
+ throw InputError("it takes SHAPE TRANSFORMS PRECISION PLACEMENT KIND THREADS RIGOUR rows|columns OFFSET OFFSET");
+Problem problem{"fft", 1, std::stoll(words[1]), parse_precision(words[2]), parse_placement(words[3]), parse_transform(words[4])};
+problem.set_sides(parse_shape(words[0]));
+const FftwPlan::Shape shape{problem, std::stoi(words[5]), words[6], words[7] == "columns"};
+const std::array offsets{std::stol(words[8]), std::stol(words[9])};
+const bool in_place = problem.placement == Placement::in_place;
 
-    // When memory runs out, the kernel should kill this process and no other.
+// When memory runs out, the kernel should kill this process and no other.
     std::ofstream("/proc/self/oom_score_adj") << 1000;
     const CoreBinding binding(0, std::max(shape.threads, cpu_layout().performance_cores), CoreBinding::Scope::thread);
-    const std::size_t bytes =
-        offset + shape.n * shape.transforms * Problem{.precision = shape.precision}.complex_bytes();
-    const HostBuffer input(bytes);
-    const HostBuffer output(in_place ? 0 : bytes);
+    const HostBuffer input(offsets[0] + problem.input_bytes() * problem.batch);
+const HostBuffer output(in_place ? 0 : offsets[1] + problem.output_bytes() * problem.batch);
 
-    const CoreWatch watch;
-    const FftwPlan plan(shape, &input.bytes()[offset], &(in_place ? input : output).bytes()[offset]);
+const CoreWatch watch;
+    const FftwPlan plan(shape, &input.bytes()[offsets[0]], &(in_place ? input : output).bytes()[offsets[1]]);
     const CoreUsage usage = watch.usage();
     // A short search times each candidate so briefly, and so often, that other programs hardly sway it.
     const bool is_swayed = usage.wall_seconds >= CoreWatch::least_seconds && shape.rigour != "estimate" &&

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/error.hpp"
+
 namespace isoscope {
 
 inline constexpr std::size_t max_list_values = 100'000;
@@ -23,5 +25,12 @@ void check_row_count(std::size_t first, std::size_t second);
 
 /// `count` values from `first` to `last` in equal ratios.
 std::vector<double> geometric_grid(double first, double last, std::size_t count);
+
+/// The value of an option that takes no list here.
+template <class Values>
+auto only(const Values& values, const std::string& option) {
+    if (values.size() != 1) throw InputError("--" + option + " takes one value here");
+    return values.front();
+}
 
 }  // namespace isoscope

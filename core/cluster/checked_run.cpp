@@ -41,7 +41,7 @@ double transform_error(const RankTask& task, const RankTransform<Real>& transfor
     for (const std::int64_t position : sampled_outputs(n, n)) {
         const auto owner = static_cast<int>(position / share);
         const auto expected =
-            partial_bin<Real>(block, task.ranks.rank() * share, transform.bin_at(owner, position % share), n);
+            partial_bin<std::complex<Real>>(block, {{task.ranks.rank() * share}, {share}}, {transform.bin_at(owner, position % share)}, {n});
         const auto got = owner == task.ranks.rank() ? transform.output()[position % share] : Real{};
         sums.insert(sums.end(), {expected.real(), expected.imag(), got.real(), got.imag()});
     }

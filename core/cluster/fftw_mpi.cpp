@@ -9,6 +9,8 @@
 #include <fftw3-mpi.h>
 #include <fmt/format.h>
 
+#include "core/device/cpu/fftw_calls.hpp"
+
 #endif
 
 namespace isoscope {
@@ -20,17 +22,6 @@ Transform<Real> make_fftw_mpi(const RankTask& /*task*/) {
 }
 #else
 namespace {
-
-/// FFTW's function for a precision.
-template <class Real, class Single, class Double>
-constexpr auto pick(Single single, Double twice) {
-    if constexpr (std::is_same_v<Real, float>) {
-        return single;
-    } else {
-        return twice;
-    }
-}
-#define FFTW(name) pick<Real>(fftwf_##name, fftw_##name)
 
 /// On one rank FFTW has no scrambled plan.
 unsigned order_flag(const RankTask& task) {
@@ -108,7 +99,7 @@ private:
 
     std::int64_t n_;
     std::int64_t rows_ = 1;
-    std::conditional_t<std::is_same_v<Real, float>, fftwf_plan, fftw_plan> plan_ = nullptr;
+    FftwHandle<Real> plan_ = nullptr;
 };
 
 }  // namespace

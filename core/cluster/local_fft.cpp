@@ -31,9 +31,9 @@ LocalFft<Real>::LocalFft(std::int64_t points, Precision precision, const std::st
       strip_(divisor_from(row_points_, std::max(strip_bytes / rows_, least_run_bytes) / (2 * sizeof(Real)))),
       before_(std::max(row_points_, rows_ * strip_)),
       after_(before_.all().size()),
-      row_plan_(FftwPlan::get({row_points_, 1, 1, precision, rigour}, before_.bytes(), after_.bytes())) {
+      row_plan_(FftwPlan::get({{"fft", row_points_, 1, precision}, 1, rigour}, before_.bytes(), after_.bytes())) {
     if (rows_ == 1) return;
-    column_plan_ = FftwPlan::get({rows_, strip_, 1, precision, rigour, true}, before_.bytes(), after_.bytes());
+    column_plan_ = FftwPlan::get({{"fft", rows_, strip_, precision}, 1, rigour, true}, before_.bytes(), after_.bytes());
     for (std::int64_t row = 0; row < rows_; ++row)
         twiddles_.push_back({twiddle_run<Real>(points, 0, row * strip_, row_points_ / strip_),
                              twiddle_run<Real>(points, 0, row, strip_)});

@@ -29,7 +29,7 @@ public:
         twiddles_ = {twiddle_run<Real>(n, 0, ranks_.rank(), local_.rows()),
                      twiddle_run<Real>(n, 0, ranks_.rank() * local_.rows(), local_.row_points())};
         across_ =
-            FftwPlan::get({p_, piece_, 1, task.problem.precision, task.rigour, true}, received_.bytes(), sent_.bytes());
+            FftwPlan::get({{"fft", p_, piece_, task.problem.precision}, 1, task.rigour, true}, received_.bytes(), sent_.bytes());
         this->count_plans({across_.get()});
     }
 

@@ -26,8 +26,8 @@ struct Octree {
     std::span<std::uint32_t> order;
     std::vector<std::pair<std::uint64_t, std::uint32_t>> keys = {};
 
-    /// Returns the count of nodes.
-    std::uint32_t build(std::span<const Body> bodies);
+    /// Returns the count of nodes. The tree is the same on one core as on all.
+std::uint32_t build(std::span<const Body> bodies, bool on_all_cores = false);
 };
 
 }  // namespace isoscope

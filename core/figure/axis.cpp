@@ -39,7 +39,7 @@ std::vector<double> power_values(Span range, int wanted, double base) {
 
 std::string Axis::format(double value) const {
     if (unit == Unit::seconds) return format_seconds(value);
-    return unit == Unit::count ? format_size(value) : fmt::format("{:.4g}", value + 0.0);
+    return unit == Unit::count ? format_size(value, proportions) : fmt::format("{:.4g}", value + 0.0);
 }
 
 Span Axis::range(Span data, double padding) const {
@@ -64,7 +64,17 @@ std::vector<Tick> Axis::ticks(Span range, int wanted) const {
     });
     if (!result.empty()) return result;
 
-    wanted = std::max(wanted, 2);
+    if (!proportions.empty() && log) {
+ // The sides are round, and not the points.
+ const Axis scales{.unit = Unit::count, .log = true};
+ for (const Tick& scale : scales.ticks({scale_of(proportions, range.low), scale_of(proportions, range.high)}, wanted)) {
+   const double points = points_at_scale(proportions, scale.value);
+   if (scale.value == std::floor(scale.value)) result.push_back({points, format(points)});
+ }
+ if (result.size() >= 2) return result;
+ result.clear();
+}
+wanted = std::max(wanted, 2);
     std::vector<double> values;
     // A long stride can leave a single power in the range.
     for (int asked = wanted; log && values.size() < 2 && asked <= 2 * wanted; ++asked)

@@ -84,7 +84,7 @@ Opened open_alone(const Catalogue& catalogue, const Subject& subject, const Subj
         subject.built_in ? hypercube_costs(catalogue, *subject.built_in, beside, view) : HypercubeCosts{};
     Opened opened{&subject, subject.open(view, costs, stop), operations_of(subject)};
     opened.own.work = opened.curves->about().work;
-    if (subject.built_in) opened.own.unit_speed = update_operations(*subject.built_in) / costs.constants.tc;
+    if (subject.built_in) opened.own.unit_speed = costs.work_factor * update_operations(*subject.built_in) / costs.constants.tc;
     opened.counts_processors = !subject.has_device_models && !subject.device.has("cuda");
     return opened;
 }
@@ -157,7 +157,13 @@ HypercubeCosts hypercube_costs(const Catalogue& catalogue, MppKind kind, const S
     }
     take({view[option::ts], view[option::tw]});
     if (view.has(option::link_from)) take(link_costs(snapshot.points, view[option::link_from], node.precision));
-    return costs;
+if (is_beside && beside->series->problem.is_real() && kind != MppKind::direct) {
+costs.work_factor = beside->series->problem.work_factor();
+costs.constants.tc *= costs.work_factor;
+costs.constants.tw *= costs.work_factor;
+costs.source += "; t_c and t_w are halved, for real data";
+}
+return costs;
 }
 
 const Subject* first_measured(std::span<const Subject* const> subjects) {

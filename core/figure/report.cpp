@@ -51,7 +51,7 @@ Section hybrid_errors_section(const Heterogeneous& subject) {
             const Estimate predicted = subject.at(run.size, m).seconds;
             if (!predicted.exists()) continue;
             section.table.rows.push_back(
-                {subject.about().machines[m].label, format_size(run.size),
+                {subject.about().machines[m].label, subject.about().size_text(run.size),
                  format_seconds(predicted.value) + (predicted.extrapolated ? " (extrapolated)" : ""),
                  format_seconds(run.seconds.value), percent_cell(predicted.value / run.seconds.value - 1),
                  text_cell(run.seconds.note)});

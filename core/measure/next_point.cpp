@@ -20,7 +20,7 @@ Task without_counts(Task task) {
     const bool has_kinds = is_fft(task.problem.workload);
     const auto kind = static_cast<std::int64_t>(size_kind(task.problem.n));
     for (const Parameter& parameter : parameters()) {
-        if (parameter.most > 0 || parameter.role == Parameter::Role::shape) parameter.set(task, 0);
+        if (parameter.most > 0 || parameter.role == Parameter::Role::kernel_shape) parameter.set(task, 0);
     }
     // Each kind of an FFT's size has a model of its own.
     task.problem.n = has_kinds ? kind : 0;

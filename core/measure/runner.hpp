@@ -30,18 +30,28 @@ public:
         /// The member takes pieces this many times smaller than it would by itself.
         std::int64_t piece_divisor = 1;
         int variant = 0;
+/// If given, its fraction of each phase, in place of the one that `units` makes.
+std::vector<double> phase_shares = {};
     };
     using Plan = std::vector<Part>;
 
-    /// What one member of a hybrid did. The first two are means over the repeats.
-    struct Record {
-        double units = 0;
-        double finished_seconds = 0;
-        /// In the last repeat.
-        std::vector<LaneTimes> lanes;
-    };
+    /// The units that a member did in a phase, and its time from the phase's start, as means over the repeats.
+struct PhaseRecord {
+double units = 0;
+double seconds = 0;
+};
 
-    struct Timing {
+/// What one member of a hybrid did. The first two are means over the repeats.
+struct Record {
+/// In the units of the plan.
+double units = 0;
+double finished_seconds = 0;
+/// In the last repeat.
+std::vector<LaneTimes> lanes;
+std::vector<PhaseRecord> phases = {};
+};
+
+struct Timing {
         /// Of one run: the mean over the repeats.
         double seconds = 0;
         std::vector<Record> members;
@@ -62,20 +72,24 @@ public:
     Executor& executor(std::size_t member) const { return *members_[member].executor; }
 
 private:
-    struct alignas(128) Lane {
+    struct alignas(128) LanePhase {
+std::int64_t piece = 1;
+std::vector<WorkSource> sources;
+/// Summed over the repeats.
+PhaseRecord done;
+LaneTimes last;
+};
+
+struct alignas(128) Lane {
         std::size_t member = 0;
         /// Which of its member's lanes it is.
         std::int64_t own = 0;
-        std::int64_t piece = 1;
-        /// For each phase.
-        std::vector<std::vector<WorkSource>> sources;
-        /// In the units of the plan.
-        double units = 0;
-        double finished_seconds = 0;
-        LaneTimes last;
+        std::vector<LanePhase> phases;
+double finished_seconds = 0;
     };
 
     void assign_phase(std::size_t phase, const Plan& plan);
+std::vector<Record> records(double runs) const;
     void list_sources(std::size_t phase, std::size_t lane, const Plan& plan);
     void run_once(std::vector<double>& phase_seconds);
     void work(Lane& lane);
@@ -92,6 +106,7 @@ private:
     std::vector<Lane> lanes_;
     std::atomic<bool>& halt_;
     Stopwatch run_watch_;
+double phase_start_seconds_ = 0;
     std::unique_ptr<ThreadPool> pool_;
 };
 

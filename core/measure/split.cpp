@@ -123,17 +123,21 @@ Runner::Timing typical_timing(const TrialRun& run) {
     return runs[(runs.size() - 1) / 2];
 }
 
-void tune_fixed(Runner& runner, const TrialRun& run, std::span<const std::int64_t> shares) {
-    Runner::Plan plan;
-    for (const std::int64_t units : shares) plan.push_back({units});
-    const auto try_variant = [&](int variant) {
+Runner::Plan with_fastest_variants(Runner& runner, const TrialRun& run, Runner::Plan plan) {
+const auto try_variant = [&](int variant) {
         set_variant(runner, plan, variant);
         runner.assign(plan);
         // The caches need a few runs to forget the other variant.
         typical_timing(run);
         return Tried{plan, typical_timing(run).seconds};
     };
-    runner.assign(variants_of(runner) == 1 ? plan : best_variant(runner, try_variant).plan);
+    return variants_of(runner) == 1 ? plan : best_variant(runner, try_variant).plan;
+}
+
+void tune_fixed(Runner& runner, const TrialRun& run, std::span<const std::int64_t> shares) {
+Runner::Plan plan;
+for (const std::int64_t units : shares) plan.push_back({units});
+runner.assign(with_fastest_variants(runner, run, plan));
 }
 
 double warm_up_seconds(double budget_seconds) {

@@ -11,6 +11,8 @@ using TrialRun = std::function<Runner::Timing(std::int64_t repeats)>;
 /// The middle one of a few samples, if they are short. Short runs are repeated, as they will be when they are timed.
 Runner::Timing typical_timing(const TrialRun& run);
 
+Runner::Plan with_fastest_variants(Runner& runner, const TrialRun& run, Runner::Plan plan);
+
 /// Assigns those shares, with the fastest variant of each device.
 void tune_fixed(Runner& runner, const TrialRun& run, std::span<const std::int64_t> shares);
 

@@ -27,6 +27,8 @@ struct TrialOptions {
     /// An earlier visit's, in place of new trial runs.
     std::optional<Tuning> tuning = {};
     PlanningLimits planning = {};
+/// The library that earlier visits ran on the CPU, which `auto` must keep to.
+std::string library = {};
 };
 
 class Trial {
@@ -48,13 +50,15 @@ public:
     /// Spoils the output, calls `compute`, and returns the error of what it wrote. Throws RunError if that is beyond
     /// the workload's tolerance.
     double verify(const std::function<void()>& compute);
-    /// Makes the input new again if it is overwritten in place.
+    /// Makes the input new again if a run overwrites it.
     void restore_input();
 
     /// The workload's words for the output; empty if it has none. Throws RunError if that cannot be right.
     std::string judge() const;
 
     Runner& runner() const { return *team_.runner; }
+/// Empty if no CPU with a choice of libraries takes part.
+const std::string& library() const { return team_.library; }
     /// Which of the task's devices the runner's members are.
     const std::vector<std::size_t>& taking_part() const { return team_.devices; }
     bool oversubscribed() const { return cpu_layout().is_oversubscribed(team_.cores); }
@@ -69,13 +73,18 @@ private:
         /// The core of each thread.
         std::vector<int> cores;
         bool is_bound = true;
+std::string library = {};
     };
 
     std::span<std::byte> allocate(double bytes);
     Team prepare(const std::vector<std::size_t>& devices);
+/// Settles which library the CPU runs, by a short trial if several may be the fastest.
+void choose_library(const Job& job, const DeviceName& cpu, const std::vector<int>& cores);
+/// What a plan for those devices divides.
+std::int64_t units(const Team& team) const;
     void touch_buffers(const std::vector<std::vector<int>>& cores);
     Runner::Timing time(Runner& runner, std::int64_t repeats);
-    TrialRun trial_run(const Team& team);
+    TrialRun trial_run(Runner& runner);
     void tune(const Team& team, double warm_seconds);
     /// Leaves out one device if the others are as fast without it, and says whether it did.
     bool drop_a_device(double warm_seconds);
@@ -88,6 +97,7 @@ private:
     Buffers buffers_;
     ErrorCheck error_of_;
     std::atomic<bool> halt_ = false;
+bool is_touched_ = false;
     Stopwatch age_;
     std::atomic<double> run_started_seconds_ = INFINITY;
     Team team_;

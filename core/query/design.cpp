@@ -11,30 +11,31 @@
 namespace isoscope {
 namespace {
 
-template <class Values>
-auto only(const Values& values, const char* what) {
-    if (values.size() != 1) throw InputError(fmt::format("--{} takes one value here", what));
-    return values.front();
-}
-
 /// A series for each system, along the axis that the workload divides.
 std::vector<Series> series_for(const DesignQuery& query, const Snapshot& snapshot) {
     auto all_series = find_series(snapshot);
     std::erase_if(all_series, [](const Series& series) { return series.is_space || series.definition == nullptr; });
     if (all_series.empty()) throw InputError("a design needs a sweep of our devices over sizes");
-    const bool by_batch = all_series.front().workload().divides_by_batch;
-    const std::string& fixed = by_batch ? query.n : query.batch;
-    const char* name = by_batch ? "n" : "batch";
-    const auto fixed_in = [&](const Series& series) { return by_batch ? series.problem.n : series.problem.batch; };
-    const std::string largest = all_series.front().title();
+    // A study with no batches has single transforms, which a hybrid shares. So has any, for --batch 1.
+const bool by_batch = all_series.front().workload().divides_by_batch && query.batch != "1" &&
+ (!query.batch.empty() || std::ranges::count(all_series, Series::Axis::batch, &Series::axis) > 0);
+const char* name = by_batch ? "n" : "batch";
+const auto fixed = by_batch ? query.sizes.points(all_series.front().problem.proportions) : query.batch.empty() ? std::vector<std::int64_t>{} : parse_counts(query.batch, name);
+const auto fixed_in = [&](const Series& series) { return by_batch ? series.problem.n : series.problem.batch; };
+const std::string largest = all_series.front().title();
     std::erase_if(all_series, [&](const Series& series) {
         return (series.axis == Series::Axis::batch) != by_batch ||
-               (!fixed.empty() && fixed_in(series) != only(parse_counts(fixed, name), name));
+               (!fixed.empty() && fixed_in(series) != only(fixed, name));
     });
     if (all_series.empty())
         throw InputError(fmt::format("the study has no runs at several {} for that {}; it has {}",
                                      by_batch ? "batches" : "sizes", name, largest));
-    for (const Series& series : all_series) {
+    // Each kind of size has a series of its own.
+const auto asked = by_batch ? std::vector<std::int64_t>{} : query.sizes.points(all_series.front().problem.proportions);
+const auto kind = asked.empty() || !all_series.front().size_kind ? all_series.front().size_kind : size_kind(static_cast<double>(asked.front()));
+std::erase_if(all_series, [&](const Series& series) { return series.size_kind != kind; });
+if (all_series.empty()) throw InputError(unmeasured(kind.value_or(SizeKind::other)));
+for (const Series& series : all_series) {
         if (!solve_the_same(series, all_series.front()))
             throw InputError(fmt::format("the study has both {0} = {1} and {0} = {2}: give --{0}", name,
                                          fixed_in(all_series.front()), fixed_in(series)));
@@ -70,7 +71,7 @@ Answer design_systems(const DesignQuery& query, const Asker& asker, bool has_cal
     Snapshot snapshot = Study::open(query.study).snapshot();
     const std::vector<System> own_systems = snapshot.systems;
     for (const std::string& other : query.others) overlay(snapshot, other);
-    narrow(snapshot, query.selection);
+    narrow(snapshot, with_shape(query.selection, query.sizes));
     require_one_kind(snapshot, Systems::any);
     const ModelKind model = parse_model_kind(query.model);
     std::deque<SoloModels> models;
@@ -86,9 +87,9 @@ Answer design_systems(const DesignQuery& query, const Asker& asker, bool has_cal
     request.kind = parse_efficiency_kind(query.kind);
     request.prices = parse_device_costs(query.prices, "price");
     request.watts = parse_device_costs(query.watts, "power");
-    if (const std::string& size = series.axis == Series::Axis::n ? query.n : query.batch; !size.empty())
-        request.size = only(parse_counts(size, series.size_name(), 1LL << 50), series.size_name().c_str());
-    if (query.with_peaks) request.bounds = bound_models(snapshot, catalogue);
+    if (series.axis == Series::Axis::n && !query.sizes.empty()) request.size = only(query.sizes.points(series.problem.proportions), "n");
+if (series.axis == Series::Axis::batch && !query.batch.empty()) request.size = only(parse_counts(query.batch, "batch", 1LL << 50), "batch");
+if (query.with_peaks) request.bounds = bound_models(snapshot, catalogue);
     auto candidates = design(catalogue, request);
 
     const std::string reference = growth_reference(candidates);

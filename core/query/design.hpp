@@ -13,7 +13,7 @@ struct DesignQuery {
     std::vector<std::string> others;
     Selection selection;
     std::string efficiency;
-    std::string n;
+    SizeLists sizes;
     std::string batch;
     std::vector<std::string> prices;
     std::vector<std::string> watts;

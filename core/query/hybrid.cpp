@@ -22,17 +22,15 @@ std::vector<std::int64_t> counts_or_none(const std::string& list, const char* wh
 }
 
 /// `kind` is a series of the points that were selected.
-std::vector<Question> questions_of(const HybridQuery& query, const Series& kind, const DeviceSet& devices, Host& host) {
-    const bool by_batch = kind.workload().divides_by_batch;
-    const bool solves = !query.efficiency.empty() || query.calibrate;
-    if (!solves && query.n.empty()) throw InputError("give --n for times, or --efficiency for the size that holds it");
-    if (solves && by_batch == query.n.empty())
-        throw InputError(by_batch ? "give --n: a hybrid divides the batch, which is then found for each n"
-                                  : "n is what is found here: leave out --n");
-    if (solves && by_batch && query.batch != "1")
-        throw InputError("the batch is what is found here: leave out --batch");
-    const auto sizes = counts_or_none(query.n, "n");
-    const auto batches = counts_or_none(solves && by_batch ? "" : query.batch, "batch");
+std::vector<Question> questions_of(const HybridQuery& query, const Series& kind, bool has_single_transforms, const DeviceSet& devices, Host& host) {
+const bool solves = !query.efficiency.empty() || query.calibrate;
+const bool by_batch = kind.workload().divides_by_batch && !(solves && query.sizes.empty() && has_single_transforms);
+if (!solves && query.sizes.empty()) throw InputError("give --n for times, or --efficiency for the size that holds it");
+if (solves && by_batch == query.sizes.empty())
+ throw InputError(by_batch ? "give --n: a hybrid divides the batch, which is then found for each n" : "n is what is found here: leave out --n");
+if (solves && by_batch && query.batch != "1") throw InputError("the batch is what is found here: leave out --batch");
+const auto sizes = query.sizes.empty() ? std::vector<std::int64_t>{0} : query.sizes.points(kind.problem.proportions);
+const auto batches = counts_or_none(solves && by_batch ? "" : query.batch, "batch");
     const auto targets = query.efficiency.empty() ? std::vector<double>{NAN} : parse_efficiencies(query.efficiency);
     const auto threads = counts_or_none(query.threads, "threads", max_threads);
     const auto sms = counts_or_none(query.sms, "sms", max_threads);
@@ -56,10 +54,7 @@ std::vector<Question> questions_of(const HybridQuery& query, const Series& kind,
         for (const auto n : sizes) {
             for (const auto batch : batches) {
                 for (const double target : targets)
-                    questions.push_back(
-                        {{kind.problem.workload, n, batch, kind.problem.precision, kind.problem.placement},
-                         setup,
-                         target});
+                    questions.push_back({{kind.problem.workload, n, batch, kind.problem.precision, kind.problem.placement, kind.problem.transform, kind.problem.proportions}, setup, target});
             }
         }
     }
@@ -139,7 +134,8 @@ void warn_of_idle_counts(const HybridQuery& query, const DeviceSet& devices, con
 Answer answer(const HybridQuery& query, const Asker& asker) {
     const EfficiencyKind kind = parse_efficiency_kind(query.kind);
     const ModelKind model = parse_model_kind(query.model);
-    Snapshot snapshot = read_study(query.study, query.selection);
+    const Selection selection = with_shape(query.selection, query.sizes);
+Snapshot snapshot = read_study(query.study, selection);
     require_one_kind(snapshot);
     const auto all_series = find_series(snapshot);
     Series first = all_series.front();
@@ -155,7 +151,7 @@ Answer answer(const HybridQuery& query, const Asker& asker) {
     warn_of_idle_counts(query, devices, asker);
     Host host;
     std::optional<Forecaster> forecaster(std::in_place, snapshot, first.system, model);
-    auto questions = questions_of(query, first, devices, host);
+    auto questions = questions_of(query, first, std::ranges::any_of(all_series, &Series::shares_transform), devices, host);
     SweepOptions sweep = query.sweep;
     sweep.system = first.system;
     const auto run = [&](std::span<const Task> tasks) { return run_points(query.study, host, tasks, sweep, asker); };
@@ -170,11 +166,11 @@ Answer answer(const HybridQuery& query, const Asker& asker) {
             }
         }
         calibrate_first(query.study, systems, sweep, asker);
-        snapshot = read_study(query.study, query.selection);
+        snapshot = read_study(query.study, selection);
         forecaster.emplace(snapshot, first.system, model);
     }
 
-    Answer result{{.columns = {"target_efficiency", "n", "batch", "threads", "sms", "split"},
+    Answer result{{.columns = {"target_efficiency", "n", "shape", "batch", "threads", "sms", "split"},
                    .summary = {{"origin", to_string(Origin::predicted)},
                                {"model", to_string(model)},
                                {"speedup_baseline", "the fastest device alone, transfers included"},
@@ -201,7 +197,7 @@ Answer answer(const HybridQuery& query, const Asker& asker) {
         }
         const auto& [problem, setup, target] = question;
         cells.insert(cells.begin(),
-                     {number_cell(target), count_cell(problem.n), count_cell(problem.batch),
+                     {number_cell(target), count_cell(problem.n), problem.n > 0 ? setting::shape.get(problem, setup) : Cell{}, count_cell(problem.batch),
                       count_cell(setup.threads()), count_cell(setup.sms()), text_cell(setup.word(setting::split))});
         cells.resize(columns.size() - 1);
         cells.push_back(text_cell(reason));
@@ -211,8 +207,7 @@ Answer answer(const HybridQuery& query, const Asker& asker) {
     if (objections.size() == questions.size()) throw InputError(objections.front());
     name_the_basis(result.table);
     if (query.sweep.verify) verify_rows(result, tasks, model, run);
-    std::ranges::copy_if(columns, std::back_inserter(result.brief), [](const std::string& name) {
-        return !name.starts_with("core_speed") && name != "configuration" && !name.starts_with("marked_speed");
+    std::ranges::copy_if(columns, std::back_inserter(result.brief), [&](const std::string& name) { return (name != "shape" || !first.problem.proportions.empty()) && !name.starts_with("core_speed") && name != "configuration" && !name.starts_with("marked_speed");
     });
     return result;
 }

@@ -14,7 +14,7 @@ struct HybridQuery {
     std::string threads;
     std::string sms;
     std::string split = "stealing";
-    std::string n;
+    SizeLists sizes;
     std::string batch = "1";
     std::string efficiency;
     std::string kind = "marked";

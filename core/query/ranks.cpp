@@ -124,7 +124,7 @@ Table required_sizes(const RankModel& model, const Series& series, const Counts&
 }  // namespace
 
 Answer answer(const RanksQuery& query, const Asker& asker) {
-    const Counts sizes = query.n.empty() ? Counts{} : parse_counts(query.n, "n");
+    const Counts sizes = query.sizes.points({});
     const Counts ranks =
         query.ranks.empty() ? Counts{} : parse_counts(query.ranks, "ranks", query.calibrate ? max_threads : 1 << 30);
     check_row_count(sizes.size(), ranks.size());

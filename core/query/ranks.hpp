@@ -11,7 +11,7 @@ namespace isoscope {
 struct RanksQuery {
     std::string study;
     Selection selection;
-    std::string n;
+    SizeLists sizes;
     std::string ranks;
     std::string efficiency;
     std::string costs = "calibrated";

@@ -11,8 +11,8 @@ namespace isoscope {
 
 struct Parameter {
     /// A `resource` says what runs the problem, and counts towards p. Each value of a `variant` makes a series of its
-    /// own. A kernel's `shape` spans a design space, which only a fit can draw.
-    enum class Role { size, resource, shape, variant };
+    /// own. A `kernel_shape` spans a design space, which only a fit can draw.
+    enum class Role { size, resource, kernel_shape, variant };
 
     /// The name of its column, under which it is also stored.
     std::string name;
@@ -50,6 +50,8 @@ struct Parameter {
     void (*put)(Task&, const Cell&) = nullptr;
     /// The option's name, if it is not the parameter's with dashes for underscores.
     std::string option = {};
+/// It says n in other words, so it is no further input of a fit.
+bool restates_n = false;
 
     bool is_swept() const { return !label.empty(); }
     bool is_for(const DeviceSet& device) const;
@@ -71,7 +73,7 @@ Cell value_of(const Problem& problem, const Setup& setup, const std::string& nam
 
 /// The parameters that code refers to.
 namespace setting {
-extern const Parameter &workload, &precision, &placement, &n, &batch, &device, &planner, &memory, &sms, &threads,
+extern const Parameter &workload, &precision, &placement, &transform, &dims, &proportions, &n, &side, &shape, &batch, &device, &library, &planner, &memory, &gpu_memory, &sms, &threads,
     &ranks, &split, &block, &thread_work, &tiling, &p, &quantity, &time_unit, &rate;
 }
 

@@ -7,6 +7,7 @@
 
 #include "core/base/error.hpp"
 #include "core/space/parameter.hpp"
+#include "core/base/value_list.hpp"
 
 namespace isoscope {
 namespace {
@@ -64,6 +65,29 @@ bool has_opencl_shape(const Workload& workload, const DeviceSet& device) {
     return !device.is_hybrid() && device.has("opencl") && workload.takes_tiling;
 }
 
+bool takes_shape(const Workload& workload, const DeviceSet& /*device*/) {
+    return workload.most_dims > 1;
+}
+
+bool is_local_fft(const Workload& workload, const DeviceSet& /*device*/) {
+    return workload.uses_fft_library && !workload.distribution;
+}
+
+std::int64_t dims_of(const Problem& problem) {
+    return std::max<std::int64_t>(std::ssize(problem.proportions), 1);
+}
+
+bool is_cube(const Problem& problem) {
+    return !problem.proportions.empty() && product(problem.proportions) == 1;
+}
+
+std::string read_gpu_memory(const std::string& text, const DeviceSet& /*device*/) {
+    const std::string word = lower(trim(text));
+    return word == "all" ? word : std::to_string(only(parse_counts(word, "gpu-memory", 1 << 30), "gpu-memory"));
+}
+
+constexpr const char* one_dimensional = " is complex and has one dimension: give its sizes with --n";
+
 constexpr const char* shapeless =
     " has no such shape there: a block size and a thread's work are for dft and monte-carlo on a CUDA GPU alone, and a "
     "block size and tiling for the n-body workloads on an OpenCL device";
@@ -97,12 +121,48 @@ const Parameter& setting::placement = declare({
     .help = "Whether the output overwrites the input",
     .choices = {"out-of-place", "in-place"},
     .usual = "out-of-place",
-    .takes = [](const Workload& kind, const DeviceSet&) { return kind.uses_fft_library && !kind.distribution; },
+    .takes = is_local_fft,
     .refusal = " cannot run in place: only fft can",
     .in_title = "in place",
     .in_id = "{}",
     .get = [](const Problem& problem, const Setup&) { return Cell{to_string(problem.placement)}; },
     .put = [](Task& task, const Cell& word) { task.problem.placement = parse_placement(word_in(word)); },
+});
+
+const Parameter& setting::transform = declare({
+    .name = "transform",
+    .label = "Transform",
+    .help = "Complex to complex, real to complex, or complex to real",
+    .choices = {"c2c", "r2c", "c2r"},
+    .usual = "c2c",
+    .takes = takes_shape,
+    .refusal = one_dimensional,
+    .in_title = "{}",
+    .in_id = "{}",
+    .get = [](const Problem& problem, const Setup&) { return is_fft(problem.workload) ? Cell{to_string(problem.transform)} : Cell{}; },
+    .put = [](Task& task, const Cell& word) { task.problem.transform = parse_transform(word_in(word)); },
+});
+
+// plan_sweep turns `dims` and `side` into shapes.
+const Parameter& setting::dims = declare({
+    .name = "dims",
+    .label = "Dimensions",
+    .help = "The dimensions of the squares or cubes that --side gives",
+    .choices = {"1", "2", "3"},
+    .usual = "1",
+    .takes = takes_shape,
+    .in_title = "{}-D",
+    .in_id = "{}d",
+    .get = [](const Problem& problem, const Setup&) { return Cell{dims_of(problem)}; },
+    .put = [](Task&, const Cell&) {},
+});
+
+const Parameter& setting::proportions = declare({
+    .name = "proportions",
+    .help = "The ratio of a shape's sides, such as 1:1:1",
+    .in_title = "sides as {}",
+    .in_id = "{}",
+    .get = [](const Problem& problem, const Setup&) { return text_cell(to_string(problem.proportions, ":")); },
 });
 
 const Parameter& setting::n = declare({
@@ -112,12 +172,35 @@ const Parameter& setting::n = declare({
     .help = "The size of one problem",
     .most = 1LL << 53,
     .examples = {"1024", "2^6:2^15:x2", "2^8:2^20:x4"},
-    .adjust =
-        [](std::vector<Cell>& sizes, const Task&, int) {
-            if (sizes.empty()) throw InputError("give the sizes with --n");
-        },
     .get = [](const Problem& problem, const Setup&) { return count_cell(problem.n); },
     .put = [](Task& task, const Cell& count) { task.problem.n = std::get<std::int64_t>(count); },
+});
+
+const Parameter& setting::side = declare({
+    .name = "side",
+    .role = size,
+    .label = "Sides",
+    .help = "The side of a square or a cube",
+    .most = 1LL << 53,
+    .examples = {"32:512:x2"},
+    .takes = takes_shape,
+    .get = [](const Problem& problem, const Setup&) { return is_cube(problem) ? Cell{problem.sides().front()} : Cell{}; },
+    .put = [](Task&, const Cell&) {},
+    .restates_n = true,
+});
+
+const Parameter& setting::shape = declare({
+    .name = "shape",
+    .role = size,
+    .label = "Shapes",
+    .help = "The sides of a transform, such as 96x160 or 48x36x40",
+    .read = [](const std::string& text, const DeviceSet&) { return to_string(parse_shape(text)); },
+    .examples = {"96x160,48x36x40"},
+    .takes = takes_shape,
+    .refusal = one_dimensional,
+    .get = [](const Problem& problem, const Setup&) { return problem.proportions.empty() ? Cell{} : Cell{to_string(problem.sides())}; },
+    .put = [](Task& task, const Cell& text) { task.problem.set_sides(parse_shape(word_in(text))); },
+    .restates_n = true,
 });
 
 const Parameter& setting::batch = declare({
@@ -149,6 +232,18 @@ const Parameter& setting::device = declare({
     .option = "devices",
 });
 
+const Parameter& setting::library = declare({
+    .name = "library",
+    .label = "CPU library",
+    .help = "FFTW's own plan, Isoscope's cache-blocked passes, or whichever is faster in a short trial",
+    .choices = {"auto", "fftw", "blocked"},
+    .usual = "auto",
+    .devices = {"cpu"},
+    .takes = is_local_fft,
+    .in_title = "{} library",
+    .in_id = "{}",
+});
+
 const Parameter& setting::planner = declare({
     .name = "planner",
     .label = "FFTW planner",
@@ -170,6 +265,19 @@ const Parameter& setting::memory = declare({
     .devices = {"cuda", "opencl"},
     .in_title = "{}",
     .in_id = "{}",
+});
+
+const Parameter& setting::gpu_memory = declare({
+    .name = "gpu_memory",
+    .label = "GPU memory, MiB",
+    .help = "The MiB that a transform may use on a GPU, or all. A larger transform goes through it in pieces",
+    .read = read_gpu_memory,
+    .usual = "all",
+    .examples = {"all", "256"},
+    .devices = {"cuda", "opencl"},
+    .takes = is_local_fft,
+    .in_title = "in {} MiB of the GPU",
+    .in_id = "{}-mib",
 });
 
 const Parameter& setting::threads = declare({
@@ -220,7 +328,7 @@ const Parameter& setting::split = declare({
 
 const Parameter& setting::block = declare({
     .name = "block",
-    .role = shape,
+    .role = kernel_shape,
     .label = "Block",
     .help = "Threads in a block of dft or monte-carlo on CUDA, or in a work-group of n-body on OpenCL",
     .most = max_threads,
@@ -237,7 +345,7 @@ const Parameter& setting::block = declare({
 
 const Parameter& setting::thread_work = declare({
     .name = "thread_work",
-    .role = shape,
+    .role = kernel_shape,
     .label = "Work per thread",
     .help = "The bins or paths that each CUDA thread computes",
     .most = max_threads,
@@ -253,7 +361,7 @@ const Parameter& setting::thread_work = declare({
 
 const Parameter& setting::tiling = declare({
     .name = "tiling",
-    .role = shape,
+    .role = kernel_shape,
     .label = "Tiling",
     .help = "Whether an n-body kernel goes through local memory",
     .choices = {"on", "off"},
@@ -266,13 +374,13 @@ const Parameter& setting::p =
     declare({.name = "p", .role = resource, .help = "The processors of an imported point, or of a program's"});
 
 const Parameter& setting::quantity =
-    declare({.name = "quantity", .role = shape, .help = "What an imported point's value is, where it is no time"});
+    declare({.name = "quantity", .role = kernel_shape, .help = "What an imported point's value is, where it is no time"});
 
 const Parameter& setting::time_unit =
-    declare({.name = "time_unit", .role = shape, .help = "`unknown` for an imported time whose file states no unit"});
+    declare({.name = "time_unit", .role = kernel_shape, .help = "`unknown` for an imported time whose file states no unit"});
 
 const Parameter& setting::rate =
-    declare({.name = "rate", .role = shape, .help = "The imported rate that a time is the inverse of"});
+    declare({.name = "rate", .role = kernel_shape, .help = "The imported rate that a time is the inverse of"});
 
 std::vector<double> split_weights(std::string_view text) {
     std::vector<double> weights;

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/base/error.hpp"
+#include "core/base/value_list.hpp"
 
 namespace isoscope {
 namespace {
@@ -43,19 +44,45 @@ std::vector<Task> expand(const std::vector<Task>& tasks, const Parameter& parame
     return expanded;
 }
 
+/// The sizes may be given as n, as sides and as shapes, and a sweep has all of them. With any but n, all become shapes.
+SweepRequest with_one_list_of_sizes(SweepRequest request) {
+    const auto take = [&](const Parameter& parameter) {
+        auto values = parameter.parse(list_of(request, parameter));
+        request.erase(parameter.name);
+        return values;
+    };
+    const auto dims = take(setting::dims);
+    const auto sides = take(setting::side);
+    if (sides.empty() && dims != std::vector<Cell>{"1"})
+        throw InputError("--dims goes with --side, as in --dims 3 --side 64:512:x2");
+    if (sides.empty() && list_of(request, setting::shape).empty()) {
+        if (list_of(request, setting::n).empty()) throw InputError("give the sizes with --n, --shape or --side");
+        return request;
+    }
+    Names shapes;
+    for (const Parameter* parameter : {&setting::n, &setting::shape})
+        std::ranges::transform(take(*parameter), std::back_inserter(shapes), exact_text);
+    for (const Cell& count : dims) {
+        for (const Cell& side : sides) shapes.push_back(join(Names(std::stoul(display(count)), exact_text(side)), "x"));
+    }
+    request[setting::shape.name] = join(shapes, ",");
+    return request;
+}
+
 }  // namespace
 
-std::vector<Task> plan_sweep(const SweepRequest& request, int cores) {
+std::vector<Task> plan_sweep(const SweepRequest& typed, int cores) {
+const SweepRequest request = with_one_list_of_sizes(typed);
     for (const auto& entry : request) {
         if (find_parameter(entry.first) == nullptr) throw InputError("there is no parameter '" + entry.first + "'");
     }
     // A kernel has its own shape, unless any part of one is asked for.
     const bool is_shaped = std::ranges::any_of(parameters(), [&](const Parameter& parameter) {
-        return parameter.role == Parameter::Role::shape && !list_of(request, parameter).empty();
+        return parameter.role == Parameter::Role::kernel_shape && !list_of(request, parameter).empty();
     });
     std::vector<Task> tasks(1);
     for (const Parameter& parameter : parameters()) {
-        if (parameter.is_swept() && (is_shaped || parameter.role != Parameter::Role::shape))
+        if (parameter.is_swept() && (is_shaped || parameter.role != Parameter::Role::kernel_shape))
             tasks = expand(tasks, parameter, request, cores);
     }
     std::set<Task> seen;
@@ -73,14 +100,36 @@ std::vector<Task> plan_sweep(const SweepRequest& request, int cores) {
     return tasks;
 }
 
+std::vector<std::int64_t> SizeLists::points(const Sides& proportions) const {
+auto all = n.empty() ? std::vector<std::int64_t>{} : parse_counts(n, "n");
+std::vector<Sides> shapes;
+for (const std::int64_t points : all) {
+ if (product(Problem{.n = points, .proportions = proportions}.sides()) != points)
+  throw InputError(fmt::format("no shape with sides as {} has n = {}: give --side or --shape", to_string(proportions, ":"), points));
+}
+for (const Cell& each : setting::side.parse(side))
+ shapes.push_back(parse_shape(join(Names(std::max<std::size_t>(proportions.size(), 1), exact_text(each)), "x")));
+for (const Cell& each : setting::shape.parse(shape)) shapes.push_back(parse_shape(display(each)));
+for (const Sides& sides : shapes) {
+ if (proportions_of(sides) != proportions)
+  throw InputError(fmt::format("{} is not in the proportions of the measured transforms, which say nothing of its time", to_string(sides)));
+ all.push_back(product(sides));
+}
+return all;
+}
+
+std::string SizeLists::proportions() const {
+return shape.empty() ? "" : to_string(proportions_of(parse_shape(split(shape, ',').front())), ":");
+}
+
 std::vector<double> coordinates_of(const Task& task) {
     std::vector<double> coordinates;
     for (const Parameter& parameter : parameters()) {
         const Cell value = value_of(task.problem, task.setup, parameter.name);
-        if (parameter.most > 0) {
-            // All the multiprocessors are more than any part of them.
+        if (parameter.most > 0 && !parameter.restates_n) { 
+// All the multiprocessors are more than any part of them.
             coordinates.push_back(number_in(value).value_or(&parameter == &setting::sms ? 256 : 1));
-        } else if (parameter.role == Parameter::Role::shape) {
+        } else if (parameter.role == Parameter::Role::kernel_shape) {
             const auto& words = parameter.choices;
             coordinates.push_back(static_cast<double>(1 + (std::ranges::find(words, display(value)) - words.begin())));
         }

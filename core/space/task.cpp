@@ -85,7 +85,7 @@ Settings extra_settings(const Setup& setup) {
     for (const auto& [name, value] : setup.settings) {
         const Parameter* declared = find_parameter(name);
         const bool is_usual = setup.device.empty() ? declared == &setting::p
-                                                   : declared != nullptr && declared->role != Parameter::Role::shape;
+                                                   : declared != nullptr && declared->role != Parameter::Role::kernel_shape;
         if (!is_usual) extra.set(name, value);
     }
     return extra;
@@ -112,7 +112,8 @@ std::string label(const Setup& setup) {
 }
 
 std::string describe(const Problem& problem, const Setup& setup) {
-    const std::string size = problem.n > 0 ? fmt::format(" n={}", problem.n) : "";
+    std::string size = problem.is_real() ? " " + to_string(problem.transform) : "";
+if (problem.n > 0) size += (problem.proportions.empty() ? " n=" : " ") + format_shape(problem.sides());
     if (setup.device.empty()) return fmt::format("{}{}, {}", problem.workload, size, label(setup));
     return fmt::format("{} {}{}{} on {}", problem.workload, to_string(problem.precision), size,
                        problem.batch > 1 ? fmt::format(" batch={}", problem.batch) : "", label(setup));

@@ -47,11 +47,12 @@ std::string to_string(Status status);
 Status parse_status(const std::string& text);
 Origin parse_origin(const std::string& text);
 
-/// When, from the start of a run, one thread turned to another device's work, and when it finished.
-struct LaneTimes {
-    double own_seconds = 0;
-    double seconds = 0;
-};
+/// When, from the start of a run, one thread turned to another device's work in a phase, and when it finished that phase.
+struct LaneTimes { double own_seconds = 0;
+double seconds = 0;
+/// The phase's name; empty in a run of one phase.
+std::string phase = {};
+ };
 
 /// One device's part in a hybrid run. A device that was left out has a fraction of 0.
 struct Share {
@@ -59,7 +60,7 @@ struct Share {
     double fraction = 0;
     /// From the start of the run until this device finished.
     double seconds = 0;
-    /// The device's threads, in one run of about the median time.
+    /// The device's threads, phase after phase, in one run of about the median time.
     std::vector<LaneTimes> lanes = {};
 };
 
@@ -91,6 +92,8 @@ struct Point {
     std::string stopped_by;
     /// The rigour of FFTW's plan, where a time limit left it below the planner that was asked for; mostly empty.
     std::string lesser_rigour = {};
+/// The library that ran on the CPU, where there is a choice.
+std::string library_used = {};
     /// UTC, ISO 8601.
     std::string measured_at;
 

@@ -11,7 +11,7 @@
 
 namespace isoscope {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaneTimes, own_seconds, seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(LaneTimes, own_seconds, seconds, phase)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Share, device, fraction, seconds, lanes)
 
 /// A statement that remembers its parameters, for most are the same from one of a million rows to the next.
@@ -26,7 +26,7 @@ struct Prepared : SQLite::Statement {
 namespace {
 
 /// The columns that tell points, and predictions, apart.
-constexpr const char* key_columns = "system, workload, n, batch, precision, placement, device, settings";
+constexpr const char* key_columns = "system, workload, n, batch, precision, placement, transform, proportions, device, settings";
 
 /// `verb` adds a row with a value for each of the table's columns.
 std::string insertion(SQLite::Database& db, const std::string& verb, const std::string& table) {
@@ -50,7 +50,7 @@ public:
         const auto [text, is_new] = statement_.texts.try_emplace(setup.settings);
         if (is_new) text->second = to_stored(setup.settings);
         return (*this)(system, problem.workload, problem.n, problem.batch, to_string(problem.precision),
-                       to_string(problem.placement), setup.device.name(), text->second);
+                       to_string(problem.placement), to_string(problem.transform), problem.proportions.empty() ? "" : to_string(problem.proportions), setup.device.name(), text->second);
     }
 
 private:
@@ -96,12 +96,16 @@ public:
     Record key() {
         return {.id = whole(),
                 .system = text(),
-                .problem = {text(), whole(), whole(), parse_precision(text()), parse_placement(text())},
+                .problem = {text(), whole(), whole(), parse_precision(text()), parse_placement(text()), parse_transform(text()), proportions()},
                 .setup = {device(), stored_settings(text())}};
     }
 
 private:
-    DeviceSet device() {
+    Sides proportions() {
+const std::string sides = text();
+return sides.empty() ? Sides{} : parse_shape(sides);
+}
+DeviceSet device() {
         const std::string name = text();
         return name.empty() ? DeviceSet() : DeviceSet(name);
     }
@@ -129,6 +133,7 @@ Point read_point(SQLite::Statement& query) {
     if (const std::string shares = row.text(); !shares.empty()) nlohmann::json::parse(shares).get_to(point.shares);
     point.stopped_by = row.text();
     point.lesser_rigour = row.text();
+point.library_used = row.text();
     point.measured_at = row.text();
     point.oversubscribed = row.whole() != 0;
     point.excluded = row.whole() != 0;
@@ -137,7 +142,7 @@ Point read_point(SQLite::Statement& query) {
 
 struct PointRows::Statements {
     explicit Statements(SQLite::Database& db)
-        : find(db, std::string("SELECT * FROM points WHERE (") + key_columns + ") = (?,?,?,?,?,?,?,?)"),
+        : find(db, std::string("SELECT * FROM points WHERE (") + key_columns + ") = (?,?,?,?,?,?,?,?,?,?)"),
           add(db, insertion(db, "INSERT OR FAIL", "points")),
           replace(db, insertion(db, "REPLACE", "points")),
           samples(db, "SELECT seconds, repeats, visit, source FROM samples WHERE point = ? ORDER BY position"),
@@ -190,7 +195,7 @@ std::int64_t PointRows::write(const Point& point) {
     bind(count, visits, only_if(ok && point.is_time(), middle), only_if(ok && !point.is_time(), middle),
          only_if(has_interval, low), only_if(has_interval, high));
     bind(to_stored(point.readings), point.shares.empty() ? "" : nlohmann::json(point.shares).dump());
-    bind(point.stopped_by, point.lesser_rigour, point.measured_at);
+    bind(point.stopped_by, point.lesser_rigour, point.library_used, point.measured_at);
     bind(static_cast<int>(point.oversubscribed), static_cast<int>(point.excluded));
     insert.exec();
     insert.reset();

@@ -33,7 +33,7 @@ PointColumn setting_column(const std::string& name) {
                              declared != &setting::precision;
     return {name, declared != nullptr ? declared->help : "A column of an imported file, or a program's parameter",
             [name](P point) { return value_of(point.problem, point.setup, name); }, Kind::setting,
-            has_default ? if_varied : always};
+            declared == &setting::side || declared == &setting::proportions ? never : has_default ? if_varied : always};
 }
 
 PointColumn reading_column(const std::string& name) {
@@ -71,7 +71,8 @@ std::vector<PointColumn> remark_columns() {
     return {
         {"shares", "Each device's fraction of a hybrid's work", shares_cell},
         {"plan_rigour", "The rigour of the plan that really ran", rigour, Kind::remark, never},
-        {"origin", "Measured, imported or simulated", [](P p) { return Cell{to_string(p.origin)}; }, Kind::remark,
+        {"library_used", "The library that ran on the CPU", [](P p) { return text_cell(p.library_used); }},
+{"origin", "Measured, imported or simulated", [](P p) { return Cell{to_string(p.origin)}; }, Kind::remark,
          if_varied},
         {"stopped_by", "What ended sampling", [](P p) { return text_cell(p.stopped_by); }, Kind::remark, never},
         {"measured_at", "When the point was last measured, in UTC", [](P p) { return text_cell(p.measured_at); },
@@ -103,7 +104,7 @@ std::vector<PointColumn> point_columns(std::span<const Point* const> points) {
     std::vector<PointColumn> columns{
         {"system", "The machine", [](P p) { return Cell{p.system}; }, Kind::setting, if_varied}};
     for (const Parameter& parameter : parameters()) {
-        if (settings.erase(parameter.name) > 0 || parameter.role != Parameter::Role::shape)
+        if (settings.erase(parameter.name) > 0 || parameter.role != Parameter::Role::kernel_shape)
             columns.push_back(setting_column(parameter.name));
     }
     for (const std::string_view name : settings) columns.push_back(setting_column(std::string(name)));

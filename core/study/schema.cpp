@@ -60,7 +60,7 @@ CREATE TABLE views (name TEXT PRIMARY KEY, options TEXT NOT NULL);
 
 // Version 2 keeps settings and readings by name, and an imported point's p apart from ranks. Version 1 did not record
 // visits, so each timed point has one, and no interval. Its note is the only record of a planner that was cut short.
-// FFTW then fell back to the rigour before; after `patient` that may be either.
+// FFTW then fell back to the rigour before; after `patient` that may be either. Its CPU had no library but FFTW.
 constexpr const char* version_2 = R"(
 ALTER TABLE samples ADD visit INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE samples ADD source INTEGER NOT NULL DEFAULT 0;
@@ -70,15 +70,18 @@ CREATE TABLE new_points (
     id INTEGER PRIMARY KEY,
     system TEXT NOT NULL REFERENCES systems (name),
     workload TEXT NOT NULL, n INTEGER NOT NULL, batch INTEGER NOT NULL, precision TEXT NOT NULL,
-    placement TEXT NOT NULL, device TEXT NOT NULL, settings TEXT NOT NULL,
+    placement TEXT NOT NULL, transform TEXT NOT NULL, proportions TEXT NOT NULL,
+    device TEXT NOT NULL, settings TEXT NOT NULL,
     origin TEXT NOT NULL, status TEXT NOT NULL, reason TEXT NOT NULL, note TEXT NOT NULL,
     samples INTEGER NOT NULL, visits INTEGER NOT NULL, seconds REAL, value REAL, low REAL, high REAL,
     readings TEXT NOT NULL, shares TEXT, stopped_by TEXT NOT NULL, lesser_rigour TEXT NOT NULL,
-    measured_at TEXT NOT NULL, oversubscribed INTEGER NOT NULL, excluded INTEGER NOT NULL,
-    UNIQUE (n, settings, batch, workload, system, precision, placement, device));
+    library_used TEXT NOT NULL, measured_at TEXT NOT NULL, oversubscribed INTEGER NOT NULL, excluded INTEGER NOT NULL,
+    UNIQUE (n, settings, batch, workload, system, precision, placement, transform, proportions, device));
 INSERT INTO new_points SELECT
-    id, system, workload, n, batch, precision, placement, device,
-    with_values(parameters, 'threads', nullif(threads, 0), 'sms', nullif(sms, 0), 'memory', nullif(memory, ''),
+    id, system, workload, n, batch, precision, placement, 'c2c', '', device,
+    with_values(parameters, 'library', iif(workload = 'fft' AND planner <> '', 'fftw', NULL),
+        'gpu_memory', iif(workload = 'fft' AND memory <> '', 'all', NULL),
+        'threads', nullif(threads, 0), 'sms', nullif(sms, 0), 'memory', nullif(memory, ''),
         'planner', nullif(planner, ''), 'split', nullif(split, ''), iif(device = '', 'p', 'ranks'), nullif(ranks, 0)),
     origin, status, reason, note, samples, origin = 'measured' AND samples > 0,
     iif(instr(parameters, '"quantity":'), NULL, seconds), iif(instr(parameters, '"quantity":'), seconds, NULL),
@@ -89,19 +92,22 @@ INSERT INTO new_points SELECT
     shares, stopped_by,
     CASE WHEN NOT instr(note, 'the planner reached its time limit') THEN ''
         WHEN planner = 'measure' THEN 'estimate' WHEN planner = 'patient' THEN 'measure or estimate' ELSE '' END,
-    measured_at, oversubscribed, excluded FROM points;
+    iif(workload = 'fft' AND planner <> '', 'fftw', ''), measured_at, oversubscribed, excluded FROM points;
 DROP TABLE points;
 ALTER TABLE new_points RENAME TO points;
 CREATE TABLE new_predictions (
     id INTEGER PRIMARY KEY,
     system TEXT NOT NULL REFERENCES systems (name),
     workload TEXT NOT NULL, n INTEGER NOT NULL, batch INTEGER NOT NULL, precision TEXT NOT NULL,
-    placement TEXT NOT NULL, device TEXT NOT NULL, settings TEXT NOT NULL,
+    placement TEXT NOT NULL, transform TEXT NOT NULL, proportions TEXT NOT NULL,
+    device TEXT NOT NULL, settings TEXT NOT NULL,
     model TEXT NOT NULL, seconds REAL NOT NULL, extrapolated INTEGER NOT NULL, predicted_at TEXT NOT NULL,
     measured_seconds REAL);
 INSERT INTO new_predictions SELECT
-    id, system, workload, n, batch, precision, placement, device,
-    with_values(parameters, 'threads', nullif(threads, 0), 'sms', nullif(sms, 0), 'memory', nullif(memory, ''),
+    id, system, workload, n, batch, precision, placement, 'c2c', '', device,
+    with_values(parameters, 'library', iif(workload = 'fft' AND planner <> '', 'fftw', NULL),
+        'gpu_memory', iif(workload = 'fft' AND memory <> '', 'all', NULL),
+        'threads', nullif(threads, 0), 'sms', nullif(sms, 0), 'memory', nullif(memory, ''),
         'planner', nullif(planner, ''), 'split', nullif(split, ''), 'ranks', nullif(ranks, 0)),
     model, seconds, extrapolated, predicted_at, measured_seconds FROM predictions;
 DROP TABLE predictions;

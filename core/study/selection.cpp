@@ -80,6 +80,14 @@ std::string selected(const Selection& selection, const std::string& column) {
     return selection.contains(column) ? selection.at(column) : "";
 }
 
+Selection with_shape(Selection selection, const SizeLists& sizes) {
+if (const std::string proportions = sizes.proportions(); !proportions.empty()) {
+selection[setting::proportions.name] = proportions;
+selection[setting::dims.name] = std::to_string(split(proportions, ':').size());
+}
+return selection;
+}
+
 std::vector<PointColumn> selection_columns() {
     auto columns = point_columns();
     std::erase_if(columns, [](const PointColumn& column) {

@@ -3,6 +3,7 @@
 
 #include "core/space/filter.hpp"
 #include "core/study/point_table.hpp"
+#include "core/space/sweep_request.hpp"
 
 namespace isoscope {
 
@@ -32,5 +33,8 @@ void narrow(Snapshot& snapshot, const Filter& filter, const std::string& source)
 enum class Systems { one, any };
 /// Throws InputError, naming the option to give, unless the usable points agree in all of `selection_columns`.
 void require_one_kind(const Snapshot& snapshot, Systems systems = Systems::one);
+
+/// A shape also says which of a study's transforms are meant.
+Selection with_shape(Selection selection, const SizeLists& sizes);
 
 }  // namespace isoscope

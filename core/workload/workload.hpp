@@ -51,6 +51,9 @@ struct Workload {
     int order = 1;
     /// Whether it goes through FFTW's planner on the CPU, and can run in place.
     bool uses_fft_library = false;
+/// The numbers of dimensions that it takes. With more than one, it also takes real transforms.
+int least_dims = 1;
+int most_dims = 1;
     /// It does so little work on each byte that devices contend for the host's memory.
     bool streams_memory = false;
     /// Otherwise it works on bytes, and is stored as f32.

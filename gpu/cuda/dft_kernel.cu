@@ -6,7 +6,13 @@
 namespace isoscope::cuda {
 namespace {
 
-constexpr KernelShape own_shape{128, dft_block_bins / 128};
+#ifndef K_BINS
+#define K_BINS 4
+#define K_GROUP 1
+#define K_BLOCKS 64
+#define K_THREADS 128
+#endif
+constexpr KernelShape own_shape{K_THREADS, K_BINS};
 constexpr int run = 64;
 constexpr int tile = 16 * run;
 
@@ -54,7 +60,9 @@ __global__ void __launch_bounds__(fixed_threads > 0 ? fixed_threads : most_block
     const std::uint32_t own_bin = first_bin + blockIdx.x * threads * thread_bins + threadIdx.x;
     const Real half_turns_a_phase = Real(-2) / static_cast<Real>(n);
 
-    Complex<Real> w[thread_bins];
+    constexpr int group = fixed_threads > 0 ? K_GROUP : 1;
+// w[b][g] is the root to the power g + 1.
+Complex<Real> w[thread_bins][group];
     Complex<Real> w_run[thread_bins];
     Complex<Real> total[thread_bins] = {};
     std::uint32_t phase[thread_bins];
@@ -62,8 +70,15 @@ __global__ void __launch_bounds__(fixed_threads > 0 ? fixed_threads : most_block
 #pragma unroll
     for (int b = 0; b < thread_bins; ++b) {
         const std::uint64_t k = own_bin + b * threads;
-        w[b] = root<Real>(k, n);
-        w_run[b] = root<Real>(k * run, n);
+        // Products in double are as good as roots rounded once in float, and cost less.
+const Complex<double> exact = root<double>(k, n);
+Complex<double> power = exact;
+#pragma unroll
+for (int g = 0; g < group; ++g) {
+w[b][g] = {static_cast<Real>(power.re), static_cast<Real>(power.im)};
+power = multiply_add(power, exact, {});
+}
+w_run[b] = root<Real>(k * run, n);
         phase[b] = k * begin % n;
         phase_step[b] = k * tile % n;
     }
@@ -79,10 +94,16 @@ __global__ void __launch_bounds__(fixed_threads > 0 ? fixed_threads : most_block
              first -= run) {
             Complex<Real> sum[thread_bins] = {};
 #pragma unroll
-            for (int j = run - 1; j >= 0; --j) {
+            for (int j = first + run - group, step = 0; step < run / group; j -= group, ++step) {
 #pragma unroll
-                for (int b = 0; b < thread_bins; ++b) sum[b] = multiply_add(sum[b], w[b], x[first + j]);
-            }
+for (int b = 0; b < thread_bins; ++b) sum[b] = step == 0 ? x[j] : multiply_add(sum[b], w[b][group - 1], x[j]);
+#pragma unroll
+for (int g = 1; g < group; ++g) {
+const Complex<Real> term = x[j + g];
+#pragma unroll
+for (int b = 0; b < thread_bins; ++b) sum[b] = multiply_add(term, w[b][g - 1], sum[b]);
+}
+}
 #pragma unroll
             for (int b = 0; b < thread_bins; ++b) tile_sum[b] = multiply_add(tile_sum[b], w_run[b], sum[b]);
         }
@@ -125,7 +146,7 @@ template <class Real>
 cudaError_t launch_dft(const DftLaunch& launch) {
     const auto [threads, thread_bins] = launch.shape.threads > 0 ? launch.shape : own_shape;
     // Enough blocks that the last, partly filled wave of them is a small part of the time.
-    constexpr std::int64_t blocks_an_sm = 64;
+    constexpr std::int64_t blocks_an_sm = K_BLOCKS;
     const std::int64_t columns = divide_up(launch.bins, threads * thread_bins);
     const std::int64_t slice =
         divide_up(divide_up(launch.n, tile), divide_up(blocks_an_sm * launch.sms, columns)) * tile;

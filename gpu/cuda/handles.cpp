@@ -30,16 +30,18 @@ Event make_event(unsigned flags) {
     return {event, cudaEventDestroy};
 }
 
-DeviceMemory allocate(std::size_t bytes) {
+double free_bytes() {
     std::size_t free = 0;
     std::size_t total = 0;
     check(cudaMemGetInfo(&free, &total), "asking for the GPU's free memory");
-    if (bytes > free) {
-        throw Unrunnable(fmt::format("it needs {} more of GPU memory, and {} is free",
-                                     format_bytes(static_cast<double>(bytes)),
-                                     format_bytes(static_cast<double>(free))));
-    }
-    void* start = nullptr;
+    return static_cast<double>(free);
+}
+
+DeviceMemory allocate(std::size_t bytes) {
+if (const double free = free_bytes(); static_cast<double>(bytes) > free) {
+throw Unrunnable(fmt::format("it needs {} more of GPU memory, and {} is free", format_bytes(static_cast<double>(bytes)), format_bytes(free)));
+}
+void* start = nullptr;
     check(cudaMalloc(&start, bytes), "allocating GPU memory");
     DeviceMemory memory(static_cast<std::byte*>(start), cudaFree);
     check(cudaMemset(start, 0, bytes), "clearing GPU memory");

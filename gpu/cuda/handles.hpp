@@ -18,6 +18,7 @@ using DeviceMemory = std::shared_ptr<std::byte>;
 
 Stream make_stream();
 Event make_event(unsigned flags = cudaEventDefault);
+double free_bytes();
 /// Zeroed.
 DeviceMemory allocate(std::size_t bytes);
 

@@ -3,6 +3,7 @@
 #include "core/device/workload_table.hpp"
 #include "gpu/opencl/opencl_profiler.hpp"
 #include "gpu/opencl/session.hpp"
+#include "gpu/opencl/opencl_queues.hpp"
 
 namespace isoscope::opencl {
 
@@ -43,7 +44,9 @@ public:
 
     std::unique_ptr<Executor> prepare(const Job& job) override {
         Prepare& make = runnable.at(job.problem.workload, " has no OpenCL kernel");
-        return reporting([&] { return make_executor(accelerator(), job, make); });
+        return reporting([&] {
+auto passes = job.problem.workload == "fft" ? make_passes_if_needed(accelerator(), job) : nullptr;
+return passes ? std::move(passes) : make_executor(accelerator(), job, make); });
     }
 
     std::unique_ptr<Profiler> profiler(const DeviceName& /*name*/) override {

@@ -9,6 +9,9 @@
 
 namespace isoscope::opencl {
 
+/// OpenCL C that defines `real`, and its vectors up to `real4`.
+std::string real_types(Precision precision);
+
 class Session {
 public:
     Session(Accelerator& on, const Job& of);

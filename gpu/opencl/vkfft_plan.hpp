@@ -1,4 +1,4 @@
-// All that we ask of VkFFT: a forward transform of a fixed batch, anywhere in its buffers.
+// All that we ask of VkFFT: the transforms of a fixed batch, anywhere in its buffers.
 #pragma once
 
 #include <memory>
@@ -15,7 +15,8 @@ public:
     VkfftPlan(cl_command_queue queue, cl_mem input, cl_mem output, const Problem& problem);
     ~VkfftPlan();
 
-    void enqueue(std::uint64_t offset_bytes);
+    /// `first` counts the transforms that come before them in the buffers.
+void enqueue(std::int64_t first);
 
 private:
     struct State;

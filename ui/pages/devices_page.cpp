@@ -91,7 +91,7 @@ void DevicesPage::follow_drawing() {
     offer(*second_, devices_, two.size() < 2 ? "" : two.back().id());
     sizes_.clear();
     for (const double size : scene->sizes)
-        sizes_.emplace_back(scene->about().size_name + " = " + format_size(size), fmt::format("{}", size));
+        sizes_.emplace_back(scene->about().size_label(size), fmt::format("{}", size));
     offer(*size_, sizes_, fmt::format("{}", scene->size));
 }
 

@@ -279,7 +279,7 @@ void ControlPanel::follow_scene(const Scene& scene) {
     std::set<double> values(scene.sizes.begin(), scene.sizes.end());
     values.insert(scene.size);
     Choices sizes;
-    for (const double size : values) sizes.emplace_back(about.size_name + " = " + format_size(size), text_of(size));
+    for (const double size : values) sizes.emplace_back(about.size_label(size), text_of(size));
     offer(*choices_.at(&option::size), sizes, text_of(scene.size));
     if (model_group_->isHidden()) return;
     const MppCosts costs = scene.costs();

@@ -153,7 +153,7 @@ void GatherControls::take_split() {
     editor_.edit([&](Network& network) {
         network = with_split(network, *scene.catalogue.models(*scene.entry.series, view), scene.size);
         emit bench_.messages.status(
-            qt(fmt::format("The data is the result at {} = {}", scene.about().size_name, format_size(scene.size))));
+            qt(fmt::format("The data is the result at {}", scene.about().size_label(scene.size))));
     });
 }
 

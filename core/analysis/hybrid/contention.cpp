@@ -30,12 +30,12 @@ Contention::Contention(std::span<const CalibrationRun> runs, bool streams) : run
     }
 }
 
-double Contention::slowdown(double work) const {
-    if (slowdowns_.empty()) return 0;
-    const auto after = slowdowns_.lower_bound(work);
-    if (after == slowdowns_.begin()) return after->second;
+double between_works(const std::map<double, double>& known, double work) {
+    if (known.empty()) return 0;
+    const auto after = known.lower_bound(work);
+    if (after == known.begin()) return after->second;
     const auto before = std::prev(after);
-    if (after == slowdowns_.end()) return before->second;
+    if (after == known.end()) return before->second;
     return std::lerp(before->second, after->second,
                      std::log(work / before->first) / std::log(after->first / before->first));
 }

@@ -19,7 +19,12 @@ struct CalibrationRun {
     /// At the best split, with no contention.
     double ideal_seconds = 0;
     std::vector<double> shares;
+/// Where one transform was shared, the κ of exchange_cost.hpp, by device.
+std::map<std::string, double> kappas = {};
 };
+
+/// A value that is linear in log W between the works at which it is known, level beyond them, and 0 if there are none.
+double between_works(const std::map<double, double>& known, double work);
 
 class Contention {
 public:
@@ -31,7 +36,7 @@ public:
     double seconds(double work, double best_seconds, std::span<const double> shares) const;
     double join_seconds() const { return join_seconds_; }
     /// κ
-    double slowdown(double work) const;
+    double slowdown(double work) const { return between_works(slowdowns_, work); }
     std::size_t runs() const { return runs_; }
 
 private:

@@ -9,6 +9,7 @@
 #include "core/analysis/hybrid/solo_models.hpp"
 #include "core/analysis/hybrid/work_split.hpp"
 #include "core/analysis/scaling/isoefficiency.hpp"
+#include "core/analysis/hybrid/exchange_cost.hpp"
 
 namespace isoscope {
 
@@ -60,8 +61,8 @@ public:
     HybridPrediction predict(double size) const;
     /// At fixed shares, in whole units as they would run. No weights mean the best split.
     HybridPrediction predict(double size, std::span<const double> weights) const;
-    /// At the best split, with no contention, even if one device alone would be quicker.
-    HybridPrediction predict_ideal(double size) const;
+    /// At the best split, with no contention or exchange, even if one device alone would be quicker.
+    HybridPrediction predict_ideal(double size) const { return at_best_split(size, false); }
     Estimate efficiency(const HybridPrediction& prediction, double size, EfficiencyKind kind) const;
     /// The smallest whole size from which the efficiency holds, among the sizes that its devices know.
     Estimate required_size(double target, EfficiencyKind kind, std::span<const double> weights = {}) const;
@@ -72,10 +73,17 @@ public:
 
     /// From the calibration runs of these kinds of device, except one of this very system at that size.
     Contention contention(double size = 0) const;
+/// Where one transform is shared: a member alone on it, and its κ from those same runs.
+WholeTransform whole_transform(std::size_t member, double size) const;
+double exchange_kappa(std::size_t member, double size) const;
 
 private:
     /// With everything but the hybrid's own time and shares.
     HybridPrediction alone(double size) const;
+std::vector<CalibrationRun> calibration_apart_from(double size) const;
+/// The members' times for parts of a problem. Those of a shared transform depend on its size, and are held in `curves`.
+std::vector<Worker> workers_at(double size, bool exchanges, std::vector<TimeCurve>& curves) const;
+HybridPrediction at_best_split(double size, bool exchanges) const;
     void add_contention(HybridPrediction& prediction, double size, double best_seconds) const;
     void bound_by_memory(HybridPrediction& prediction, double size) const;
     HybridPrediction qualified(HybridPrediction prediction) const;

@@ -10,7 +10,7 @@
 namespace isoscope {
 
 std::shared_ptr<const Scalability> hypercube_scalability(const MppModel& model, double most_n, double most_p,
-                                                         const std::string& costs_source) {
+                                                         const std::string& costs_source, double work_factor) {
     const MppCosts& costs = model.costs();
     const bool direct = model.algorithm().kind == MppKind::direct;
     Scalability::About about{
@@ -22,10 +22,11 @@ std::shared_ptr<const Scalability> hypercube_scalability(const MppModel& model, 
         .baseline = "Baseline: the same algorithm on one processor.",
         .origin = Origin::analytic,
         .formulas = {model.formula()},
-        .work = [direct, operations = update_operations(model.algorithm().kind)](double n) {
+        .work = [direct, operations = work_factor * update_operations(model.algorithm().kind)](double n) {
             return operations * n * (direct ? n : std::log2(n));
         }};
-    if (model.gathers()) {
+    if (is_three_dimensional(model.algorithm().kind)) about.proportions = {1, 1, 1};
+if (model.gathers()) {
         about.include_gather();
         about.source += " The result is then gathered along a binomial tree.";
     }
@@ -54,7 +55,7 @@ MeasuredCost measured_tc(std::span<const Point> points, const std::string& syste
     for (const Point& point : points) {
         const Problem& problem = point.problem;
         if (!point.usable() || point.system != system || problem.workload != workload || point.setup.threads() != 1 ||
-            point.setup.device.is_hybrid() || problem.n < 2)
+            point.setup.device.is_hybrid() || problem.is_real() || problem.n < 2)
             continue;
         const auto n = static_cast<double>(problem.n);
         const std::pair rank{problem.precision, point.time.median / (static_cast<double>(problem.batch) * n *

@@ -61,7 +61,7 @@ bool is_setup_variant(const Parameter& parameter) {
     return parameter.role == Parameter::Role::variant && parameter.get == nullptr;
 }
 
-/// Splits points of one system, workload, precision and placement by each variant from `next` on.
+/// Splits points of one system and kind of problem by each variant from `next` on.
 void split_by_variants(std::vector<Series>& all_series, Series common, const Points& points, std::size_t next = 0) {
     while (next < parameters().size() && !is_setup_variant(parameters()[next])) ++next;
     if (next == parameters().size()) return add_series(all_series, common, points);
@@ -78,6 +78,7 @@ void split_by_variants(std::vector<Series>& all_series, Series common, const Poi
             return own == nullptr || *own == value;
         });
         common.variants.set(name, value);
+if (name == setting::library.name) common.names_library = values.size() > 1;
         split_by_variants(all_series, common, matching, next + 1);
     }
 }
@@ -89,8 +90,9 @@ void name_variants(Names& parts, const Series& series, std::string Parameter::*f
             &parameter == &setting::precision)
             continue;
         const std::string value = exact_text(value_of(series.problem, {"cpu", series.variants}, parameter.name));
-        if (!value.empty() && value != parameter.usual)
-            parts.push_back(fmt::format(fmt::runtime(parameter.*form), value));
+        const bool goes_without_saying = (&parameter == &setting::proportions && product(series.problem.proportions) == 1) ||
+ (&parameter == &setting::library && form == &Parameter::in_id && !series.names_library);
+if (!value.empty() && value != parameter.usual && !goes_without_saying) parts.push_back(fmt::format(fmt::runtime(parameter.*form), value));
     }
 }
 
@@ -112,14 +114,22 @@ bool Series::would_hold(const Problem& other, const Settings& settings) const {
 
 Problem Series::problem_at(double size) const {
     Problem result = problem;
-    (axis == Axis::n ? result.n : result.batch) = std::llround(size);
-    return result;
+    const Sides proportions = size_proportions();
+if (!proportions.empty()) size = points_at_scale(proportions, std::ceil(scale_of(proportions, size)));
+(axis == Axis::n ? result.n : result.batch) = std::llround(size);
+return result; }
+
+double Series::next_size(double size) const {
+    const Sides proportions = size_proportions();
+    if (proportions.empty()) return size_kind ? isoscope::next_size(*size_kind, size) : std::ceil(size);
+    double scale = std::ceil(scale_of(proportions, size));
+    while (!takes(points_at_scale(proportions, scale)) && points_at_scale(proportions, scale) < 0x1p53) ++scale;
+    return points_at_scale(proportions, scale);
 }
 
 double Series::work(double size) const {
     const auto count = workload().work;
-    return axis == Axis::n ? count(size, static_cast<double>(problem.batch))
-                           : count(static_cast<double>(problem.n), size);
+    return problem.work_factor() * (axis == Axis::n ? count(size, static_cast<double>(problem.batch)) : count(static_cast<double>(problem.n), size));
 }
 
 double Series::size_with_work(double operations) const {
@@ -133,8 +143,9 @@ double Series::bytes(double size) const {
 }
 
 double Series::units(double size) const {
-    const Problem at = problem_at(size);
-    const Workload& kind = workload();
+    // Its rows and columns are many enough for any share.
+if (shares_transform()) return 1e4;
+const Problem at = problem_at(size); const Workload& kind = workload();
     return static_cast<double>(at.batch) *
            (kind.divides_by_batch ? 1 : std::ceil(static_cast<double>(at.n) / kind.unit_size));
 }
@@ -148,7 +159,7 @@ std::string Series::problem_key() const {
     // Times of no known unit can be compared only within their system.
     if (!has_unit) return system + " in its own unit of time";
     if (!workload().takes_batch && !workload().distribution) return problem.workload;
-    return axis == Axis::n ? fmt::format("n, batch {}", problem.batch) : fmt::format("batch, n {}", problem.n);
+    return axis == Axis::n ? fmt::format("n, batch {}", problem.batch) : "batch, n " + to_string(problem.sides());
 }
 
 std::string Series::title() const {
@@ -158,7 +169,7 @@ std::string Series::title() const {
                (names_size_kind ? ", " + sizes : "");
     if (is_space) return fmt::format("{} {}, shapes of the kernel", problem.workload, to_string(problem.precision));
     std::vector<std::string> parts{problem.workload + " " + to_string(problem.precision)};
-    if (axis == Axis::batch) parts.push_back(fmt::format("batches of n = {}", problem.n));
+    if (axis == Axis::batch) parts.push_back("batches of n = " + format_shape(problem.sides()));
     if (axis == Axis::n && problem.batch > 1) parts.push_back(fmt::format("batch {}", problem.batch));
     if (names_size_kind) parts.push_back(sizes);
     name_variants(parts, *this, &Parameter::in_title);
@@ -171,7 +182,7 @@ std::string Series::id() const {
     if (definition == nullptr) return slug(join({problem.workload, to_string(columns), sizes}, " "));
     Names parts{problem.workload, to_string(problem.precision)};
     if (is_space) return slug(join(parts, " ") + " shapes-of-the-kernel");
-    if (axis == Axis::batch) parts.push_back(fmt::format("n{}", problem.n));
+    if (axis == Axis::batch) parts.push_back("n" + to_string(problem.sides()));
     if (axis == Axis::n && problem.batch > 1) parts.push_back(fmt::format("batch-{}", problem.batch));
     parts.push_back(sizes);
     name_variants(parts, *this, &Parameter::in_id);
@@ -179,13 +190,13 @@ std::string Series::id() const {
 }
 
 std::vector<Series> find_series(const Snapshot& snapshot) {
-    std::map<std::tuple<std::string_view, std::string_view, Precision, Placement>, Points> declared;
+    std::map<std::tuple<std::string_view, std::string_view, Precision, Placement, TransformKind, Sides>, Points> declared;
     std::map<std::tuple<std::string_view, std::string_view, Precision, std::string_view, std::string_view>, Points>
         open;
     for (const Point& point : snapshot.points) {
         if (!point.usable()) continue;
-        const auto& [workload, n, batch, precision, placement] = point.problem;
-        (is_plain(point.setup) ? declared[{point.system, workload, precision, placement}]
+        const auto& [workload, n, batch, precision, placement, transform, proportions] = point.problem;
+        (is_plain(point.setup) ? declared[{point.system, workload, precision, placement, transform, proportions}]
                                : open[{point.system, workload, precision, point.setup.device.name(),
                                        point.setup.word(setting::quantity)}])
             .push_back(&point);

@@ -28,6 +28,12 @@ private:
     std::size_t count_ = 1;
 };
 
+/// Within one set of proportions, n, the side and the shape say the same.
+bool restates_size(const std::string& name, const Names& used) {
+    const Parameter* declared = find_parameter(name);
+    return declared != nullptr && (declared->restates_n || (declared == &setting::n && std::ranges::count(used, setting::side.name) > 0));
+}
+
 }  // namespace
 
 Dataset dataset_of(std::span<const Point* const> points, const std::string& source, bool only_settings) {
@@ -44,7 +50,7 @@ Dataset dataset_of(std::span<const Point* const> points, const std::string& sour
         if (only_settings && !is_setting) continue;
         const Parameter* declared = find_parameter(column.name);
         const bool is_fixed = column.name == "system" || declared == &setting::workload ||
-                              (has_devices && declared != nullptr && declared->role != Parameter::Role::shape);
+                              (has_devices && declared != nullptr && declared->role != Parameter::Role::kernel_shape);
         Column& typed = data.columns.emplace_back(Column{.name = column.name,
                                                          .kind = is_fixed     ? Dataset::Kind::fixed_setting
                                                                  : is_setting ? Dataset::Kind::setting
@@ -93,7 +99,8 @@ Variation variation_of(const Dataset& data, const Names& used) {
                 continue;
             if (column.name == "n" && std::ranges::count(column.cells, Cell{}) > 0 && !data.at("batch").is_numeric())
                 continue;
-            const bool separates = partition.split_by(column);
+            if (is_fixed && restates_size(column.name, used)) continue;
+const bool separates = partition.split_by(column);
             if (has_peaks && !separates && is_fixed && column.name != "workload" && column.name != "precision")
                 continue;
             (!may_follow ? variation.settings
@@ -110,7 +117,7 @@ Names usual_inputs(const Dataset& data) {
     Names counts{"n", "p"};
     for (const Parameter& parameter : parameters()) {
         const bool is_count = parameter.role == Parameter::Role::size || parameter.role == Parameter::Role::resource;
-        if (is_count && parameter.most > 0) counts.push_back(parameter.name);
+        if (is_count && parameter.most > 0 && !parameter.restates_n) counts.push_back(parameter.name);
     }
     Names inputs;
     for (const std::string& name : counts) {

@@ -17,6 +17,7 @@
 #include "core/device/core_watch.hpp"
 #include "core/device/host.hpp"
 #include "core/device/host_memory.hpp"
+#include "core/device/cpu/fftw_calls.hpp"
 
 namespace isoscope {
 namespace {
@@ -26,7 +27,7 @@ constexpr const char* planner_out_of_memory = "FFTW ran out of memory while plan
 // Recursive, because dropping the cache destroys plans.
 std::recursive_mutex planner_mutex;
 std::map<std::string, std::string> known_wisdom;
-std::map<std::tuple<FftwPlan::Shape, int, bool, double>, std::shared_ptr<const FftwPlan>> cache;
+std::map<std::tuple<FftwPlan::Shape, int, int, double>, std::shared_ptr<const FftwPlan>> cache;
 
 double allocated_bytes() {
     const struct mallinfo2 heap = mallinfo2();
@@ -34,17 +35,16 @@ double allocated_bytes() {
 }
 
 /// Runs isoscope-planner, which prints the share of its cores that other programs took, and then the plan.
-StoredPlan search_apart(FftwPlan::Shape shape, int offset, bool in_place, const PlanningLimits& limits) {
-    const ChildResult result = run_child(
-        {.words = {install_prefix() / "lib/isoscope/isoscope-planner", std::to_string(shape.n),
-                   std::to_string(shape.transforms), std::to_string(shape.threads), to_string(shape.precision),
-                   shape.rigour, shape.in_columns ? "columns" : "rows", std::to_string(offset),
-                   to_string(in_place ? Placement::in_place : Placement::out_of_place)},
-         .limit_seconds = shape.rigour == "estimate" ? INFINITY : limits.seconds},
+StoredPlan search_apart(FftwPlan::Shape shape, std::array<int, 2> offsets, const PlanningLimits& limits) {
+const Problem& problem = shape.problem;
+const ChildResult result = run_child({.words = {install_prefix() / "lib/isoscope/isoscope-planner", to_string(problem.sides()),
+ std::to_string(problem.batch), to_string(problem.precision), to_string(problem.placement), to_string(problem.transform),
+ std::to_string(shape.threads), shape.rigour, shape.in_columns ? "columns" : "rows", std::to_string(offsets[0]), std::to_string(offsets[1])},
+.limit_seconds = shape.rigour == "estimate" ? INFINITY : limits.seconds},
         limits.stop);
     if (result.timed_out) {
         shape.rigour = shape.rigour == "patient" ? "measure" : "estimate";
-        StoredPlan lesser = search_apart(shape, offset, in_place, limits);
+        StoredPlan lesser = search_apart(shape, offsets, limits);
         lesser.search_seconds += limits.seconds;
         return lesser;
     }
@@ -56,6 +56,46 @@ StoredPlan search_apart(FftwPlan::Shape shape, int offset, bool in_place, const 
     std::string_view output = result.output;
     check_busy_share(to_number(take_line(output)).value_or(0), limits.busy_share);
     return StoredPlan::from_text(std::string(output));
+}
+
+/// The strides of a transform's sides, and then of its batch.
+std::vector<fftw_iodim64> layout_of(const FftwPlan::Shape& shape) {
+    const Problem& problem = shape.problem;
+    const Sides sides = problem.sides();
+    const Sides input = problem.transform == TransformKind::c2r ? problem.spectrum_sides() : sides;
+    const Sides output = problem.transform == TransformKind::r2c ? problem.spectrum_sides() : sides;
+    const std::int64_t spread = shape.in_columns ? problem.batch : 1;
+    std::vector<fftw_iodim64> layout;
+    for (std::size_t d = 0; d < sides.size(); ++d) {
+        layout.push_back({sides[d], spread * product(std::span(input).subspan(d + 1)), spread * product(std::span(output).subspan(d + 1))});
+    }
+    layout.push_back({problem.batch, shape.in_columns ? 1 : product(input), shape.in_columns ? 1 : product(output)});
+    return layout;
+}
+
+template <class Real>
+void* new_plan(const FftwPlan::Shape& shape, std::byte* input, std::byte* output, unsigned flags) {
+    const auto layout = layout_of(shape);
+    const int rank = static_cast<int>(layout.size()) - 1;
+    const FftwArrays<Real> arrays(input, output);
+    switch (shape.problem.transform) {
+        case TransformKind::r2c:
+            return FFTW(plan_guru64_dft_r2c)(rank, layout.data(), 1, &layout.back(), arrays.real_input, arrays.output, flags);
+        case TransformKind::c2r:
+            return FFTW(plan_guru64_dft_c2r)(rank, layout.data(), 1, &layout.back(), arrays.input, arrays.real_output, flags);
+        case TransformKind::c2c:
+            break;
+    }
+    return FFTW(plan_guru64_dft)(rank, layout.data(), 1, &layout.back(), arrays.input, arrays.output, FFTW_FORWARD, flags);
+}
+
+template <class Real>
+void execute_plan(void* untyped, TransformKind transform, std::byte* input, std::byte* output) {
+    auto* const plan = static_cast<FftwHandle<Real>>(untyped);
+    const FftwArrays<Real> arrays(input, output);
+    if (transform == TransformKind::c2c) return FFTW(execute_dft)(plan, arrays.input, arrays.output);
+    if (transform == TransformKind::r2c) return FFTW(execute_dft_r2c)(plan, arrays.real_input, arrays.output);
+    FFTW(execute_dft_c2r)(plan, arrays.input, arrays.real_output);
 }
 
 }  // namespace
@@ -97,26 +137,27 @@ StoredPlan StoredPlan::from_text(const std::string& text) {
     return {to_number(words[0]).value_or(0), to_number(words[1]).value_or(0), words[2], std::string(rest)};
 }
 
-std::shared_ptr<const FftwPlan> FftwPlan::get(const Shape& shape, std::byte* input, std::byte* output,
-                                              const PlanningLimits* limits) {
+std::shared_ptr<const FftwPlan> FftwPlan::get(Shape shape, std::byte* input, std::byte* output, const PlanningLimits* limits) {
     const std::scoped_lock lock(planner_mutex);
-    if (!cache.empty() && std::get<Shape>(cache.begin()->first).n != shape.n) cache.clear();
-    const int offset = fftwf_alignment_of(reinterpret_cast<float*>(input));
+    Problem& problem = shape.problem;
+    problem.workload = "fft";
+    problem.placement = input == output ? Placement::in_place : Placement::out_of_place;
+    if (!cache.empty() && std::get<Shape>(cache.begin()->first).problem.n != problem.n) cache.clear();
+    const std::array offsets{fftwf_alignment_of(reinterpret_cast<float*>(input)), fftwf_alignment_of(reinterpret_cast<float*>(output))};
     const double limit_seconds = limits != nullptr ? limits->seconds : INFINITY;
-    const std::tuple key(shape, offset, input == output, limit_seconds);
+    const std::tuple key(shape, offsets[0], offsets[1], limit_seconds);
     if (cache.contains(key)) return cache.at(key);
 
-    const std::string name =
-        fmt::format("fftw {} n={} {}={} threads={} {} offset={} {}", to_string(shape.precision), shape.n,
-                    shape.in_columns ? "columns" : "transforms", shape.transforms, shape.threads, shape.rigour, offset,
-                    input == output ? "in-place" : "out-of-place");
-    // A lesser plan is kept under its limit, so that a sweep with more time searches again.
+    const std::string name = fmt::format("fftw {} n={} {}={} threads={} {} offset={} {}{}", to_string(problem.precision), to_string(problem.sides()),
+       shape.in_columns ? "columns" : "transforms", problem.batch, shape.threads, shape.rigour, offsets[0], to_string(problem.placement),
+       problem.is_real() ? fmt::format(" {} offset={}", to_string(problem.transform), offsets[1]) : "");
+// A lesser plan is kept under its limit, so that a sweep with more time searches again.
     const std::string lesser_name = fmt::format("{} limit={}", name, limit_seconds);
     const auto found = known_wisdom.find(known_wisdom.contains(name) ? name : lesser_name);
     StoredPlan known = found != known_wisdom.end() ? StoredPlan::from_text(found->second) : StoredPlan{};
-    const bool is_quick = shape.rigour == "estimate" && shape.n < 1 << 18;
+    const bool is_quick = shape.rigour == "estimate" && problem.n < 1 << 18;
     if (limits != nullptr && !is_quick) {
-        if (known.wisdom.empty()) known = search_apart(shape, offset, input == output, *limits);
+        if (known.wisdom.empty()) known = search_apart(shape, offsets, *limits);
         // A run may take as much again for its buffers.
         check_memory(2 * known.bytes);
     }
@@ -137,15 +178,11 @@ void FftwPlan::use_wisdom(const std::map<std::string, std::string>& wisdom) {
 }
 
 FftwPlan::FftwPlan(const Shape& shape, std::byte* input, std::byte* output, StoredPlan known)
-    : precision_(shape.precision), stored_(std::move(known)) {
+    : precision_(shape.problem.precision), transform_(shape.problem.transform), stored_(std::move(known)) {
     const std::scoped_lock lock(planner_mutex);
     static const bool threads_ready = fftw_init_threads() != 0 && fftwf_init_threads() != 0;
     if (!threads_ready) throw RunError("FFTW could not start its threads");
 
-    const std::int64_t stride = shape.in_columns ? shape.transforms : 1;
-    const std::int64_t distance = shape.in_columns ? 1 : shape.n;
-    const fftw_iodim64 points{shape.n, stride, stride};
-    const fftw_iodim64 transforms{shape.transforms, distance, distance};
     if (stored_.rigour.empty()) stored_.rigour = shape.rigour;
     const unsigned flags = planner_flags(stored_.rigour);
     const bool is_single = precision_ == Precision::f32;
@@ -157,15 +194,9 @@ FftwPlan::FftwPlan(const Shape& shape, std::byte* input, std::byte* output, Stor
     const bool is_known =
         !stored_.wisdom.empty() &&
         (is_single ? fftwf_import_wisdom_from_string : fftw_import_wisdom_from_string)(stored_.wisdom.c_str()) != 0;
-    const auto make = [&](unsigned more_flags) -> void* {
-        if (is_single) {
-            return fftwf_plan_guru64_dft(1, &points, 1, &transforms, reinterpret_cast<fftwf_complex*>(input),
-                                         reinterpret_cast<fftwf_complex*>(output), FFTW_FORWARD, flags | more_flags);
-        }
-        return fftw_plan_guru64_dft(1, &points, 1, &transforms, reinterpret_cast<fftw_complex*>(input),
-                                    reinterpret_cast<fftw_complex*>(output), FFTW_FORWARD, flags | more_flags);
-    };
-    if (is_known) plan_ = make(FFTW_WISDOM_ONLY);
+    const auto make = [&](unsigned more_flags) {
+ return (is_single ? new_plan<float> : new_plan<double>)(shape, input, output, flags | more_flags); };
+if (is_known) plan_ = make(FFTW_WISDOM_ONLY);
     if (plan_ != nullptr) return;
 
     const double bytes_before = allocated_bytes();
@@ -185,13 +216,7 @@ FftwPlan::~FftwPlan() {
 }
 
 void FftwPlan::execute(std::byte* input, std::byte* output) const {
-    if (precision_ == Precision::f32) {
-        fftwf_execute_dft(static_cast<fftwf_plan>(plan_), reinterpret_cast<fftwf_complex*>(input),
-                          reinterpret_cast<fftwf_complex*>(output));
-    } else {
-        fftw_execute_dft(static_cast<fftw_plan>(plan_), reinterpret_cast<fftw_complex*>(input),
-                         reinterpret_cast<fftw_complex*>(output));
-    }
+    precision_ == Precision::f32 ? execute_plan<float>(plan_, transform_, input, output) : execute_plan<double>(plan_, transform_, input, output);
 }
 
 }  // namespace isoscope

@@ -29,11 +29,10 @@ struct StoredPlan {
 class FftwPlan {
 public:
     struct Shape {
-        std::int64_t n = 1;
-        std::int64_t transforms = 1;
-        int threads = 1;
-        Precision precision = Precision::f32;
-        std::string rigour;
+        /// Its batch is the transforms of one call. The arrays decide the placement.
+Problem problem;
+int threads = 1;
+std::string rigour;
         /// The transforms are the columns of a matrix, not its rows.
         bool in_columns = false;
 
@@ -44,7 +43,7 @@ public:
     /// threads. FFTW cannot be interrupted, and aborts when memory runs out, so with `limits` any long search runs in
     /// a process of its own, and one that outlasts its limit gives way to the next rigour down. Without limits it runs
     /// here, and overwrites both arrays.
-    static std::shared_ptr<const FftwPlan> get(const Shape& shape, std::byte* input, std::byte* output,
+    static std::shared_ptr<const FftwPlan> get(Shape shape, std::byte* input, std::byte* output,
                                                const PlanningLimits* limits = nullptr);
 
     /// The text of each StoredPlan, by name.
@@ -67,6 +66,7 @@ public:
 
 private:
     Precision precision_;
+TransformKind transform_;
     void* plan_ = nullptr;
     StoredPlan stored_;
 };

@@ -2,7 +2,9 @@
 // all the memory traffic of a batch that is too large for the caches.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <span>
 
@@ -36,5 +38,20 @@ inline void stream_out(std::span<const std::byte> from, std::byte* to, const std
 }
 inline void finish_streaming() {}
 #endif
+
+/// Copies between arrays of any alignment. If it streams, only the cache lines at the two ends are stored as usual.
+inline void copy_out(std::span<const std::byte> from, std::byte* to, [[maybe_unused]] bool streams) {
+    std::size_t done = 0;
+#if defined(__SSE2__)
+    if (streams) {
+        done = std::min(from.size(), -reinterpret_cast<std::uintptr_t>(to) % 64);
+        std::memcpy(to, from.data(), done);
+        for (const std::size_t end = from.size() - (from.size() - done) % 64; done < end; done += 16)
+            _mm_stream_si128(reinterpret_cast<__m128i*>(to + done),
+                             _mm_loadu_si128(reinterpret_cast<const __m128i*>(&from[done])));
+    }
+#endif
+    std::memcpy(to + done, from.data() + done, from.size() - done);
+}
 
 }  // namespace isoscope

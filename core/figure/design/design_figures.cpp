@@ -64,7 +64,7 @@ Figure design_front_figure(const Scene& scene) {
     figure.y = by_speed ? p_axis(scene.about())
                         : quantity_axis(scene.about(), by_time ? Quantity::time : Quantity::isoefficiency);
     if (by_time)
-        figure.title += fmt::format(" at {} = {}", scene.about().size_name, format_size(view[option::design_size]));
+        figure.title += fmt::format(" at {}", scene.about().size_label(view[option::design_size]));
     if (view.has(option::deadline)) figure.title += " within " + format_seconds(view[option::deadline]);
     if (!by_time && view.has(option::deadline))
         figure.y.label =
@@ -117,9 +117,9 @@ Figure equal_speed_figure(const Scene& scene) {
         return figure;
     }
     const double p = std::exp2(std::max(0.0, std::round(std::log2(system.p()))));
-    const MppKind kind = is_direct ? MppKind::direct : MppKind::cube;
+    const MppKind kind = is_direct ? MppKind::direct : series.shares_transform() && series.problem.proportions.size() == 3 ? MppKind::pencil : MppKind::cube;
     MppCosts costs = hypercube_costs(scene.catalogue, kind, &scene.entry, scene.view).constants;
-    costs.tc = update_operations(kind) * p / system.marked_speed();
+    costs.tc = series.problem.work_factor() * update_operations(kind) * p / system.marked_speed();
     const MppModel cube(kind, costs);
     const Series single = series_of("", {{series.problem.workload}});
 
@@ -128,7 +128,7 @@ Figure equal_speed_figure(const Scene& scene) {
     Trace modelled{fmt::format("hypercube of {} processors, analytic", format_size(p)), Style::line, 1};
     for (const double size : subject->about().sizes) {
         predicted.data.push_back({size, subject->at(size, machine).efficiency});
-        const double log2_n = std::log2(single.size_with_work(series.work(size)));
+        const double log2_n = std::log2(single.size_with_work(series.work(size) / series.problem.work_factor()));
         const std::string objection = cube.objection(log2_n, p);
         modelled.data.push_back(
             {size, objection.empty() ? Estimate{.value = cube.run(log2_n, p).efficiency, .origin = Origin::analytic}

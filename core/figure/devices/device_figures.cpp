@@ -121,7 +121,7 @@ Figure value_figure(const Scene& scene, const Option<Names>& entered, const char
             rate.origin = device.times.contains(scene.size) ? device.runs.front()->origin : Origin::predicted;
         bars.data.push_back(
             {0, rate,
-             fmt::format("{}, {} = {}", series.problem.workload, series.size_name(), format_size(scene.size))});
+             fmt::format("{}, {}", series.problem.workload, series.size_label(scene.size))});
         const std::string precision = to_string(series.problem.precision);
         if (work == "FLOP")
             bars.data.push_back({static_cast<double>(bars.data.size()),
@@ -230,10 +230,10 @@ Figure overtaking_figure(const Scene& scene) {
         figure.traces.push_back({where, Style::guide, 0, {{*at, {seconds.low}}, {*at, {seconds.high}}}});
     } else {
         figure.caption += fmt::format(" is faster than {} all the way from {} = {}", name(!found->second_is_faster),
-                                      size, format_size(found->least_size));
+                                      size, scene.about().size_text(found->least_size));
     }
     figure.caption += fmt::format(". At {} = {} it is {:.3g} times as fast. Transfers are included.", size,
-                                  format_size(found->most_size), found->ratio);
+                                  scene.about().size_text(found->most_size), found->ratio);
     return figure;
 }
 

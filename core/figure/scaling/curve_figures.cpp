@@ -20,7 +20,7 @@ void add(Figure& figure, std::vector<Trace> more) {
 
 std::string argument_text(const Scene& scene, Quantity quantity, double argument) {
     return quantity == Quantity::isoefficiency ? fmt::format("E = {:g}", argument)
-                                               : fmt::format("{} = {}", scene.about().size_name, format_size(argument));
+                                               : scene.about().size_label(argument);
 }
 
 std::vector<Trace> series_over_argument(const Scalability& subject, Quantity quantity, std::size_t machine,

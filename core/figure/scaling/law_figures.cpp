@@ -14,7 +14,7 @@ namespace {
 using Style = Trace::Style;
 
 std::string size_text(const Scene& scene) {
-    return fmt::format("{} = {}", scene.about().size_name, format_size(scene.size));
+    return scene.about().size_label(scene.size);
 }
 
 /// The laws compare times at one size, so a marked speed cannot be their baseline.
@@ -68,7 +68,7 @@ Trace weak_series(const Scene& scene, bool as_speedup) {
         // If any scaled size falls between those that were timed, the series as a whole is no measurement.
         if (is_observed(*scene.subject) && !is_all_timed) y.origin = Origin::predicted;
         trace.data.push_back(
-            {machine.p, y, fmt::format("{}, {} = {}", machine.label, about.size_name, format_size(step.size))});
+            {machine.p, y, fmt::format("{}, {}", machine.label, about.size_label(step.size))});
     }
     return trace;
 }

@@ -2,95 +2,55 @@
 // downloads.
 #include <algorithm>
 
-#include <cufft.h>
-#include <fmt/format.h>
 
 #include "core/base/error.hpp"
-#include "core/base/stopwatch.hpp"
 #include "gpu/cuda/executors.hpp"
+#include "gpu/cuda/cuda_queues.hpp"
+#include "gpu/cuda/cufft_plan.hpp"
 
 namespace isoscope::cuda {
 namespace {
 
-void check_cufft(cufftResult result, const char* doing) {
-    if (result == CUFFT_ALLOC_FAILED) throw Unrunnable(fmt::format("cuFFT ran out of GPU memory while {}", doing));
-    if (result == CUFFT_INVALID_SIZE || result == CUFFT_NOT_SUPPORTED)
-        throw Unrunnable("cuFFT does not support this size");
-    if (result != CUFFT_SUCCESS)
-        throw RunError(fmt::format("cuFFT gave error {} while {}", static_cast<int>(result), doing));
-}
-
-/// Room on the GPU for some transforms.
+/// Room on the GPU for a problem's batch.
 struct Resident {
-    Resident(const Problem& problem, std::int64_t transforms)
-        : input(allocate(problem.n * transforms * problem.complex_bytes())),
-          output(problem.placement == Placement::in_place
-                     ? input
-                     : allocate(problem.n * transforms * problem.complex_bytes())) {}
+    explicit Resident(const Problem& problem)
+        : input(allocate(problem.batch * problem.input_bytes())),
+          output(problem.placement == Placement::in_place ? input : allocate(problem.batch * problem.output_bytes())) {}
 
     DeviceMemory input;
     DeviceMemory output;
 };
 
-/// Use it on one stream at a time: streams that shared a plan would race on its work area.
-class Plan {
-public:
-    Plan(const Problem& problem, std::int64_t transforms) : precision_(problem.precision) {
-        const Stopwatch watch;
-        cufftHandle handle = 0;
-        check_cufft(cufftCreate(&handle), "creating a plan");
-        plan_.reset(new cufftHandle(handle), [](const cufftHandle* plan) {
-            cufftDestroy(*plan);
-            delete plan;
-        });
-        long long n = problem.n;
-        std::size_t work_bytes = 0;
-        check_cufft(cufftMakePlanMany64(handle, 1, &n, nullptr, 1, n, nullptr, 1, n,
-                                        precision_ == Precision::f32 ? CUFFT_C2C : CUFFT_Z2Z, transforms, &work_bytes),
-                    "planning");
-        plan_seconds = watch.seconds();
-    }
-
-    void transform(const Resident& data, const Stream& stream) const {
-        const auto& [input, output] = data;
-        check_cufft(cufftSetStream(*plan_, stream.get()), "choosing a stream");
-        check_cufft(precision_ == Precision::f32
-                        ? cufftExecC2C(*plan_, reinterpret_cast<cufftComplex*>(input.get()),
-                                       reinterpret_cast<cufftComplex*>(output.get()), CUFFT_FORWARD)
-                        : cufftExecZ2Z(*plan_, reinterpret_cast<cufftDoubleComplex*>(input.get()),
-                                       reinterpret_cast<cufftDoubleComplex*>(output.get()), CUFFT_FORWARD),
-                    "transforming");
-    }
-
-    double plan_seconds = 0;
-
-private:
-    Precision precision_;
-    std::shared_ptr<cufftHandle> plan_;
-};
+/// For one transform's input and output, and for cuFFT's work area, which may be as large as either.
+double resident_bytes(const Problem& problem) {
+    return static_cast<double>(2 * problem.input_bytes() + (problem.placement == Placement::in_place ? 0 : problem.output_bytes()));
+}
 
 /// A piece must be long enough to hide its launch, and short enough that filling the pipeline costs little.
-std::int64_t piece_of(const Job& job) {
+Problem piece_of(const Job& job, double room_bytes) {
     const auto bytes = std::clamp<std::int64_t>(std::ssize(job.buffers.input) / 16, 512 << 10, 8 << 20);
-    return std::clamp<std::int64_t>(bytes / (job.problem.n * job.problem.complex_bytes()), 1, job.problem.batch);
+    Problem piece = job.problem;
+    const auto fitting = static_cast<std::int64_t>(room_bytes / 3 / resident_bytes(piece));
+    piece.batch = std::clamp<std::int64_t>(std::min(bytes / piece.input_bytes(), fitting), 1, piece.batch);
+    return piece;
 }
 
 class CudaFft : public Executor {
 public:
-    CudaFft(const Job& job, const Context& context)
-        : job_(job, context), piece_(piece_of(job)), plan_(job.problem, piece_) {
-        const std::int64_t pieces = (job.problem.batch + piece_ - 1) / piece_;
-        for (std::int64_t i = 0; i < std::min<std::int64_t>(pieces, 3); ++i)
-            slots_.push_back({Resident(job.problem, piece_)});
-    }
+    CudaFft(const Job& job, const Context& context, double room_bytes)
+ : job_(job, context), room_bytes_(room_bytes), piece_(piece_of(job, room_bytes)), plan_(piece_) {
+const std::int64_t pieces = (job.problem.batch + piece_.batch - 1) / piece_.batch;
+const auto fitting = static_cast<std::int64_t>(room_bytes / resident_bytes(piece_)) / piece_.batch;
+for (std::int64_t i = 0; i < std::min({pieces, fitting, std::int64_t{3}}); ++i) slots_.push_back({Resident(piece_)});
+}
 
-    Traits traits() const override {
-        return {.piece = piece_, .pieces_in_hand = std::ssize(slots_), .plan_seconds = plan_.plan_seconds};
+Traits traits() const override {
+        return {.piece = piece_.batch, .pieces_in_hand = std::ssize(slots_), .plan_seconds = plan_.plan_seconds};
     }
 
     void work(WorkFeed& feed) override {
         job_.context.enter();
-        const std::size_t transform_bytes = job_.problem.n * job_.problem.complex_bytes();
+        
         // Each direction has a stream of its own, which keeps both copy engines busy. A lone piece is quicker on one.
         const bool overlaps = slots_.size() > 1;
         const Stream& up = overlaps ? uploads_ : downloads_;
@@ -101,14 +61,12 @@ public:
             if (turn >= slots_.size()) overlaps ? finish(slot.downloaded) : finish(downloads_);
             const Range range = feed.take();
             if (range.count == 0) break;
-            const std::size_t offset = range.first * transform_bytes;
-            const std::size_t bytes = range.count * transform_bytes;
-            upload(slot.data.input.get(), job_.buffers.input.subspan(offset, bytes), up);
-            if (overlaps) hand_over(up, slot.uploaded, compute);
+            upload(slot.data.input.get(), job_.buffers.input.subspan(range.first * input_bytes_, range.count * input_bytes_), up);
+if (overlaps) hand_over(up, slot.uploaded, compute);
             // A short piece goes through the full plan; only its own results are fetched.
-            plan_.transform(slot.data, compute);
+            plan_.transform(slot.data.input.get(), slot.data.output.get(), compute);
             if (overlaps) hand_over(compute, slot.transformed, downloads_);
-            download(job_.buffers.output.subspan(offset, bytes), slot.data.output.get(), downloads_);
+            download(job_.buffers.output.subspan(range.first * output_bytes_, range.count * output_bytes_), slot.data.output.get(), downloads_);
             if (overlaps) record(slot.downloaded, downloads_);
         }
         finish(downloads_);
@@ -116,11 +74,13 @@ public:
 
     std::unique_ptr<StagedRun> staged() override {
         job_.context.enter();
-        const bool is_whole = piece_ == job_.problem.batch;
-        const Resident whole = is_whole ? slots_.front().data : Resident(job_.problem, job_.problem.batch);
-        const Plan plan = is_whole ? plan_ : Plan(job_.problem, job_.problem.batch);
-        return std::make_unique<WholeRun>(job_.buffers, whole.input, whole.output,
-                                          [=](const Stream& stream) { plan.transform(whole, stream); });
+        const bool is_whole = piece_ == job_.problem;
+const std::int64_t held = job_.problem.batch + piece_.batch * std::ssize(slots_);
+if (!is_whole && static_cast<double>(held) * resident_bytes(piece_) > room_bytes_) throw Unrunnable("the whole batch does not fit in the GPU's memory");
+const Resident whole = is_whole ? slots_.front().data : Resident(job_.problem);
+const CufftPlan plan = is_whole ? plan_ : CufftPlan(job_.problem);
+return std::make_unique<WholeRun>(job_.buffers, whole.input, whole.output,
+                                          [=](const Stream& stream) { plan.transform(whole.input.get(), whole.output.get(), stream); });
     }
 
 private:
@@ -132,8 +92,11 @@ private:
     };
 
     GpuJob job_;
-    std::int64_t piece_;
-    Plan plan_;
+    std::int64_t input_bytes_ = job_.problem.input_bytes();
+std::int64_t output_bytes_ = job_.problem.output_bytes();
+double room_bytes_;
+Problem piece_;
+CufftPlan plan_;
     std::vector<Slot> slots_;
     Stream uploads_ = make_stream();
     Stream kernels_ = make_stream();
@@ -143,7 +106,10 @@ private:
 }  // namespace
 
 std::unique_ptr<Executor> prepare_fft(const Job& job, const Context& context) {
-    return std::make_unique<CudaFft>(job, context);
+    context.enter();
+const double room_bytes = gpu_room_bytes(job, free_bytes());
+if (shares_one_transform(job) || resident_bytes(job.problem) > room_bytes) return make_gpu_passes(job, make_queues(job, context), room_bytes);
+return std::make_unique<CudaFft>(job, context, room_bytes);
 }
 
 }  // namespace isoscope::cuda

@@ -7,7 +7,8 @@ namespace isoscope::opencl {
 
 Kernels prepare_fft(Session& session) {
     if (session.n == 1) throw Unrunnable("VkFFT needs at least two points");
-    const std::int64_t bytes = 2 * session.real_bytes * session.n;
+    const std::int64_t bytes = session.job.problem.input_bytes();
+const std::int64_t output_bytes = session.job.problem.output_bytes();
     const std::int64_t batch = session.job.problem.batch;
     // A plan has one batch. In a hybrid any count may come, which is then made up of powers of 16.
     std::int64_t piece = batch;
@@ -19,16 +20,16 @@ Kernels prepare_fft(Session& session) {
     };
     plan(session.job.shared ? 1 : batch);
     while (session.job.shared && 16 * piece <= batch / 4 && 16 * piece * bytes <= 32 << 20) plan(16 * piece);
-    const auto touched = [bytes](Range units) { return in_bytes(units, bytes); };
+    
     return {.enqueue =
                 [=](Range units) {
                     for (auto& [count, each] : *plans) {
                         for (; units.count >= count; units = {units.first + count, units.count - count})
-                            each.enqueue(units.first * bytes);
+                            each.enqueue(units.first);
                     }
                 },
-            .reads = touched,
-            .writes = touched,
+            .reads = [=](Range units) { return in_bytes(units, bytes); },
+.writes = [=](Range units) { return in_bytes(units, output_bytes); },
             .piece = session.job.shared ? 0 : batch};
 }
 

@@ -70,7 +70,7 @@ public:
 
     void build() {
         auto input = session_.job.buffers.input;
-        count_ = tree_.build(next_array<typename Tree::Body>(input, session_.n));
+        count_ = tree_.build(next_array<typename Tree::Body>(input, session_.n), true);
         lent_.lend(in_bytes({0, count_}, sizeof(typename Tree::Node)));
         lent_.lend(
             {static_cast<std::int64_t>(tree_.nodes.size_bytes()), static_cast<std::int64_t>(tree_.order.size_bytes())});
@@ -96,7 +96,7 @@ Kernels prepare_nbody_barnes_hut(Session& session) {
         const auto walk = std::make_shared<Walk<Real>>(session);
         return Kernels{.enqueue = [walk](Range) { walk->enqueue(); },
                        .prepare = [walk] { walk->build(); },
-                       .note = "building the tree on the host counts in the upload"};
+                       .note = "building the tree on all the host's cores counts in the upload"};
     });
 }
 

@@ -1,0 +1,189 @@
+#include "core/device/cpu/blocked/blocked_fft.hpp"
+
+#include <cstring>
+
+#include "core/base/size_kind.hpp"
+#include "core/device/cpu/streaming.hpp"
+
+namespace isoscope {
+namespace {
+
+using Pass = TwoPasses::Pass;
+
+/// FFTW's plan for a longer line leaves the cache, and takes long to find.
+constexpr std::int64_t most_library_points = 1 << 14;
+
+bool is_faster_blocked(const Problem& line, const TwoPasses& passes) {
+    if (!suits_blocking(passes)) return false;
+    if (line.n > most_library_points) return true;
+    static const int least = std::getenv("K_LINE") ? std::atoi(std::getenv("K_LINE")) : 256;  // KNOB
+    const std::int64_t lanes = passes.unit / 2;
+    return line.n >= least && passes.groups % lanes == 0 && passes.width % lanes == 0 &&
+           size_kind(static_cast<double>(line.n)) != SizeKind::other;
+}
+
+bool has_library_alignment(const std::byte* array) {
+    return reinterpret_cast<std::uintptr_t>(array) % 16 == 0;
+}
+
+}  // namespace
+
+bool suits_blocking(const TwoPasses& passes) {
+    const std::int64_t lanes = passes.unit / 2;
+    return passes.width >= lanes && (!passes.transposes() || passes.groups >= lanes);
+}
+
+LineFft::LineFft(const Problem& line, SmallPlans& plans)
+    : input_bytes_(line.input_bytes()), output_bytes_(line.output_bytes()) {
+    if (const auto passes = split_into_passes(line, {}); passes && is_faster_blocked(line, *passes)) {
+        blocked_ = std::make_shared<BlockedFft>(line, *passes, plans);
+    } else {
+        plan_ = plans.get(line);
+    }
+}
+
+std::int64_t LineFft::scratch_bytes() const {
+    return blocked_ ? blocked_->whole_scratch_bytes() : whole_lines(input_bytes_) + whole_lines(output_bytes_);
+}
+
+std::int64_t LineFft::stage_count() const {
+    return blocked_ ? blocked_->stage_count() : 0;
+}
+
+void LineFft::run(std::byte* from, std::byte* to, Workspace space) const {
+    if (blocked_) return blocked_->run_whole(from, to, space);
+    if (from == to || !has_library_alignment(from))
+        from = static_cast<std::byte*>(std::memcpy(space.scratch, from, input_bytes_));
+    std::byte* result = has_library_alignment(to) && !space.streams ? to : space.scratch + whole_lines(input_bytes_);
+    plan_->execute(from, result);
+    if (result != to) copy_out({result, static_cast<std::size_t>(output_bytes_)}, to, space.streams);
+}
+
+BlockedFft::BlockedFft(const Problem& problem, TwoPasses passes, SmallPlans& plans)
+    : passes_(std::move(passes)),
+      point_bytes_(static_cast<std::int64_t>(problem.complex_bytes())),
+      columns_(passes_.column_sides, problem.precision, plans, passes_.is_inverse()) {
+    if (passes_.untangles()) untangling_.emplace(problem);
+    if (passes_.transposes()) {
+        row_columns_.emplace(Sides{passes_.members}, problem.precision, plans).transpose_with_twiddles(passes_.groups);
+        return;
+    }
+    Sides sides = passes_.row.sides();
+    Problem line = passes_.row;
+    line.set_sides({sides.back()});
+    sides.pop_back();
+    line_fft_.emplace(line, plans);
+    line_input_bytes_ = line.input_bytes();
+    line_output_bytes_ = line.output_bytes();
+    lines_ = product(sides);
+    if (!sides.empty()) row_columns_.emplace(sides, problem.precision, plans, passes_.is_inverse());
+    if (passes_.groups == 1) return;
+    const Roots roots(passes_.groups * passes_.members);
+    for (std::int64_t group = 0; group < passes_.groups; ++group) {
+        for (std::int64_t at = 0; at < lines_; ++at)
+            append_complex(group_twiddles_, roots(group * (at / (lines_ / passes_.members))), problem.precision);
+    }
+}
+
+std::int64_t BlockedFft::plane_bytes() const {
+    if (!line_fft_ || !row_columns_) return 0;
+    return lines_ * padded_pitch(passes_.row_bytes() / lines_);
+}
+
+std::int64_t BlockedFft::scratch_bytes() const {
+    return plane_bytes() + std::max({columns_.scratch_bytes(), line_fft_ ? line_fft_->scratch_bytes() : 0,
+                                     row_columns_ ? row_columns_->scratch_bytes() : 0});
+}
+
+std::int64_t BlockedFft::stage_count() const {
+    return columns_.stage_count() + (line_fft_ ? line_fft_->stage_count() : 0) +
+           (row_columns_ ? row_columns_->stage_count() : 0);
+}
+
+BlockedFft::Arrays BlockedFft::shared_arrays(std::byte* input, std::byte* output) const {
+    return {input, output, {passes_.is_inverse() ? input : output, passes_.row_bytes()}};
+}
+
+void BlockedFft::run(Pass pass, Range units, const Arrays& arrays, Workspace space) const {
+    const Range items = passes_.items(pass, units);
+    if (pass == Pass::untangling)
+        return untangling_->run(passes_.order.front() == pass ? arrays.input : arrays.output, items);
+    if (pass == Pass::columns) {
+        if (passes_.is_inverse()) return columns_.run({arrays.input, passes_.row_bytes()}, arrays.middle, items, space);
+        return columns_.run(arrays.middle, {arrays.output, passes_.row_bytes()}, items, space);
+    }
+    if (passes_.transposes()) return run_transposing(items, arrays, space);
+    for (std::int64_t row = items.first; row < items.first + items.count; ++row)
+        passes_.is_inverse() ? run_inverse_row(row, arrays, space) : run_forward_row(row, arrays, space);
+}
+
+void BlockedFft::run_whole(std::byte* input, std::byte* output, Workspace space) const {
+    const Arrays arrays{input, output, {space.scratch, padded_pitch(passes_.row_bytes())}};
+    for (const Pass pass : passes_.order)
+        run(pass, {0, passes_.units(pass)}, arrays,
+            space.after(middle_bytes(), space.streams && pass == passes_.order.back()));
+}
+
+void BlockedFft::run_transposing(Range rows, const Arrays& arrays, Workspace space) const {
+    for_each_group(rows, passes_.groups, [&](std::int64_t outer, Range groups) {
+        const std::int64_t first_row = outer * passes_.groups;
+        row_columns_->run({arrays.input + first_row * passes_.row_bytes(), passes_.groups * point_bytes_},
+                          arrays.middle.from(first_row), groups, space);
+    });
+}
+
+void BlockedFft::run_lines(Matrix from, Matrix to, Range lines, const std::byte* next, Workspace space) const {
+    Lookahead own;
+    const bool looks_ahead = space.lookahead == nullptr && line_fft_->stage_count() > 0;
+    if (space.lookahead == nullptr) space.lookahead = &own;
+    for (std::int64_t line = lines.first, end = line + lines.count; line < end; ++line) {
+        static const int knob = std::getenv("K_NEXT") ? std::atoi(std::getenv("K_NEXT")) : 1;  // KNOB
+        if (looks_ahead && knob) {
+            own = {{line + 1 < end ? from.from(line + 1).start : const_cast<std::byte*>(next)}, line_input_bytes_, 1, 0,
+                   1.0 / static_cast<double>(line_fft_->stage_count())};
+        }
+        line_fft_->run(from.from(line).start, to.from(line).start, space);
+    }
+}
+
+void BlockedFft::run_forward_row(std::int64_t row, const Arrays& arrays, Workspace space) const {
+    const Matrix result{arrays.middle.from(row).start, line_output_bytes_};
+    const std::int64_t group = row % passes_.groups;
+    // The lines of one member are neighbours, and the members of a group lie far apart.
+    const std::int64_t member_lines = passes_.groups > 1 ? lines_ / passes_.members : lines_;
+    const std::int64_t member_bytes = member_lines * line_input_bytes_;
+    const Matrix members{arrays.input + (row - group) * lines_ * line_input_bytes_ + group * member_bytes,
+                         passes_.groups * member_bytes};
+    if (!row_columns_) return run_lines({members.start}, result, {0, 1}, members.from(1).start, space);
+
+    const Matrix plane{space.scratch, padded_pitch(line_output_bytes_)};
+    const Workspace inner = space.after(plane_bytes(), false);
+    if (member_lines == 1) run_lines(members, plane, {0, lines_}, members.start + member_bytes, inner);
+    for (std::int64_t member = 0; member_lines > 1 && member < lines_ / member_lines; ++member) {
+        run_lines({members.from(member).start, line_input_bytes_}, plane.from(member * member_lines), {0, member_lines},
+                  members.from(member + 1).start, inner);
+    }
+    const std::byte* twiddles = group > 0 ? &group_twiddles_[group * lines_ * point_bytes_] : nullptr;
+    Lookahead none;
+    const Workspace last{inner.scratch, space.streams, space.lookahead != nullptr ? space.lookahead : &none};
+    const Range all{0, line_output_bytes_ / point_bytes_};
+    if (!space.streams || result.is_aligned()) return row_columns_->run(plane, result, all, last, twiddles);
+    // Strips that share cache lines cannot be streamed, but the finished lines can.
+    row_columns_->run(plane, plane, all, last.after(0, false), twiddles);
+    for (std::int64_t line = 0; line < lines_; ++line)
+ copy_out({plane.from(line).start, static_cast<std::size_t>(line_output_bytes_)}, result.from(line).start, true);
+}
+
+void BlockedFft::run_inverse_row(std::int64_t row, const Arrays& arrays, Workspace space) const {
+    Matrix spectrum{arrays.middle.from(row).start, line_input_bytes_};
+    const Workspace inner = space.after(plane_bytes(), space.streams);
+    if (row_columns_) {
+        const Matrix plane{space.scratch, padded_pitch(line_input_bytes_)};
+        row_columns_->run(spectrum, plane, {0, line_input_bytes_ / point_bytes_}, inner.after(0, false));
+        spectrum = plane;
+    }
+    run_lines(spectrum, {arrays.output + row * lines_ * line_output_bytes_, line_output_bytes_}, {0, lines_},
+              arrays.middle.from(row + 1).start, inner);
+}
+
+}  // namespace isoscope
