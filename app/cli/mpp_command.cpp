@@ -6,7 +6,9 @@ namespace isoscope {
 
 Command mpp_command(CLI::App& app) {
     const auto options = std::make_shared<MppQuery>();
-    app.add_option("--algorithm", options->algorithm, "binary-exchange, transpose or direct; or slab or pencil, for a cube of n points")->capture_default_str();
+    app.add_option("--algorithm", options->algorithm,
+                   "binary-exchange, transpose or direct; or slab or pencil, for a cube of n points")
+        ->capture_default_str();
     app.add_option("--topology", options->topology, "hypercube, or mesh for binary-exchange")->capture_default_str();
     auto* tc = app.add_option("--tc", options->costs.tc, "Seconds for one point's update");
     auto* study =

@@ -90,10 +90,10 @@ CLI::Option* add_constant_option(CLI::App& app, Names& settings) {
 }
 
 CLI::Option* add_size_options(CLI::App& app, SizeLists& sizes, const std::string& help) {
-auto* n = app.add_option("--n", sizes.n, help);
-app.add_option("--side", sizes.side, "The same, by the side of a square or a cube");
-app.add_option("--shape", sizes.shape, "The same, by shape, such as 96x160");
-return n;
+    auto* n = app.add_option("--n", sizes.n, help);
+    app.add_option("--side", sizes.side, "The same, by the side of a square or a cube");
+    app.add_option("--shape", sizes.shape, "The same, by shape, such as 96x160");
+    return n;
 }
 
 }  // namespace isoscope

@@ -2,24 +2,14 @@
 
 #include <sstream>
 
-#include <Random123/philox.h>
-
 #include "core/base/error.hpp"
+#include "core/cluster/box_transform.hpp"
+#include "core/cluster/rank_input.hpp"
 #include "core/import/formats/rank_results.hpp"
 #include "core/workload/fourier_reference.hpp"
 
 namespace isoscope {
 namespace {
-
-/// Any rank can work out any point of the input.
-template <class Real>
-std::complex<Real> input_point(std::int64_t index) {
-    const philox2x32_ctr_t counter{{static_cast<std::uint32_t>(index), static_cast<std::uint32_t>(index >> 32)}};
-    const philox2x32_key_t key{};
-    const auto bits = philox2x32(counter, key);
-    const auto part = [](std::uint32_t word) { return static_cast<Real>(static_cast<std::int32_t>(word) * 0x1p-31); };
-    return {part(bits.v[0]), part(bits.v[1])};
-}
 
 template <class Real>
 std::vector<std::complex<Real>> input_block(std::int64_t first, std::int64_t count) {
@@ -34,32 +24,28 @@ double transform_error(const RankTask& task, const RankTransform<Real>& transfor
     const std::int64_t n = task.problem.n;
     const std::int64_t share = task.share();
     const auto block = input_block<Real>(task.ranks.rank() * share, share);
-    const auto is_finite = [](auto bin) { return std::isfinite(bin.real() + bin.imag()); };
-    if (Ranks::greatest(std::ranges::all_of(transform.output(), is_finite) ? 0 : 1) > 0) return NAN;
-
     std::vector<long double> sums;
     for (const std::int64_t position : sampled_outputs(n, n)) {
         const auto owner = static_cast<int>(position / share);
-        const auto expected =
-            partial_bin<std::complex<Real>>(block, {{task.ranks.rank() * share}, {share}}, {transform.bin_at(owner, position % share)}, {n});
+        const auto expected = partial_bin<std::complex<Real>>(block, {{task.ranks.rank() * share}, {share}},
+                                                              {transform.bin_at(owner, position % share)}, {n});
         const auto got = owner == task.ranks.rank() ? transform.output()[position % share] : Real{};
         sums.insert(sums.end(), {expected.real(), expected.imag(), got.real(), got.imag()});
     }
-    Ranks::add_up(sums);
-    long double distance = 0;
-    long double length = 0;
-    for (std::size_t i = 0; i < sums.size(); i += 4) {
-        distance += std::norm(std::complex(sums[i + 2] - sums[i], sums[i + 3] - sums[i + 1]));
-        length += std::norm(std::complex(sums[i], sums[i + 1]));
-    }
-    return Ranks::greatest(static_cast<double>(std::sqrt(distance / length)));
+    const auto energy_of = [](std::span<const std::complex<Real>> points) {
+        long double energy = 0;
+        for (const std::complex<long double> point : points)
+            energy += point.real() * point.real() + point.imag() * point.imag();
+        return energy;
+    };
+    return error_over_ranks(sums, energy_of(block) * n, energy_of(transform.output()));
 }
 
 /// The first rank plans and the others take its plans, or the slowest of p searches would set the time.
-template <class Real>
-Transform<Real> plan_alike(const RankTask& task, Transform<Real> (*make)(const RankTask&)) {
+template <class Made>
+Made plan_alike(const RankTask& task, Made (*make)(const RankTask&)) {
     if (Ranks::are_simulated()) return make(task);
-    Transform<Real> first = task.ranks.rank() == 0 ? make(task) : nullptr;
+    Made first = task.ranks.rank() == 0 ? make(task) : nullptr;
     std::istringstream plans(Ranks::broadcast(first ? to_preamble_line({}, FftwPlan::wisdom()) : ""));
     if (first) return first;
     FftwPlan::use_wisdom(read_preamble_line(plans).value().plans);
@@ -73,34 +59,14 @@ CheckedRun checked(const RankTask& task, const std::shared_ptr<RankTransform<Rea
     return {[=] { transform->run(); }, [=] { return transform_error(task, *transform); }, transform->plan_seconds};
 }
 
-/// It goes round the cube's dimensions. Like the transforms, a rank sends what it has just written.
-template <class Real>
-CheckedRun pairwise_exchange(const RankTask& task) {
-    const std::int64_t n = task.problem.n;
-    const auto buffers = std::make_shared<PointBuffer<Real>>(2 * n);
-    Ranks& ranks = task.ranks;
-    std::ranges::copy(input_block<Real>(ranks.rank() * n, n), buffers->all().begin());
-    const auto partner = [&ranks](std::int64_t turn) {
-        constexpr auto algorithm = RankAlgorithm::exchange;
-        return partner_in(algorithm, ranks.count(), turn % stage_count(algorithm, ranks.count()), ranks.rank());
-    };
-    return {[=, &ranks, turn = std::int64_t{0}]() mutable {
-                ranks.start_swap(0, partner(turn), std::as_bytes(buffers->part(turn % 2, n)),
-                                 std::as_writable_bytes(buffers->part(1 - turn % 2, n)));
-                ranks.finish_swaps(0);
-                ++turn;
-            },
-            [=] {
-                return Ranks::greatest(
-                    std::ranges::equal(buffers->part(1, n), input_block<Real>(partner(0) * n, n)) ? 0 : 1);
-            }};
-}
-
 /// With room for the reference's copy of the input.
 double bytes_a_rank(const RankTask& task, RankAlgorithm algorithm) {
     const auto n = static_cast<double>(task.problem.n);
     const auto point_bytes = static_cast<double>(task.problem.complex_bytes());
-    if (algorithm == RankAlgorithm::exchange) return 3 * n * point_bytes;
+    if (algorithm == RankAlgorithm::exchange) return 2 * n * point_bytes;
+    // A simulated rank's messages are whole, so their buffers are as large as its boxes.
+    if (!task.problem.proportions.empty())
+        return (Ranks::are_simulated() ? 6 : 3) * static_cast<double>(task.problem.output_bytes()) / task.ranks.count();
     const double gathered = algorithm == RankAlgorithm::allgather ? n * (point_bytes + 16) : 0;
     return 6 * n / task.ranks.count() * point_bytes + gathered;
 }
@@ -117,17 +83,6 @@ void check_room(const RankTask& task, RankAlgorithm algorithm) {
     }
     if (!Ranks::are_simulated()) why = task.ranks.first_text(why);
     if (!why.empty()) throw Unrunnable(why);
-
-    const bool is_exchange = algorithm == RankAlgorithm::exchange;
-    const std::int64_t longest =
-        is_exchange                             ? task.problem.n
-        : algorithm == RankAlgorithm::allgather ? task.problem.n / 2
-        : algorithm == RankAlgorithm::fftw
-            ? 0
-            : piece_of(task.share() / (algorithm == RankAlgorithm::transpose ? task.ranks.count() : 1), algorithm,
-                       task);
-    if (task.ranks.count() > 1 && longest * task.problem.complex_bytes() > std::numeric_limits<int>::max())
-        throw Unrunnable("a message would be longer than MPI's limit of 2 GiB");
 }
 
 template <class Real>
@@ -139,20 +94,38 @@ CheckedRun prepare(const RankTask& task, RankAlgorithm algorithm) {
             return checked<Real>(task, plan_alike(task, make_transpose<Real>));
         case RankAlgorithm::allgather:
             return checked<Real>(task, make_allgather<Real>(task));
-        case RankAlgorithm::fftw:
+        default:
             return checked<Real>(task, make_fftw_mpi<Real>(task));
-        case RankAlgorithm::exchange:
-            break;
     }
-    return pairwise_exchange<Real>(task);
 }
 
 }  // namespace
 
+double error_over_ranks(std::vector<long double> sums, long double expected_energy, long double energy) {
+    const std::size_t sampled = sums.size();
+    sums.insert(sums.end(), {expected_energy, energy});
+    Ranks::add_up(sums);
+    // The lengths of two vectors differ by no more than the distance between them.
+    const auto least_error = static_cast<double>(std::abs(std::sqrt(sums.back() / sums[sampled]) - 1));
+    if (Ranks::greatest(std::isfinite(least_error) ? 0 : 1) > 0) return NAN;
+    long double distance = 0;
+    long double length = 0;
+    for (std::size_t i = 0; i < sampled; i += 4) {
+        distance += std::norm(std::complex(sums[i + 2] - sums[i], sums[i + 3] - sums[i + 1]));
+        length += std::norm(std::complex(sums[i], sums[i + 1]));
+    }
+    return Ranks::greatest(std::max(least_error, static_cast<double>(std::sqrt(distance / length))));
+}
+
 CheckedRun prepare_on_ranks(const RankTask& task) {
-    if (const std::string why = rank_objection(task.problem, task.ranks.count()); !why.empty()) throw Unrunnable(why);
-    const RankAlgorithm algorithm = find_workload(task.problem.workload).distribution.value().algorithm;
+    if (const std::string why = rank_objection(task.problem, task.ranks.count(), to_string(task.grid)); !why.empty())
+        throw Unrunnable(why);
+    const Distribution distribution = find_workload(task.problem.workload).distribution.value();
+    const RankAlgorithm algorithm = distribution.algorithm;
     check_room(task, algorithm);
+    if (algorithm == RankAlgorithm::exchange) return pairwise_exchange(task, distribution.overlaps);
+    if (distribution.has_grid()) return checked_boxes(task.problem, plan_alike(task, make_grid_transform));
+    if (!task.problem.proportions.empty()) return checked_boxes(task.problem, make_fftw_mpi_3d(task));
     return task.problem.precision == Precision::f32 ? prepare<float>(task, algorithm)
                                                     : prepare<double>(task, algorithm);
 }

@@ -18,4 +18,10 @@ struct CheckedRun {
 /// All ranks call it. It throws Unrunnable on all of them, or on none.
 CheckedRun prepare_on_ranks(const RankTask& task);
 
+CheckedRun pairwise_exchange(const RankTask& task, bool overlaps);
+
+/// The error of a result, from each rank's part of it. `sums` has the real and imaginary parts of the reference and of
+/// the result, for each sampled bin. The energies are those of the whole spectrum: by Parseval's theorem, and as found.
+double error_over_ranks(std::vector<long double> sums, long double expected_energy, long double energy);
+
 }  // namespace isoscope

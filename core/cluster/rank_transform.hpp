@@ -12,6 +12,7 @@ struct RankTask {
     Ranks& ranks;
     Problem problem;
     std::string rigour;
+    RankGrid grid = {};
 
     std::int64_t share() const { return problem.n / ranks.count(); }
 };

@@ -15,8 +15,14 @@
 
 namespace isoscope {
 
+namespace {
+
+double library_seconds = 0;
+
+}  // namespace
+
 struct Ranks::Messaging {
-    std::array<std::vector<MPI_Request>, 2> requests;
+    std::array<std::vector<MPI_Request>, 4> requests;
     std::array<MPI_Request, 2> transfers{MPI_REQUEST_NULL, MPI_REQUEST_NULL};
     std::optional<CoreBinding> binding;
 };
@@ -66,10 +72,16 @@ void Ranks::start_swap(int channel, int partner, std::span<const std::byte> sent
     if (is_muted_) return;
     const double start = clock_seconds();
     auto& requests = state_->requests.at(channel);
-    MPI_Irecv(received.data(), static_cast<int>(received.size()), MPI_BYTE, partner, channel, MPI_COMM_WORLD,
-              &requests.emplace_back());
-    MPI_Isend(sent.data(), static_cast<int>(sent.size()), MPI_BYTE, partner, channel, MPI_COMM_WORLD,
-              &requests.emplace_back());
+    // MPI counts in an int, and keeps the order of the parts.
+    constexpr std::size_t most_bytes = 1 << 30;
+    for (std::size_t done = 0; done < received.size(); done += most_bytes) {
+        MPI_Irecv(&received[done], static_cast<int>(std::min(received.size() - done, most_bytes)), MPI_BYTE, partner,
+                  channel, MPI_COMM_WORLD, &requests.emplace_back());
+    }
+    for (std::size_t done = 0; done < sent.size(); done += most_bytes) {
+        MPI_Isend(&sent[done], static_cast<int>(std::min(sent.size() - done, most_bytes)), MPI_BYTE, partner, channel,
+                  MPI_COMM_WORLD, &requests.emplace_back());
+    }
     swap_seconds_ += clock_seconds() - start;
 }
 
@@ -99,7 +111,11 @@ int Ranks::finish_either() {
 }
 
 double Ranks::take_swap_seconds() {
-    return std::exchange(swap_seconds_, 0);
+    return std::exchange(swap_seconds_, 0) + std::exchange(library_seconds, 0);
+}
+
+void Ranks::add_library_seconds(double seconds) {
+    library_seconds += seconds;
 }
 
 #ifdef ISOSCOPE_SIMULATED

@@ -27,7 +27,8 @@ public:
     /// The core that this rank took; none if it runs wherever its launcher allows.
     const std::vector<int>& cores() const { return cores_; }
 
-    /// Starts to send and to receive. Swaps on one of the two channels are waited for together.
+    /// Starts to send and to receive. Swaps on one of the four channels are waited for together. They may be of any
+    /// length.
     void start_swap(int channel, int partner, std::span<const std::byte> sent, std::span<std::byte> received);
     void finish_swaps(int channel);
     /// One transfer a channel. A send is not finished until it is being received.
@@ -39,6 +40,8 @@ public:
     void set_muted(bool muted) { is_muted_ = muted; }
     /// In starting and finishing swaps, since it was last asked.
     double take_swap_seconds();
+    /// Counts time that a library spent in MPI's calls. Only real ranks may call it.
+    static void add_library_seconds(double seconds);
 
     /// In a simulation, lets the time of that many operations pass.
     static void charge(double operations);

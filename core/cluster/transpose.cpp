@@ -28,8 +28,8 @@ public:
         const std::int64_t n = task.problem.n;
         twiddles_ = {twiddle_run<Real>(n, 0, ranks_.rank(), local_.rows()),
                      twiddle_run<Real>(n, 0, ranks_.rank() * local_.rows(), local_.row_points())};
-        across_ =
-            FftwPlan::get({{"fft", p_, piece_, task.problem.precision}, 1, task.rigour, true}, received_.bytes(), sent_.bytes());
+        across_ = FftwPlan::get({{"fft", p_, piece_, task.problem.precision}, 1, task.rigour, true}, received_.bytes(),
+                                sent_.bytes());
         this->count_plans({across_.get()});
     }
 

@@ -53,10 +53,10 @@ struct Phase {
     std::string name;
     /// How many independent parts devices can share.
     std::int64_t units = 1;
-/// The most units that a lane of this executor wants at a time.
-std::int64_t piece = 1;
+    /// The most units that a lane of this executor wants at a time.
+    std::int64_t piece = 1;
 
-bool operator==(const Phase& other) const { return name == other.name && units == other.units; }
+    bool operator==(const Phase& other) const { return name == other.name && units == other.units; }
 };
 
 /// The whole problem on an accelerator with nothing overlapped. Each call returns the seconds that its stage took.
@@ -95,8 +95,8 @@ public:
         double cycles_a_second = 0;
         /// Empty for a run of one phase, whose units are the workload's. The feed says which phase is in hand.
         std::vector<Phase> phases = {};
-/// It holds data from one phase to the next, so it neither steals from other devices nor is robbed.
-bool keeps_its_share = false;
+        /// It holds data from one phase to the next, so it neither steals from other devices nor is robbed.
+        bool keeps_its_share = false;
         /// Whatever else the executor has found out, for its point to keep.
         Readings readings = {};
     };
@@ -104,8 +104,8 @@ bool keeps_its_share = false;
     virtual ~Executor() = default;
     virtual Traits traits() const = 0;
     virtual void choose_variant(int /*variant*/) {}
-/// Says which units it starts with in each phase.
-virtual void expect(std::span<const Range> /*shares*/) {}
+    /// Says which units it starts with in each phase.
+    virtual void expect(std::span<const Range> /*shares*/) {}
     /// Computes what the feed hands out, and returns once the results are in host memory.
     virtual void work(WorkFeed& feed) = 0;
     /// Null on a device with no transfers. Throws Unrunnable if the whole problem does not fit on the device.
@@ -128,8 +128,8 @@ public:
         return nullptr;
     }
     /// For the library `auto`, the ones that are worth a trial; otherwise the job's own, which may be empty.
-virtual Names libraries(const Job& job) const { return {job.setup.word(setting::library)}; }
-/// Planning may overwrite the job's buffers. Throws Unrunnable if the job is beyond the device.
+    virtual Names libraries(const Job& job) const { return {job.setup.word(setting::library)}; }
+    /// Planning may overwrite the job's buffers. Throws Unrunnable if the job is beyond the device.
     virtual std::unique_ptr<Executor> prepare(const Job& job) = 0;
     /// A device whose runs happen in other processes has them make the whole visit, in place of `prepare`. Any other
     /// device returns nothing.

@@ -33,22 +33,27 @@ public:
         // A piece must be long enough to hide its launches, and short enough that filling the pipeline costs little.
         static const int knob = std::getenv("K_PIECES") ? std::atoi(std::getenv("K_PIECES")) : 32;  // KNOB
         const double wanted = std::clamp(static_cast<double>(matrix_bytes) / knob, 0x1p20, 0x1p26);
-        traits_.phases = passes_.phases(job.problem.batch, std::llround(std::min(wanted, room_bytes / pieces_in_memory)));
+        traits_.phases =
+            passes_.phases(job.problem.batch, std::llround(std::min(wanted, room_bytes / pieces_in_memory)));
         for (std::size_t phase = 0; phase < passes_.order.size(); ++phase) {
             const TwoPasses::Pass pass = passes_.order[phase];
             const std::int64_t items = passes_.items(pass, {0, traits_.phases[phase].piece}).count;
-            if (pass == TwoPasses::Pass::rows) piece_rows_ = std::min(items, passes_.groups > 1 ? passes_.groups : items);
+            if (pass == TwoPasses::Pass::rows)
+                piece_rows_ = std::min(items, passes_.groups > 1 ? passes_.groups : items);
             if (pass == TwoPasses::Pass::columns) piece_columns_ = items;
         }
-        const std::int64_t piece_bytes = std::max(piece_rows_ * passes_.width, piece_columns_ * passes_.height()) * point_bytes_;
+        const std::int64_t piece_bytes =
+            std::max(piece_rows_ * passes_.width, piece_columns_ * passes_.height()) * point_bytes_;
         const auto needed_bytes = static_cast<double>(pieces_in_memory * piece_bytes);
         if (needed_bytes > room_bytes) {
-            throw Unrunnable(fmt::format("even in pieces it needs {} of GPU memory, and may use {}", format_bytes(needed_bytes), format_bytes(room_bytes)));
+            throw Unrunnable(fmt::format("even in pieces it needs {} of GPU memory, and may use {}",
+                                         format_bytes(needed_bytes), format_bytes(room_bytes)));
         }
         if (piece_bytes >= 1LL << 32) throw Unrunnable("a row or a column of the transform is too long for the GPU");
-make_slots(piece_bytes);
+        make_slots(piece_bytes);
         if (passes_.untangles()) untangling_.emplace(job.problem);
-        if (shares_one_transform(job) && needed_bytes + static_cast<double>(matrix_bytes) <= room_bytes) kept_ = gpu_->allocate(matrix_bytes);
+        if (shares_one_transform(job) && needed_bytes + static_cast<double>(matrix_bytes) <= room_bytes)
+            kept_ = gpu_->allocate(matrix_bytes);
         if (!kept_) traits_.note = "the transform went through the GPU's memory in pieces, twice";
         traits_.keeps_its_share = true;
         traits_.plan_seconds = watch.seconds();
@@ -68,7 +73,9 @@ make_slots(piece_bytes);
         gpu_->enter();
         const TwoPasses::Pass pass = passes_.order[feed.phase()];
         for (Range units = feed.take(); units.count > 0; units = feed.take()) {
-            for_each_group(units, passes_.units(pass), [&](std::int64_t transform, Range part) { run(pass, transform, passes_.items(pass, part)); });
+            for_each_group(units, passes_.units(pass), [&](std::int64_t transform, Range part) {
+                run(pass, transform, passes_.items(pass, part));
+            });
         }
         gpu_->wait(gpu_->mark(Queue::downloads));
     }
@@ -96,11 +103,14 @@ private:
     void run(TwoPasses::Pass pass, std::int64_t transform, Range items) {
         std::byte* input = &job_.buffers.input[transform * job_.problem.input_bytes()];
         std::byte* output = &job_.buffers.output[transform * job_.problem.output_bytes()];
-        if (pass == TwoPasses::Pass::untangling) return untangling_->run(passes_.order.front() == pass ? input : output, items);
+        if (pass == TwoPasses::Pass::untangling)
+            return untangling_->run(passes_.order.front() == pass ? input : output, items);
         if (pass == TwoPasses::Pass::columns) return run_columns(passes_.is_inverse() ? input : output, items);
         if (passes_.is_inverse()) return run_inverse_rows(input, output, items);
         const std::int64_t most = passes_.groups > 1 ? passes_.groups : passes_.height();
-        for_each_group(items, most, [&](std::int64_t outer, Range part) { run_rows(input, output, {outer * most + part.first, part.count}); });
+        for_each_group(items, most, [&](std::int64_t outer, Range part) {
+            run_rows(input, output, {outer * most + part.first, part.count});
+        });
     }
 
     Slot& next_slot() {
@@ -112,11 +122,14 @@ private:
     void hand_over(Queue from, Queue to) { gpu_->start_after(to, gpu_->mark(from)); }
 
     /// A block of the matrix, between the host and a slot's buffer that holds the block `held`.
-    void copy_block(Queue direction, std::byte* matrix, const GpuQueues::Memory& memory, std::pair<Range, Range> held, Range rows, Range columns) {
+    void copy_block(Queue direction, std::byte* matrix, const GpuQueues::Memory& memory, std::pair<Range, Range> held,
+                    Range rows, Range columns) {
         if (rows.count == 0 || columns.count == 0) return;
-        gpu_->copy(direction, {matrix + rows.first * passes_.row_bytes() + columns.first * point_bytes_, passes_.row_bytes(), memory,
-                               ((rows.first - held.first.first) * held.second.count + columns.first - held.second.first) * point_bytes_,
-                               held.second.count * point_bytes_, columns.count * point_bytes_, rows.count});
+        gpu_->copy(
+            direction,
+            {matrix + rows.first * passes_.row_bytes() + columns.first * point_bytes_, passes_.row_bytes(), memory,
+             ((rows.first - held.first.first) * held.second.count + columns.first - held.second.first) * point_bytes_,
+             held.second.count * point_bytes_, columns.count * point_bytes_, rows.count});
     }
 
     void copy_rows(Queue direction, std::byte* matrix, const GpuQueues::Memory& memory, Range rows) {
@@ -129,8 +142,12 @@ private:
         const std::int64_t width = passes_.width;
         const std::int64_t in_kept = rows.first * width + kept_columns_.first;
         rearrange(is_stored ? buffer : kept_, is_stored ? kept_ : buffer,
-                  {.count_i = rows.count, .run = kept_columns_.count, .from_first = is_stored ? kept_columns_.first : in_kept, .from_i = width,
-                   .to_first = is_stored ? in_kept : kept_columns_.first, .to_i = width});
+                  {.count_i = rows.count,
+                   .run = kept_columns_.count,
+                   .from_first = is_stored ? kept_columns_.first : in_kept,
+                   .from_i = width,
+                   .to_first = is_stored ? in_kept : kept_columns_.first,
+                   .to_i = width});
     }
 
     void rearrange(const GpuQueues::Memory& from, const GpuQueues::Memory& to, const Rearrangement& how) {
@@ -143,16 +160,32 @@ private:
         const std::int64_t members = passes_.groups > 1 ? passes_.members : 1;
         const std::int64_t group = rows.first % passes_.groups;
         const std::int64_t member_bytes = passes_.row.input_bytes() / members;
-        gpu_->copy(Queue::uploads, {input + ((rows.first - group) * members + group) * member_bytes, std::max(passes_.groups, rows.count) * member_bytes, slot.first, 0,
+        gpu_->copy(Queue::uploads, {input + ((rows.first - group) * members + group) * member_bytes,
+                                    std::max(passes_.groups, rows.count) * member_bytes, slot.first, 0,
                                     rows.count * member_bytes, rows.count * member_bytes, members});
         hand_over(Queue::uploads, Queue::kernels);
         const std::int64_t run = passes_.row.n / members;
-        rearrange(slot.first, before_, {.count_i = rows.count, .count_j = members, .run = run, .from_i = run, .from_j = rows.count * run,
-                                        .to_i = passes_.row.n, .to_j = run, .is_real = passes_.row.is_real()});
+        rearrange(slot.first, before_,
+                  {.count_i = rows.count,
+                   .count_j = members,
+                   .run = run,
+                   .from_i = run,
+                   .from_j = rows.count * run,
+                   .to_i = passes_.row.n,
+                   .to_j = run,
+                   .is_real = passes_.row.is_real()});
         transform_rows_();
         const std::int64_t bins = passes_.width / members;
-        rearrange(after_, slot.second, {.count_i = rows.count, .count_j = members, .run = bins, .from_i = passes_.width, .from_j = bins,
-                                        .to_i = passes_.width, .to_j = bins, .period = passes_.groups > 1 ? passes_.groups * members : 0, .first_group = group});
+        rearrange(after_, slot.second,
+                  {.count_i = rows.count,
+                   .count_j = members,
+                   .run = bins,
+                   .from_i = passes_.width,
+                   .from_j = bins,
+                   .to_i = passes_.width,
+                   .to_j = bins,
+                   .period = passes_.groups > 1 ? passes_.groups * members : 0,
+                   .first_group = group});
         move_kept(slot.second, rows, true);
         hand_over(Queue::kernels, Queue::downloads);
         copy_rows(Queue::downloads, output, slot.second, rows);
@@ -180,21 +213,49 @@ private:
         const std::int64_t is_inverse = passes_.is_inverse() ? 1 : 0;
         const std::pair held{Range{0, height}, columns};
         const std::int64_t in_kept = kept_rows_.first * passes_.width + columns.first;
-        for (const Range rows : around(is_inverse != 0 ? Range{} : kept_rows_, height)) copy_block(Queue::uploads, matrix, slot.first, held, rows, columns);
+        for (const Range rows : around(is_inverse != 0 ? Range{} : kept_rows_, height))
+            copy_block(Queue::uploads, matrix, slot.first, held, rows, columns);
         hand_over(Queue::uploads, Queue::kernels);
-        rearrange(slot.first, before_, {.count_i = columns.count, .count_j = height, .from_i = 1, .from_j = columns.count, .to_i = height, .to_j = 1, .conjugates = is_inverse});
+        rearrange(slot.first, before_,
+                  {.count_i = columns.count,
+                   .count_j = height,
+                   .from_i = 1,
+                   .from_j = columns.count,
+                   .to_i = height,
+                   .to_j = 1,
+                   .conjugates = is_inverse});
         if (is_inverse == 0) {
-            rearrange(kept_, before_, {.count_i = columns.count, .count_j = kept_rows_.count, .from_first = in_kept, .from_i = 1, .from_j = passes_.width,
-                                       .to_first = kept_rows_.first, .to_i = height, .to_j = 1});
+            rearrange(kept_, before_,
+                      {.count_i = columns.count,
+                       .count_j = kept_rows_.count,
+                       .from_first = in_kept,
+                       .from_i = 1,
+                       .from_j = passes_.width,
+                       .to_first = kept_rows_.first,
+                       .to_i = height,
+                       .to_j = 1});
         }
         transform_columns_();
-        rearrange(after_, slot.second, {.count_i = height, .count_j = columns.count, .from_i = 1, .from_j = height, .to_i = columns.count, .to_j = 1, .conjugates = is_inverse});
+        rearrange(after_, slot.second,
+                  {.count_i = height,
+                   .count_j = columns.count,
+                   .from_i = 1,
+                   .from_j = height,
+                   .to_i = columns.count,
+                   .to_j = 1,
+                   .conjugates = is_inverse});
         if (is_inverse != 0) {
-            rearrange(slot.second, kept_, {.count_i = kept_rows_.count, .run = columns.count, .from_first = kept_rows_.first * columns.count, .from_i = columns.count,
-                                           .to_first = in_kept, .to_i = passes_.width});
+            rearrange(slot.second, kept_,
+                      {.count_i = kept_rows_.count,
+                       .run = columns.count,
+                       .from_first = kept_rows_.first * columns.count,
+                       .from_i = columns.count,
+                       .to_first = in_kept,
+                       .to_i = passes_.width});
         }
         hand_over(Queue::kernels, Queue::downloads);
-        for (const Range rows : around(is_inverse != 0 ? kept_rows_ : Range{}, height)) copy_block(Queue::downloads, matrix, slot.second, held, rows, columns);
+        for (const Range rows : around(is_inverse != 0 ? kept_rows_ : Range{}, height))
+            copy_block(Queue::downloads, matrix, slot.second, held, rows, columns);
         slot.emptied = gpu_->mark(Queue::downloads);
     }
 

@@ -2,8 +2,8 @@
 // another computes and a third downloads. That lets it share a transform, or do one that is larger than its memory.
 #pragma once
 
-#include "core/device/two_passes.hpp"
 #include "core/device/rearrangement.hpp"
+#include "core/device/two_passes.hpp"
 
 namespace isoscope {
 

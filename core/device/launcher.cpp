@@ -99,15 +99,23 @@ std::string mpi_library() {
 
 Recording run_ranks(const VisitOrder& job, const Facts& plans, const std::stop_token& stop) {
     const Launch& launch = job.launch;
-    const auto& [problem, setup] = job.task;
+    auto [problem, setup] = job.task;
     const int ranks = setup.ranks();
-    if (const std::string why = rank_objection(problem, ranks); !why.empty()) throw Unrunnable(why);
+    if (const std::string why = rank_objection(problem, ranks, setup.word(setting::grid)); !why.empty())
+        throw Unrunnable(why);
+    // Simulated ranks do not know their network.
+    if (launch.is_simulated() && setting::grid.applies_to(job.task))
+        setup.set(setting::grid, to_string(grid_of(problem, ranks, setup.word(setting::grid),
+                                                   launch.network().costs(problem.precision))));
     Words arguments{
         "--budget",        fmt::format("{}", job.budget_seconds), "--tolerance",  fmt::format("{}", job.tolerance),
         "--least-samples", std::to_string(job.least_samples),     "--busy-limit", fmt::format("{}", job.busy_limit),
         "--one-visit"};
     for (const Parameter* parameter : rank_parameters()) {
-        if (const Cell value = value_of(problem, setup, parameter->name); value != Cell{})
+        // The shape says it all, if there is one.
+        const bool is_implied = parameter == &setting::dims || parameter == &setting::side ||
+                                (parameter == &setting::n && !problem.proportions.empty());
+        if (const Cell value = value_of(problem, setup, parameter->name); value != Cell{} && !is_implied)
             arguments.push_back("--" + parameter->option + "=" + display(value));
     }
     // A simulation's point has no planner, and the quickest will do.

@@ -7,8 +7,8 @@
 
 #include <boost/sort/block_indirect_sort/block_indirect_sort.hpp>
 
-#include "core/workload/nbody.hpp"
 #include "core/base/parallel.hpp"
+#include "core/workload/nbody.hpp"
 
 namespace isoscope {
 namespace {
@@ -39,7 +39,9 @@ void for_each_child(Keys keys, const Visit& visit) {
     const int levels = levels_of(keys);
     const bool is_leaf = keys.size() <= most_leaf_bodies || levels == 0;
     while (!keys.empty()) {
-        const auto is_with_first = [&](const auto& key) { return (key.first ^ keys[0].first) >> (3 * (levels - 1)) == 0; };
+        const auto is_with_first = [&](const auto& key) {
+            return (key.first ^ keys[0].first) >> (3 * (levels - 1)) == 0;
+        };
         const std::size_t inside = is_leaf ? 1 : std::ranges::partition_point(keys, is_with_first) - keys.begin();
         visit(keys.first(inside));
         keys = keys.subspan(inside);
@@ -114,9 +116,10 @@ std::vector<Branch> build_branches(const Builder<Real>& blank, Keys keys, std::s
     branches.pop_back();
     in_parallel(branches.size(), [&](std::size_t i) {
         branches[i].nodes = count_nodes(branches[i].keys);
-        std::ranges::transform(branches[i].keys, order.begin() + (branches[i].keys.begin() - keys.begin()), [](const auto& key) { return key.second; });
+        std::ranges::transform(branches[i].keys, order.begin() + (branches[i].keys.begin() - keys.begin()),
+                               [](const auto& key) { return key.second; });
     });
-    for (std::uint32_t end = 0; Branch& branch : branches) {
+    for (std::uint32_t end = 0; Branch & branch : branches) {
         branch.first = end + branch.cells_before;
         end = branch.first + branch.nodes;
     }
@@ -133,7 +136,8 @@ std::vector<Branch> build_branches(const Builder<Real>& blank, Keys keys, std::s
 template <class Real>
 std::uint32_t Octree<Real>::build(std::span<const Body> bodies, bool on_all_cores) {
     // Starting threads costs more than a small tree does.
-    const std::size_t parts = on_all_cores && bodies.size() >= 1 << 15 ? std::max(1U, std::thread::hardware_concurrency()) : 1;
+    const std::size_t parts =
+        on_all_cores && bodies.size() >= 1 << 15 ? std::max(1U, std::thread::hardware_concurrency()) : 1;
     const auto first_of = [&](std::size_t part) { return bodies.size() * part / parts; };
     Real low = bodies[0][0];
     Real high = low;

@@ -27,7 +27,7 @@ struct Octree {
     std::vector<std::pair<std::uint64_t, std::uint32_t>> keys = {};
 
     /// Returns the count of nodes. The tree is the same on one core as on all.
-std::uint32_t build(std::span<const Body> bodies, bool on_all_cores = false);
+    std::uint32_t build(std::span<const Body> bodies, bool on_all_cores = false);
 };
 
 }  // namespace isoscope

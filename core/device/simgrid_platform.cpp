@@ -33,6 +33,8 @@ std::string envelope_factors() {
 }  // namespace
 
 SimgridPlatform simgrid_platform(const SimulatedNetwork& network, int ranks) {
+    if (!std::has_single_bit(static_cast<unsigned>(ranks)))
+        throw Unrunnable("a simulated hypercube needs the ranks to be a power of 2");
     const int dimensions = std::countr_zero(static_cast<unsigned>(ranks));
     const bool is_mesh = network.topology == "mesh";
     if (is_mesh && dimensions % 2 != 0) throw Unrunnable("the mesh needs the ranks to be a power of 4");
@@ -41,8 +43,8 @@ SimgridPlatform simgrid_platform(const SimulatedNetwork& network, int ranks) {
     const auto sides =
         is_mesh ? std::vector(2, std::to_string(2 * side)) : std::vector<std::string>(std::max(dimensions, 1), "2");
     SimgridPlatform platform{platform_xml(fmt::format(
-        R"(<cluster id="machine" topology="TORUS" topo_parameters="{}" prefix="node" suffix="" radical="0-{}"
-           speed="{}f" bw="{}Bps" lat="{}s" sharing_policy="SPLITDUPLEX" loopback_bw="1e18Bps" loopback_lat="0s"/>)",
+        R"(<zone id="world" routing="Full"><cluster id="machine" topology="TORUS" topo_parameters="{}" prefix="node" suffix="" radical="0-{}"
+           speed="{}f" bw="{}Bps" lat="{}s" sharing_policy="SPLITDUPLEX" loopback_bw="1e18Bps" loopback_lat="0s"/></zone>)",
         join(sides, ","), (is_mesh ? 4 * ranks : std::max(ranks, 2)) - 1, network.operations_a_second,
         network.bytes_a_second, network.latency_seconds))};
     for (int rank = 0; rank < ranks; ++rank)

@@ -52,7 +52,7 @@ double cost_of(const TwoPasses& passes, bool is_for_gpu) {
         return std::max(height, 0.99 * static_cast<double>(passes.width)) * run_bytes * waste(passes.groups) *
                waste(passes.width);
     const double penalty = (passes.groups > 1 ? 1.5 : 1) * (passes.width < passes.unit ? waste(passes.width) : 1);
-    static const double knob = std::getenv("K_GPU") ? std::atof(std::getenv("K_GPU")) : 4;  // KNOB
+    static const double knob = std::getenv("K_GPU") ? std::atof(std::getenv("K_GPU")) : 4;   // KNOB
     static const double knob2 = std::getenv("K_CPU") ? std::atof(std::getenv("K_CPU")) : 1;  // KNOB
     return std::max(row_bytes, height * run_bytes * (is_for_gpu ? knob : knob2)) * penalty;
 }

@@ -30,12 +30,13 @@ class WorkFeed {
 public:
     /// `is_alone` says that no other thread takes from these sources.
     WorkFeed(std::span<const WorkSource> sources, std::int64_t piece, bool is_alone, const std::atomic<bool>& halt,
-             std::size_t phase = 0, std::size_t lane = 0) : sources_(sources), piece_(piece), is_alone_(is_alone), halt_(halt), phase_(phase), lane_(lane) {}
+             std::size_t phase = 0, std::size_t lane = 0)
+        : sources_(sources), piece_(piece), is_alone_(is_alone), halt_(halt), phase_(phase), lane_(lane) {}
 
     /// Which of the executor's phases the units are of.
     std::size_t phase() const { return phase_; }
-/// Which of the executor's threads it feeds.
-std::size_t lane() const { return lane_; }
+    /// Which of the executor's threads it feeds.
+    std::size_t lane() const { return lane_; }
 
     /// At most a piece. An empty range means that the work is done or abandoned.
     Range take() {
@@ -76,7 +77,7 @@ private:
     bool is_alone_;
     const std::atomic<bool>& halt_;
     std::size_t phase_;
-std::size_t lane_;
+    std::size_t lane_;
     std::int64_t taken_ = 0;
     std::optional<Stopwatch> since_first_theft_;
 };

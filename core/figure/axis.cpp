@@ -65,16 +65,17 @@ std::vector<Tick> Axis::ticks(Span range, int wanted) const {
     if (!result.empty()) return result;
 
     if (!proportions.empty() && log) {
- // The sides are round, and not the points.
- const Axis scales{.unit = Unit::count, .log = true};
- for (const Tick& scale : scales.ticks({scale_of(proportions, range.low), scale_of(proportions, range.high)}, wanted)) {
-   const double points = points_at_scale(proportions, scale.value);
-   if (scale.value == std::floor(scale.value)) result.push_back({points, format(points)});
- }
- if (result.size() >= 2) return result;
- result.clear();
-}
-wanted = std::max(wanted, 2);
+        // The sides are round, and not the points.
+        const Axis scales{.unit = Unit::count, .log = true};
+        for (const Tick& scale :
+             scales.ticks({scale_of(proportions, range.low), scale_of(proportions, range.high)}, wanted)) {
+            const double points = points_at_scale(proportions, scale.value);
+            if (scale.value == std::floor(scale.value)) result.push_back({points, format(points)});
+        }
+        if (result.size() >= 2) return result;
+        result.clear();
+    }
+    wanted = std::max(wanted, 2);
     std::vector<double> values;
     // A long stride can leave a single power in the range.
     for (int asked = wanted; log && values.size() < 2 && asked <= 2 * wanted; ++asked)

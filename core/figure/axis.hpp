@@ -40,8 +40,8 @@ struct Axis {
     std::optional<Span> zoom;
     /// Labelled places that stand in for round ticks.
     std::vector<Tick> marks;
-/// A count of points is written as a shape in these proportions, if there are any.
-Sides proportions = {};
+    /// A count of points is written as a shape in these proportions, if there are any.
+    Sides proportions = {};
 
     std::string format(double value) const;
     /// Where a value is drawn, in units that are even along the axis.

@@ -56,8 +56,9 @@ Catalogue::Catalogue(Snapshot snapshot, std::filesystem::path study)
         const auto open = [this, kind = entry.kind](const View& view, const HypercubeCosts& costs,
                                                     const std::stop_token& stop) {
             const GatherMode gather = view[option::gather];
-            auto model = hypercube_scalability(MppModel(kind, costs.constants, gather == GatherMode::links),
-                                               view[option::most_n], view[option::most_p], costs.source, costs.work_factor);
+            auto model =
+                hypercube_scalability(MppModel(kind, costs.constants, gather == GatherMode::links),
+                                      view[option::most_n], view[option::most_p], costs.source, costs.work_factor);
             return gather == GatherMode::network ? with_gather(model, gathers_.periods(view, stop), view[option::ports])
                                                  : model;
         };

@@ -17,8 +17,8 @@ struct HypercubeCosts {
     MppCosts constants;
     /// Clauses for a caption, each after a semicolon.
     std::string source;
-/// Beside real transforms, the model has half the work and half the words, which the constants include.
-double work_factor = 1;
+    /// Beside real transforms, the model has half the work and half the words, which the constants include.
+    double work_factor = 1;
 };
 
 /// Something to draw. Figures and pages ask what it has, never what it is.

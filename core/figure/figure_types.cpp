@@ -112,6 +112,8 @@ std::vector<FigureType> all_types() {
             {"exchanges", "Ranks", "Exchanges", "Which ranks exchange in one stage", exchanges_figure, &needs_messages},
             {"model-error", "Ranks", "Error of the model", "How far the model is from each run", model_error_figure,
              &needs_ranks},
+            {"lost-efficiency", "Ranks", "Where efficiency is lost", "Load balance and communication, against p",
+             lost_efficiency_figure, &needs_ranks},
             {"message-cost", "Ranks", "Time of an exchange", "What t_s and t_w come from", message_cost_figure,
              &needs_ranks},
             {"update-cost", "Ranks", "Time of an update", "What t_c comes from", update_cost_figure, &needs_ranks},

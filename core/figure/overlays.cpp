@@ -8,6 +8,7 @@
 #include "core/analysis/ranks/link_costs.hpp"
 #include "core/analysis/scaling/hypercube_scalability.hpp"
 #include "core/base/error.hpp"
+#include "core/workload/grid_plan.hpp"
 
 namespace isoscope {
 namespace {
@@ -64,8 +65,8 @@ LinkCosts usual_link(const Snapshot& snapshot, const std::string& system, Precis
         if (const auto link = find_link_costs(snapshot.points, name, precision); link && !std::isnan(link->ts))
             return *link;
     }
-    return {1e-6, static_cast<double>(Problem{.precision = precision}.complex_bytes()) / 12.5e9,
-            "the link is InfiniBand EDR's, taken as 1 µs and 12.5 GB/s"};
+    const auto [ts, tw] = usual_message_costs(precision);
+    return {ts, tw, "the link is InfiniBand EDR's, taken as 1 µs and 12.5 GB/s"};
 }
 
 /// A subject that has been opened alone, and what it takes to restate it.
@@ -84,7 +85,8 @@ Opened open_alone(const Catalogue& catalogue, const Subject& subject, const Subj
         subject.built_in ? hypercube_costs(catalogue, *subject.built_in, beside, view) : HypercubeCosts{};
     Opened opened{&subject, subject.open(view, costs, stop), operations_of(subject)};
     opened.own.work = opened.curves->about().work;
-    if (subject.built_in) opened.own.unit_speed = costs.work_factor * update_operations(*subject.built_in) / costs.constants.tc;
+    if (subject.built_in)
+        opened.own.unit_speed = costs.work_factor * update_operations(*subject.built_in) / costs.constants.tc;
     opened.counts_processors = !subject.has_device_models && !subject.device.has("cuda");
     return opened;
 }
@@ -157,13 +159,13 @@ HypercubeCosts hypercube_costs(const Catalogue& catalogue, MppKind kind, const S
     }
     take({view[option::ts], view[option::tw]});
     if (view.has(option::link_from)) take(link_costs(snapshot.points, view[option::link_from], node.precision));
-if (is_beside && beside->series->problem.is_real() && kind != MppKind::direct) {
-costs.work_factor = beside->series->problem.work_factor();
-costs.constants.tc *= costs.work_factor;
-costs.constants.tw *= costs.work_factor;
-costs.source += "; t_c and t_w are halved, for real data";
-}
-return costs;
+    if (is_beside && beside->series->problem.is_real() && kind != MppKind::direct) {
+        costs.work_factor = beside->series->problem.work_factor();
+        costs.constants.tc *= costs.work_factor;
+        costs.constants.tw *= costs.work_factor;
+        costs.source += "; t_c and t_w are halved, for real data";
+    }
+    return costs;
 }
 
 const Subject* first_measured(std::span<const Subject* const> subjects) {

@@ -44,8 +44,14 @@ Axis size_axis(const Scalability::About& about, const char* words = "Problem siz
     // A user's sizes may well be decimal.
     const bool is_decimal = about.counts.empty() && !(is_binary(about.sizes.front()) && is_binary(about.sizes.back()));
     const std::string label = about.counts.empty() ? words : fmt::format("{} ({})", words, about.counts);
-    return {about.size_name == "batch" ? "Batch (transforms)" : label, about.size_name,
-            is_decimal ? Axis::Unit::number : Axis::Unit::count, true, {}, {}, {}, about.proportions};
+    return {about.size_name == "batch" ? "Batch (transforms)" : label,
+            about.size_name,
+            is_decimal ? Axis::Unit::number : Axis::Unit::count,
+            true,
+            {},
+            {},
+            {},
+            about.proportions};
 }
 
 }  // namespace

@@ -72,7 +72,7 @@ void time_stages(Trial& trial, const Problem& problem, Point& point, const Sampl
 
 void record_shares(Point& point, const Task& task, const Trial& trial, const Runner::Timing& typical) {
     double units = 0;
-for (const Runner::Record& record : typical.members) units += record.units;
+    for (const Runner::Record& record : typical.members) units += record.units;
     for (const DeviceName& name : task.setup.device.members()) point.shares.push_back({name.id()});
     for (std::size_t m = 0; m < typical.members.size(); ++m) {
         const Runner::Record& record = typical.members[m];
@@ -95,7 +95,8 @@ public:
           trial_(host, task,
                  {options.model_shares,
                   known_.tuning,
-                  {stop, options.plan_limit_for(task.setup), options.sampling.busy_limit}, options.library}),
+                  {stop, options.plan_limit_for(task.setup), options.sampling.busy_limit},
+                  options.library}),
           on_stop_(stop, [this] { trial_.halt(); }) {}
 
     Timeable start(bool checks, Point& point) override {
@@ -154,7 +155,7 @@ private:
             for (const auto& [name, value] : traits.readings) point.readings.set(name, value);
         }
         point.readings.set(reading::plan_seconds, plan_seconds);
-point.library_used = trial_.library();
+        point.library_used = trial_.library();
         if (!point.lesser_rigour.empty()) {
             point.add_note(
                 fmt::format("planning reached --plan-limit, so a plan of the rigour {} ran: left out of fits",

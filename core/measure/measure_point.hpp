@@ -22,8 +22,8 @@ struct MeasureOptions {
     Launch launch = {};
     /// If there is one, the tasks are points of this user's program.
     std::shared_ptr<ProgramRunner> program = {};
-/// The library that the point's earlier visits ran. All its samples must be of one.
-std::string library = {};
+    /// The library that the point's earlier visits ran. All its samples must be of one.
+    std::string library = {};
 
     double plan_limit_for(const Setup& setup) const;
 };

@@ -1,11 +1,25 @@
 #include "core/measure/rank_calibration.hpp"
 
+#include <bit>
 #include <set>
 
 #include "core/base/error.hpp"
 #include "core/workload/distributed.hpp"
 
 namespace isoscope {
+namespace {
+
+/// On one rank, they are those of two.
+std::vector<Messages> messages_to_time(const Problem& problem, const Setup& setup) {
+    const Distribution distribution = find_workload(problem.workload).distribution.value();
+    const int ranks = std::max(setup.ranks(), 2);
+    if (!distribution.has_grid())
+        return messages_of(distribution.algorithm, problem.precision, static_cast<double>(problem.n), ranks);
+    const GridPlan plan(problem, grid_of(problem, ranks, setup.ranks() > 1 ? setup.word(setting::grid) : ""));
+    return plan.messages(plan.turns());
+}
+
+}  // namespace
 
 std::vector<Task> plan_rank_calibration(const Series& series, std::vector<std::int64_t> sizes,
                                         std::vector<std::int64_t> ranks) {
@@ -24,17 +38,21 @@ std::vector<Task> plan_rank_calibration(const Series& series, std::vector<std::i
     for (const std::int64_t count : std::set(ranks.begin(), ranks.end())) {
         const int p = static_cast<int>(count);
         // Even a model of one rank has messages to predict.
-        const auto add_exchange = [&](std::int64_t points) {
-            tasks.insert({{"exchange", points, 1, precision}, solo_setup("mpi", std::max(p, 2))});
+        const int pairing = std::max(2, static_cast<int>(std::bit_floor(static_cast<unsigned>(p))));
+        const auto add_exchange = [&](std::int64_t points, const char* workload = "exchange") {
+            tasks.insert({{workload, points, 1, precision}, solo_setup("mpi", pairing)});
         };
+        const Setup setup = Setup{"mpi", series.variants}.with(setting::ranks, p);
         for (const std::int64_t n : std::set(sizes.begin(), sizes.end())) {
-            const Problem problem{local->name, n, 1, precision};
-            if (!rank_objection(problem, p).empty()) continue;
-            tasks.insert({problem, Setup{"mpi", series.variants}.with(setting::ranks, p)});
-            for (const Messages& sent :
-                 messages_of(distribution->algorithm, precision, static_cast<double>(n), std::max(p, 2))) {
+            Problem problem = series.problem;
+            problem.workload = local->name;
+            problem.n = n;
+            if (!rank_objection(problem, p, setup.word(setting::grid)).empty()) continue;
+            tasks.insert({problem, setup});
+            for (const Messages& sent : messages_to_time(problem, setup)) {
                 const std::int64_t points = std::max<std::int64_t>(2, std::llround(sent.points));
                 add_exchange(points);
+                if (sent.turns > 1) add_exchange(points, "exchange-overlapped");
                 for (std::int64_t shorter = 1; shorter < points; shorter *= 8) add_exchange(shorter);
             }
         }
@@ -52,7 +70,7 @@ std::vector<Task> with_calibration(std::span<const Task> tasks) {
         if (listed.insert(task).second) all.push_back(task);
         const auto& distribution = find_workload(task.problem.workload).distribution;
         if (!distribution || distribution->calibrates() || muted_workload(distribution->algorithm) == nullptr ||
-            !rank_objection(task.problem, task.setup.ranks()).empty())
+            !rank_objection(task.problem, task.setup.ranks(), task.setup.word(setting::grid)).empty())
             continue;
         for (const Task& part : plan_rank_calibration(series_of("", task), {task.problem.n}, {task.setup.ranks()})) {
             if (listed.insert(part).second) all.push_back(part);

@@ -31,22 +31,24 @@ void Runner::assign(const Plan& plan) {
     for (std::size_t m = 0; m < size(); ++m) executor(m).choose_variant(plan[m].variant);
     planned_units_ = 0;
     for (const Part& part : plan) planned_units_ += part.units;
-if (phases().empty()) return assign_phase(0, plan);
-std::vector<std::vector<Range>> expected(size());
-for (std::size_t phase = 0; phase < phases().size(); ++phase) {
-std::vector<double> shares;
-for (const Part& part : plan) shares.push_back(part.phase_shares.empty() ? static_cast<double>(part.units) : part.phase_shares[phase]);
-// Rates stay as they are, for only their ratios decide what may be stolen.
-Plan scaled = plan;
-const auto units = apportion(phases()[phase].units, shares, 0);
-for (std::int64_t m = 0, first = 0; m < std::ssize(plan); first += units[m++]) {
-scaled[m].units = units[m];
-expected[m].push_back({first, units[m]});
-}
-unit_weights_[phase] = static_cast<double>(planned_units_) / static_cast<double>(phases()[phase].units * std::ssize(phases()));
-assign_phase(phase, scaled);
-}
-for (std::size_t m = 0; m < size(); ++m) executor(m).expect(expected[m]);
+    if (phases().empty()) return assign_phase(0, plan);
+    std::vector<std::vector<Range>> expected(size());
+    for (std::size_t phase = 0; phase < phases().size(); ++phase) {
+        std::vector<double> shares;
+        for (const Part& part : plan)
+            shares.push_back(part.phase_shares.empty() ? static_cast<double>(part.units) : part.phase_shares[phase]);
+        // Rates stay as they are, for only their ratios decide what may be stolen.
+        Plan scaled = plan;
+        const auto units = apportion(phases()[phase].units, shares, 0);
+        for (std::int64_t m = 0, first = 0; m < std::ssize(plan); first += units[m++]) {
+            scaled[m].units = units[m];
+            expected[m].push_back({first, units[m]});
+        }
+        unit_weights_[phase] =
+            static_cast<double>(planned_units_) / static_cast<double>(phases()[phase].units * std::ssize(phases()));
+        assign_phase(phase, scaled);
+    }
+    for (std::size_t m = 0; m < size(); ++m) executor(m).expect(expected[m]);
 }
 
 void Runner::assign_phase(std::size_t phase, const Plan& plan) {
@@ -65,8 +67,9 @@ void Runner::assign_phase(std::size_t phase, const Plan& plan) {
         slice.first = edge(lane.own);
         slice.end = edge(lane.own + 1);
         if (lane.own + 1 == count) first += part.units;
-        const std::int64_t piece = phases().empty() ? traits_[lane.member].piece : traits_[lane.member].phases[phase].piece;
-lane.phases[phase].piece = std::max<std::int64_t>(1, piece / part.piece_divisor / grain) * grain;
+        const std::int64_t piece =
+            phases().empty() ? traits_[lane.member].piece : traits_[lane.member].phases[phase].piece;
+        lane.phases[phase].piece = std::max<std::int64_t>(1, piece / part.piece_divisor / grain) * grain;
         list_sources(phase, l, plan);
     }
 }
@@ -88,7 +91,8 @@ void Runner::list_sources(std::size_t phase, std::size_t lane, const Plan& plan)
         const std::size_t owner = lanes_[other].member;
         if (owner == thief.member) {
             sources.push_back({&slices[other]});
-        } else if (plan[owner].rate > 0 && plan[thief.member].rate > 0 && !traits_[owner].keeps_its_share && !traits_[thief.member].keeps_its_share) {
+        } else if (plan[owner].rate > 0 && plan[thief.member].rate > 0 && !traits_[owner].keeps_its_share &&
+                   !traits_[thief.member].keeps_its_share) {
             sources.push_back({&slices[other], std::llround(std::ceil(1.1 * lag_seconds * lane_rate(owner))), true});
         }
     }
@@ -97,7 +101,7 @@ void Runner::list_sources(std::size_t phase, std::size_t lane, const Plan& plan)
 
 void Runner::work(Lane& lane) {
     LanePhase& phase = lane.phases[phase_];
-WorkFeed feed(phase.sources, phase.piece, lanes_.size() == 1, halt_, phase_, lane.own);
+    WorkFeed feed(phase.sources, phase.piece, lanes_.size() == 1, halt_, phase_, lane.own);
     try {
         executor(lane.member).work(feed);
     } catch (...) {
@@ -108,10 +112,10 @@ WorkFeed feed(phase.sources, phase.piece, lanes_.size() == 1, halt_, phase_, lan
     const double stealing_seconds = feed.stealing_seconds();
     const double now = run_watch_.seconds();
     const double end = feed.taken() > 0 ? now : phase_start_seconds_;
-phase.last = {end - stealing_seconds, end};
-phase.done.units += static_cast<double>(feed.taken());
-phase.done.seconds += now - phase_start_seconds_;
-if (phase_ + 1 == unit_weights_.size()) lane.finished_seconds += now;
+    phase.last = {end - stealing_seconds, end};
+    phase.done.units += static_cast<double>(feed.taken());
+    phase.done.seconds += now - phase_start_seconds_;
+    if (phase_ + 1 == unit_weights_.size()) lane.finished_seconds += now;
 }
 
 inline void Runner::run_once(std::vector<double>& phase_seconds) {
@@ -122,8 +126,8 @@ inline void Runner::run_once(std::vector<double>& phase_seconds) {
     if (phase_seconds.empty()) return run_phase();
     for (phase_ = 0; phase_ < phase_seconds.size() && !halt_; ++phase_) {
         const Stopwatch watch;
-phase_start_seconds_ = run_watch_.seconds();
-run_phase();
+        phase_start_seconds_ = run_watch_.seconds();
+        run_phase();
         phase_seconds[phase_] += watch.seconds();
     }
 }
@@ -138,9 +142,9 @@ Runner::Timing Runner::time(std::int64_t repeats) {
         binding.emplace(0, layout.performance_cores, CoreBinding::Scope::thread);
     }
     for (Lane& lane : lanes_) {
-lane.finished_seconds = 0;
-for (LanePhase& phase : lane.phases) phase.done = {};
-}
+        lane.finished_seconds = 0;
+        for (LanePhase& phase : lane.phases) phase.done = {};
+    }
 
     pool_->wake();
     std::vector<double> phase_seconds(phases().size());
@@ -152,25 +156,26 @@ for (LanePhase& phase : lane.phases) phase.done = {};
     pool_->rest();
     if (halt_) throw Cancelled();
 
-    timing.members = size() == 1 ? std::vector<Record>{{static_cast<double>(planned_units_), timing.seconds}} : records(runs);
-return timing;
+    timing.members =
+        size() == 1 ? std::vector<Record>{{static_cast<double>(planned_units_), timing.seconds}} : records(runs);
+    return timing;
 }
 
 std::vector<Runner::Record> Runner::records(double runs) const {
-std::vector<Record> all(size(), {.phases = std::vector<PhaseRecord>(unit_weights_.size())});
-for (std::size_t phase = 0; phase < unit_weights_.size(); ++phase) {
-for (const Lane& lane : lanes_) {
-const PhaseRecord& done = lane.phases[phase].done;
-Record& record = all[lane.member];
-record.units += done.units * unit_weights_[phase] / runs;
-record.finished_seconds = std::max(record.finished_seconds, lane.finished_seconds / runs);
-record.phases[phase].units += done.units / runs;
-record.phases[phase].seconds = std::max(record.phases[phase].seconds, done.seconds / runs);
-record.lanes.push_back(lane.phases[phase].last);
-if (!phases().empty()) record.lanes.back().phase = phases()[phase].name;
-}
-}
-return all;
+    std::vector<Record> all(size(), {.phases = std::vector<PhaseRecord>(unit_weights_.size())});
+    for (std::size_t phase = 0; phase < unit_weights_.size(); ++phase) {
+        for (const Lane& lane : lanes_) {
+            const PhaseRecord& done = lane.phases[phase].done;
+            Record& record = all[lane.member];
+            record.units += done.units * unit_weights_[phase] / runs;
+            record.finished_seconds = std::max(record.finished_seconds, lane.finished_seconds / runs);
+            record.phases[phase].units += done.units / runs;
+            record.phases[phase].seconds = std::max(record.phases[phase].seconds, done.seconds / runs);
+            record.lanes.push_back(lane.phases[phase].last);
+            if (!phases().empty()) record.lanes.back().phase = phases()[phase].name;
+        }
+    }
+    return all;
 }
 
 }  // namespace isoscope

@@ -30,28 +30,28 @@ public:
         /// The member takes pieces this many times smaller than it would by itself.
         std::int64_t piece_divisor = 1;
         int variant = 0;
-/// If given, its fraction of each phase, in place of the one that `units` makes.
-std::vector<double> phase_shares = {};
+        /// If given, its fraction of each phase, in place of the one that `units` makes.
+        std::vector<double> phase_shares = {};
     };
     using Plan = std::vector<Part>;
 
     /// The units that a member did in a phase, and its time from the phase's start, as means over the repeats.
-struct PhaseRecord {
-double units = 0;
-double seconds = 0;
-};
+    struct PhaseRecord {
+        double units = 0;
+        double seconds = 0;
+    };
 
-/// What one member of a hybrid did. The first two are means over the repeats.
-struct Record {
-/// In the units of the plan.
-double units = 0;
-double finished_seconds = 0;
-/// In the last repeat.
-std::vector<LaneTimes> lanes;
-std::vector<PhaseRecord> phases = {};
-};
+    /// What one member of a hybrid did. The first two are means over the repeats.
+    struct Record {
+        /// In the units of the plan.
+        double units = 0;
+        double finished_seconds = 0;
+        /// In the last repeat.
+        std::vector<LaneTimes> lanes;
+        std::vector<PhaseRecord> phases = {};
+    };
 
-struct Timing {
+    struct Timing {
         /// Of one run: the mean over the repeats.
         double seconds = 0;
         std::vector<Record> members;
@@ -73,23 +73,23 @@ struct Timing {
 
 private:
     struct alignas(128) LanePhase {
-std::int64_t piece = 1;
-std::vector<WorkSource> sources;
-/// Summed over the repeats.
-PhaseRecord done;
-LaneTimes last;
-};
+        std::int64_t piece = 1;
+        std::vector<WorkSource> sources;
+        /// Summed over the repeats.
+        PhaseRecord done;
+        LaneTimes last;
+    };
 
-struct alignas(128) Lane {
+    struct alignas(128) Lane {
         std::size_t member = 0;
         /// Which of its member's lanes it is.
         std::int64_t own = 0;
         std::vector<LanePhase> phases;
-double finished_seconds = 0;
+        double finished_seconds = 0;
     };
 
     void assign_phase(std::size_t phase, const Plan& plan);
-std::vector<Record> records(double runs) const;
+    std::vector<Record> records(double runs) const;
     void list_sources(std::size_t phase, std::size_t lane, const Plan& plan);
     void run_once(std::vector<double>& phase_seconds);
     void work(Lane& lane);
@@ -106,7 +106,7 @@ std::vector<Record> records(double runs) const;
     std::vector<Lane> lanes_;
     std::atomic<bool>& halt_;
     Stopwatch run_watch_;
-double phase_start_seconds_ = 0;
+    double phase_start_seconds_ = 0;
     std::unique_ptr<ThreadPool> pool_;
 };
 

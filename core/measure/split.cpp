@@ -124,7 +124,7 @@ Runner::Timing typical_timing(const TrialRun& run) {
 }
 
 Runner::Plan with_fastest_variants(Runner& runner, const TrialRun& run, Runner::Plan plan) {
-const auto try_variant = [&](int variant) {
+    const auto try_variant = [&](int variant) {
         set_variant(runner, plan, variant);
         runner.assign(plan);
         // The caches need a few runs to forget the other variant.
@@ -135,9 +135,9 @@ const auto try_variant = [&](int variant) {
 }
 
 void tune_fixed(Runner& runner, const TrialRun& run, std::span<const std::int64_t> shares) {
-Runner::Plan plan;
-for (const std::int64_t units : shares) plan.push_back({units});
-runner.assign(with_fastest_variants(runner, run, plan));
+    Runner::Plan plan;
+    for (const std::int64_t units : shares) plan.push_back({units});
+    runner.assign(with_fastest_variants(runner, run, plan));
 }
 
 double warm_up_seconds(double budget_seconds) {

@@ -156,10 +156,10 @@ private:
     Measurement measure(std::size_t i, MeasureOptions method) const {
         const Task& task = tasks_[i];
         if (task.setup.word(setting::library) == "auto") {
-const auto stored = study_.find(system_, task.problem, task.setup);
-if (stored && stored->counts()) method.library = stored->library_used;
-}
-try {
+            const auto stored = study_.find(system_, task.problem, task.setup);
+            if (stored && stored->counts()) method.library = stored->library_used;
+        }
+        try {
             // From the study as it is now, for this very sweep may have timed the devices alone. Later visits keep
             // them.
             if (task.setup.word(setting::split) == "model" && earlier_[i]) {

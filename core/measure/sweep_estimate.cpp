@@ -5,10 +5,10 @@
 #include <set>
 #include <tuple>
 
+#include "core/device/cpu/fft_executors.hpp"
 #include "core/device/cpu/fftw_plan.hpp"
 #include "core/measure/plan_store.hpp"
 #include "core/measure/split.hpp"
-#include "core/device/cpu/fft_executors.hpp"
 
 namespace isoscope {
 namespace {
@@ -43,9 +43,11 @@ double planning_seconds(const Task& task, const SweepOptions& sweep) {
     const auto& distribution = find_workload(task.problem.workload).distribution;
     // Our own algorithms on ranks plan two transforms, each small enough for the cache.
     const bool is_blocked = distribution && distribution->algorithm != Distribution::Algorithm::fftw;
-// The blocked passes need at most a few small plans.
-if (const std::string& library = task.setup.word(setting::library); library == "blocked" ||
- (library == "auto" && fft_libraries_to_try({task.problem, task.setup}) == Names{"blocked"})) return 0;
+    // The blocked passes need at most a few small plans.
+    if (const std::string& library = task.setup.word(setting::library);
+        library == "blocked" || (distribution && distribution->has_grid()) ||
+        (library == "auto" && fft_libraries_to_try({task.problem, task.setup}) == Names{"blocked"}))
+        return 0;
     const std::int64_t n = is_blocked ? std::min<std::int64_t>(task.problem.n, 1 << 15) : task.problem.n;
     const double search = std::min(expected_search_seconds(task.setup.word(setting::planner), n, planned_threads(task)),
                                    sweep.measure.plan_limit_for(task.setup));

@@ -53,11 +53,14 @@ Trial::Trial(Host& host, const Task& task, TrialOptions options)
     : host_(host), task_(task), workload_(find_workload(task.problem.workload)), options_(std::move(options)) {
     const auto& names = task.setup.device.members();
     for (const DeviceName& name : names) host.device(name);
-    if (task.problem.is_real() && task.problem.placement == Placement::in_place) throw Unrunnable("a real transform runs only out of place");
-check_memory(memory_needed_bytes(task.problem));
-    if (const auto units = workload_.units(task.problem); units < std::ssize(names) && !(workload_.uses_fft_library && units == 1)) {
-        throw Unrunnable(fmt::format("{} devices cannot share {} part{}", names.size(), units,
-                                     workload_.divides_by_batch ? ": a hybrid divides a batch, or one single transform" : ""));
+    if (task.problem.is_real() && task.problem.placement == Placement::in_place)
+        throw Unrunnable("a real transform runs only out of place");
+    check_memory(memory_needed_bytes(task.problem));
+    if (const auto units = workload_.units(task.problem);
+        units < std::ssize(names) && !(workload_.uses_fft_library && units == 1)) {
+        throw Unrunnable(
+            fmt::format("{} devices cannot share {} part{}", names.size(), units,
+                        workload_.divides_by_batch ? ": a hybrid divides a batch, or one single transform" : ""));
     }
     if (names.size() > 1 && options_.weights.empty()) options_.weights = split_weights(task.setup.word(setting::split));
     if (task.setup.word(setting::split) == "model" && options_.weights.empty())
@@ -102,18 +105,18 @@ Trial::Team Trial::prepare(const std::vector<std::size_t>& devices) {
     const auto placed = place_threads(names, solos);
     std::vector<Runner::Member> members;
     Team team{devices};
-    
+
     for (std::size_t m = 0; m < names.size(); ++m) {
         // A GPU's driver touches the pages that it pins. The CPU plans first, while its planner can have their memory.
         if (!names[m].is_cpu()) touch_buffers(placed);
         Job job{task_.problem, solos[m], buffers_, names.size() > 1, options_.planning};
-if (names[m].is_cpu()) {
-job.setup.set(setting::threads, std::ssize(placed[m]));
-choose_library(job, names[m], placed[m]);
-job.setup.set(setting::library, team.library = options_.library);
-}
-auto executor = host_.device(names[m]).prepare(job);
-// A lone thread is safest wherever the scheduler finds a free core.
+        if (names[m].is_cpu()) {
+            job.setup.set(setting::threads, std::ssize(placed[m]));
+            choose_library(job, names[m], placed[m]);
+            job.setup.set(setting::library, team.library = options_.library);
+        }
+        auto executor = host_.device(names[m]).prepare(job);
+        // A lone thread is safest wherever the scheduler finds a free core.
         team.is_bound =
             names.size() > 1 || names[m].cores > 0 || executor->traits().lanes > 1 || executor->traits().spawns_threads;
         team.cores.insert(team.cores.end(), placed[m].begin(), placed[m].end());
@@ -128,36 +131,37 @@ auto executor = host_.device(names[m]).prepare(job);
 }
 
 void Trial::choose_library(const Job& job, const DeviceName& cpu, const std::vector<int>& cores) {
-Device& device = host_.device(cpu);
-const Names libraries = device.libraries(job);
-if (std::ranges::count(libraries, options_.library) > 0) return;
-options_.library = libraries.front();
-if (libraries.size() == 1) return;
-// Enough of a batch to leave the caches.
-constexpr std::int64_t most_bytes = 32 << 20;
-const std::int64_t units = std::min(job.problem.batch, std::ssize(cores) * (most_bytes / job.problem.input_bytes() + 1));
-std::vector<std::unique_ptr<Runner>> runners;
-for (const std::string& library : libraries) {
-Job candidate = job;
-candidate.setup.set(setting::library, library);
-std::vector<Runner::Member> alone(1);
-alone[0] = {device.prepare(candidate), cores.size() > 1 || cpu.cores > 0 ? cores : std::vector<int>{}};
-runners.push_back(std::make_unique<Runner>(std::move(alone), halt_));
-}
-if (!job.shared) touch_buffers({cores});
-workload_.fill_input(task_.problem, buffers_.input);
-for (const auto& runner : runners) tune_fixed(*runner, trial_run(*runner), {&units, 1});
-// In turns, so that a slow spell of the machine falls on both.
-double least_seconds = INFINITY;
-for (std::size_t turn = 0; turn < 2 * runners.size(); ++turn) {
-const double seconds = typical_timing(trial_run(*runners[turn % runners.size()])).seconds;
-if (seconds < least_seconds) options_.library = libraries[turn % runners.size()];
-least_seconds = std::min(least_seconds, seconds);
-}
+    Device& device = host_.device(cpu);
+    const Names libraries = device.libraries(job);
+    if (std::ranges::count(libraries, options_.library) > 0) return;
+    options_.library = libraries.front();
+    if (libraries.size() == 1) return;
+    // Enough of a batch to leave the caches.
+    constexpr std::int64_t most_bytes = 32 << 20;
+    const std::int64_t units =
+        std::min(job.problem.batch, std::ssize(cores) * (most_bytes / job.problem.input_bytes() + 1));
+    std::vector<std::unique_ptr<Runner>> runners;
+    for (const std::string& library : libraries) {
+        Job candidate = job;
+        candidate.setup.set(setting::library, library);
+        std::vector<Runner::Member> alone(1);
+        alone[0] = {device.prepare(candidate), cores.size() > 1 || cpu.cores > 0 ? cores : std::vector<int>{}};
+        runners.push_back(std::make_unique<Runner>(std::move(alone), halt_));
+    }
+    if (!job.shared) touch_buffers({cores});
+    workload_.fill_input(task_.problem, buffers_.input);
+    for (const auto& runner : runners) tune_fixed(*runner, trial_run(*runner), {&units, 1});
+    // In turns, so that a slow spell of the machine falls on both.
+    double least_seconds = INFINITY;
+    for (std::size_t turn = 0; turn < 2 * runners.size(); ++turn) {
+        const double seconds = typical_timing(trial_run(*runners[turn % runners.size()])).seconds;
+        if (seconds < least_seconds) options_.library = libraries[turn % runners.size()];
+        least_seconds = std::min(least_seconds, seconds);
+    }
 }
 
 void Trial::touch_buffers(const std::vector<std::vector<int>>& cores) {
-if (std::exchange(is_touched_, true)) return;
+    if (std::exchange(is_touched_, true)) return;
     // Members work on consecutive parts of the buffers, and so do a member's threads.
     std::vector<PageOwner> owners;
     for (std::size_t m = 0; m < cores.size(); ++m) {
@@ -177,27 +181,28 @@ std::int64_t Trial::slower_threads() const {
 }
 
 TrialRun Trial::trial_run(Runner& runner) {
-return [this, &runner](std::int64_t repeats) { return time(runner, std::min(repeats, timeable().most_repeats)); };
+    return [this, &runner](std::int64_t repeats) { return time(runner, std::min(repeats, timeable().most_repeats)); };
 }
 
 std::int64_t Trial::units(const Team& team) const {
-// Each phase has units of its own, so a plan needs only to be fine enough.
-return team.runner->phases().empty() ? workload_.units(task_.problem) : 1'000'000;
+    // Each phase has units of its own, so a plan needs only to be fine enough.
+    return team.runner->phases().empty() ? workload_.units(task_.problem) : 1'000'000;
 }
 
 void Trial::tune(const Team& team, double warm_seconds) {
-Runner& runner = *team.runner;
-const std::int64_t all = units(team);
-if (team.devices.size() == 1) return tune_fixed(runner, trial_run(runner), {&all, 1});
-runner.phases().empty() ? tune_for_stealing(runner, trial_run(runner), all, warm_seconds) : tune_phases(runner, trial_run(runner), warm_seconds);
+    Runner& runner = *team.runner;
+    const std::int64_t all = units(team);
+    if (team.devices.size() == 1) return tune_fixed(runner, trial_run(runner), {&all, 1});
+    runner.phases().empty() ? tune_for_stealing(runner, trial_run(runner), all, warm_seconds)
+                            : tune_phases(runner, trial_run(runner), warm_seconds);
 }
 
 bool Trial::drop_a_device(double warm_seconds) {
     const Runner::Timing all = typical_timing(trial_run(runner()));
     double units = 0;
-for (const Runner::Record& member : all.members) units += member.units;
-// Devices that share one transform exchange data, which may also cost more than a device gives.
-const double most_share = all.seconds < 2e-3 || !runner().phases().empty() ? 0.9 : 0.3;
+    for (const Runner::Record& member : all.members) units += member.units;
+    // Devices that share one transform exchange data, which may also cost more than a device gives.
+    const double most_share = all.seconds < 2e-3 || !runner().phases().empty() ? 0.9 : 0.3;
     std::optional<Team> best;
     double best_seconds = INFINITY;
     for (std::size_t m = 0; m < team_.devices.size(); ++m) {
@@ -208,7 +213,7 @@ const double most_share = all.seconds < 2e-3 || !runner().phases().empty() ? 0.9
         others.erase(others.begin() + static_cast<std::ptrdiff_t>(m));
         Team fewer = prepare(others);
         tune(fewer, warm_seconds);
-        trial_run(*fewer.runner)(1);
+        trial_run (*fewer.runner)(1);
         const double seconds = typical_timing(trial_run(*fewer.runner)).seconds;
         if (seconds < best_seconds && !pays(all, m, seconds)) {
             best_seconds = seconds;
@@ -250,9 +255,10 @@ Timeable Trial::timeable() {
     if (team_.is_bound) subject.cores = team_.cores;
     subject.is_oversubscribed = oversubscribed();
     if (task_.problem.overwrites_input()) {
- // Each such run multiplies the values by about √n, and they must not overflow.
+        // Each such run multiplies the values by about √n, and they must not overflow.
         const double exponent_room = task_.problem.precision == Precision::f32 ? 100 : 1000;
-        subject.most_repeats = std::llround(exponent_room / (0.5 * std::log2(task_.problem.n + 1) + (task_.problem.is_real() ? 2 : 0)));
+        subject.most_repeats =
+            std::llround(exponent_room / (0.5 * std::log2(task_.problem.n + 1) + (task_.problem.is_real() ? 2 : 0)));
     }
     return subject;
 }

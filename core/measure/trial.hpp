@@ -27,8 +27,8 @@ struct TrialOptions {
     /// An earlier visit's, in place of new trial runs.
     std::optional<Tuning> tuning = {};
     PlanningLimits planning = {};
-/// The library that earlier visits ran on the CPU, which `auto` must keep to.
-std::string library = {};
+    /// The library that earlier visits ran on the CPU, which `auto` must keep to.
+    std::string library = {};
 };
 
 class Trial {
@@ -57,8 +57,8 @@ public:
     std::string judge() const;
 
     Runner& runner() const { return *team_.runner; }
-/// Empty if no CPU with a choice of libraries takes part.
-const std::string& library() const { return team_.library; }
+    /// Empty if no CPU with a choice of libraries takes part.
+    const std::string& library() const { return team_.library; }
     /// Which of the task's devices the runner's members are.
     const std::vector<std::size_t>& taking_part() const { return team_.devices; }
     bool oversubscribed() const { return cpu_layout().is_oversubscribed(team_.cores); }
@@ -73,15 +73,15 @@ private:
         /// The core of each thread.
         std::vector<int> cores;
         bool is_bound = true;
-std::string library = {};
+        std::string library = {};
     };
 
     std::span<std::byte> allocate(double bytes);
     Team prepare(const std::vector<std::size_t>& devices);
-/// Settles which library the CPU runs, by a short trial if several may be the fastest.
-void choose_library(const Job& job, const DeviceName& cpu, const std::vector<int>& cores);
-/// What a plan for those devices divides.
-std::int64_t units(const Team& team) const;
+    /// Settles which library the CPU runs, by a short trial if several may be the fastest.
+    void choose_library(const Job& job, const DeviceName& cpu, const std::vector<int>& cores);
+    /// What a plan for those devices divides.
+    std::int64_t units(const Team& team) const;
     void touch_buffers(const std::vector<std::vector<int>>& cores);
     Runner::Timing time(Runner& runner, std::int64_t repeats);
     TrialRun trial_run(Runner& runner);
@@ -97,7 +97,7 @@ std::int64_t units(const Team& team) const;
     Buffers buffers_;
     ErrorCheck error_of_;
     std::atomic<bool> halt_ = false;
-bool is_touched_ = false;
+    bool is_touched_ = false;
     Stopwatch age_;
     std::atomic<double> run_started_seconds_ = INFINITY;
     Team team_;

@@ -17,12 +17,15 @@ std::vector<Series> series_for(const DesignQuery& query, const Snapshot& snapsho
     std::erase_if(all_series, [](const Series& series) { return series.is_space || series.definition == nullptr; });
     if (all_series.empty()) throw InputError("a design needs a sweep of our devices over sizes");
     // A study with no batches has single transforms, which a hybrid shares. So has any, for --batch 1.
-const bool by_batch = all_series.front().workload().divides_by_batch && query.batch != "1" &&
- (!query.batch.empty() || std::ranges::count(all_series, Series::Axis::batch, &Series::axis) > 0);
-const char* name = by_batch ? "n" : "batch";
-const auto fixed = by_batch ? query.sizes.points(all_series.front().problem.proportions) : query.batch.empty() ? std::vector<std::int64_t>{} : parse_counts(query.batch, name);
-const auto fixed_in = [&](const Series& series) { return by_batch ? series.problem.n : series.problem.batch; };
-const std::string largest = all_series.front().title();
+    const bool by_batch =
+        all_series.front().workload().divides_by_batch && query.batch != "1" &&
+        (!query.batch.empty() || std::ranges::count(all_series, Series::Axis::batch, &Series::axis) > 0);
+    const char* name = by_batch ? "n" : "batch";
+    const auto fixed = by_batch              ? query.sizes.points(all_series.front().problem.proportions)
+                       : query.batch.empty() ? std::vector<std::int64_t>{}
+                                             : parse_counts(query.batch, name);
+    const auto fixed_in = [&](const Series& series) { return by_batch ? series.problem.n : series.problem.batch; };
+    const std::string largest = all_series.front().title();
     std::erase_if(all_series, [&](const Series& series) {
         return (series.axis == Series::Axis::batch) != by_batch ||
                (!fixed.empty() && fixed_in(series) != only(fixed, name));
@@ -31,11 +34,13 @@ const std::string largest = all_series.front().title();
         throw InputError(fmt::format("the study has no runs at several {} for that {}; it has {}",
                                      by_batch ? "batches" : "sizes", name, largest));
     // Each kind of size has a series of its own.
-const auto asked = by_batch ? std::vector<std::int64_t>{} : query.sizes.points(all_series.front().problem.proportions);
-const auto kind = asked.empty() || !all_series.front().size_kind ? all_series.front().size_kind : size_kind(static_cast<double>(asked.front()));
-std::erase_if(all_series, [&](const Series& series) { return series.size_kind != kind; });
-if (all_series.empty()) throw InputError(unmeasured(kind.value_or(SizeKind::other)));
-for (const Series& series : all_series) {
+    const auto asked =
+        by_batch ? std::vector<std::int64_t>{} : query.sizes.points(all_series.front().problem.proportions);
+    const auto kind = asked.empty() || !all_series.front().size_kind ? all_series.front().size_kind
+                                                                     : size_kind(static_cast<double>(asked.front()));
+    std::erase_if(all_series, [&](const Series& series) { return series.size_kind != kind; });
+    if (all_series.empty()) throw InputError(unmeasured(kind.value_or(SizeKind::other)));
+    for (const Series& series : all_series) {
         if (!solve_the_same(series, all_series.front()))
             throw InputError(fmt::format("the study has both {0} = {1} and {0} = {2}: give --{0}", name,
                                          fixed_in(all_series.front()), fixed_in(series)));
@@ -87,9 +92,11 @@ Answer design_systems(const DesignQuery& query, const Asker& asker, bool has_cal
     request.kind = parse_efficiency_kind(query.kind);
     request.prices = parse_device_costs(query.prices, "price");
     request.watts = parse_device_costs(query.watts, "power");
-    if (series.axis == Series::Axis::n && !query.sizes.empty()) request.size = only(query.sizes.points(series.problem.proportions), "n");
-if (series.axis == Series::Axis::batch && !query.batch.empty()) request.size = only(parse_counts(query.batch, "batch", 1LL << 50), "batch");
-if (query.with_peaks) request.bounds = bound_models(snapshot, catalogue);
+    if (series.axis == Series::Axis::n && !query.sizes.empty())
+        request.size = only(query.sizes.points(series.problem.proportions), "n");
+    if (series.axis == Series::Axis::batch && !query.batch.empty())
+        request.size = only(parse_counts(query.batch, "batch", 1LL << 50), "batch");
+    if (query.with_peaks) request.bounds = bound_models(snapshot, catalogue);
     auto candidates = design(catalogue, request);
 
     const std::string reference = growth_reference(candidates);

@@ -22,15 +22,20 @@ std::vector<std::int64_t> counts_or_none(const std::string& list, const char* wh
 }
 
 /// `kind` is a series of the points that were selected.
-std::vector<Question> questions_of(const HybridQuery& query, const Series& kind, bool has_single_transforms, const DeviceSet& devices, Host& host) {
-const bool solves = !query.efficiency.empty() || query.calibrate;
-const bool by_batch = kind.workload().divides_by_batch && !(solves && query.sizes.empty() && has_single_transforms);
-if (!solves && query.sizes.empty()) throw InputError("give --n for times, or --efficiency for the size that holds it");
-if (solves && by_batch == query.sizes.empty())
- throw InputError(by_batch ? "give --n: a hybrid divides the batch, which is then found for each n" : "n is what is found here: leave out --n");
-if (solves && by_batch && query.batch != "1") throw InputError("the batch is what is found here: leave out --batch");
-const auto sizes = query.sizes.empty() ? std::vector<std::int64_t>{0} : query.sizes.points(kind.problem.proportions);
-const auto batches = counts_or_none(solves && by_batch ? "" : query.batch, "batch");
+std::vector<Question> questions_of(const HybridQuery& query, const Series& kind, bool has_single_transforms,
+                                   const DeviceSet& devices, Host& host) {
+    const bool solves = !query.efficiency.empty() || query.calibrate;
+    const bool by_batch = kind.workload().divides_by_batch && !(solves && query.sizes.empty() && has_single_transforms);
+    if (!solves && query.sizes.empty())
+        throw InputError("give --n for times, or --efficiency for the size that holds it");
+    if (solves && by_batch == query.sizes.empty())
+        throw InputError(by_batch ? "give --n: a hybrid divides the batch, which is then found for each n"
+                                  : "n is what is found here: leave out --n");
+    if (solves && by_batch && query.batch != "1")
+        throw InputError("the batch is what is found here: leave out --batch");
+    const auto sizes =
+        query.sizes.empty() ? std::vector<std::int64_t>{0} : query.sizes.points(kind.problem.proportions);
+    const auto batches = counts_or_none(solves && by_batch ? "" : query.batch, "batch");
     const auto targets = query.efficiency.empty() ? std::vector<double>{NAN} : parse_efficiencies(query.efficiency);
     const auto threads = counts_or_none(query.threads, "threads", max_threads);
     const auto sms = counts_or_none(query.sms, "sms", max_threads);
@@ -54,7 +59,10 @@ const auto batches = counts_or_none(solves && by_batch ? "" : query.batch, "batc
         for (const auto n : sizes) {
             for (const auto batch : batches) {
                 for (const double target : targets)
-                    questions.push_back({{kind.problem.workload, n, batch, kind.problem.precision, kind.problem.placement, kind.problem.transform, kind.problem.proportions}, setup, target});
+                    questions.push_back({{kind.problem.workload, n, batch, kind.problem.precision,
+                                          kind.problem.placement, kind.problem.transform, kind.problem.proportions},
+                                         setup,
+                                         target});
             }
         }
     }
@@ -135,7 +143,7 @@ Answer answer(const HybridQuery& query, const Asker& asker) {
     const EfficiencyKind kind = parse_efficiency_kind(query.kind);
     const ModelKind model = parse_model_kind(query.model);
     const Selection selection = with_shape(query.selection, query.sizes);
-Snapshot snapshot = read_study(query.study, selection);
+    Snapshot snapshot = read_study(query.study, selection);
     require_one_kind(snapshot);
     const auto all_series = find_series(snapshot);
     Series first = all_series.front();
@@ -151,7 +159,8 @@ Snapshot snapshot = read_study(query.study, selection);
     warn_of_idle_counts(query, devices, asker);
     Host host;
     std::optional<Forecaster> forecaster(std::in_place, snapshot, first.system, model);
-    auto questions = questions_of(query, first, std::ranges::any_of(all_series, &Series::shares_transform), devices, host);
+    auto questions =
+        questions_of(query, first, std::ranges::any_of(all_series, &Series::shares_transform), devices, host);
     SweepOptions sweep = query.sweep;
     sweep.system = first.system;
     const auto run = [&](std::span<const Task> tasks) { return run_points(query.study, host, tasks, sweep, asker); };
@@ -197,7 +206,8 @@ Snapshot snapshot = read_study(query.study, selection);
         }
         const auto& [problem, setup, target] = question;
         cells.insert(cells.begin(),
-                     {number_cell(target), count_cell(problem.n), problem.n > 0 ? setting::shape.get(problem, setup) : Cell{}, count_cell(problem.batch),
+                     {number_cell(target), count_cell(problem.n),
+                      problem.n > 0 ? setting::shape.get(problem, setup) : Cell{}, count_cell(problem.batch),
                       count_cell(setup.threads()), count_cell(setup.sms()), text_cell(setup.word(setting::split))});
         cells.resize(columns.size() - 1);
         cells.push_back(text_cell(reason));
@@ -207,7 +217,9 @@ Snapshot snapshot = read_study(query.study, selection);
     if (objections.size() == questions.size()) throw InputError(objections.front());
     name_the_basis(result.table);
     if (query.sweep.verify) verify_rows(result, tasks, model, run);
-    std::ranges::copy_if(columns, std::back_inserter(result.brief), [&](const std::string& name) { return (name != "shape" || !first.problem.proportions.empty()) && !name.starts_with("core_speed") && name != "configuration" && !name.starts_with("marked_speed");
+    std::ranges::copy_if(columns, std::back_inserter(result.brief), [&](const std::string& name) {
+        return (name != "shape" || !first.problem.proportions.empty()) && !name.starts_with("core_speed") &&
+               name != "configuration" && !name.starts_with("marked_speed");
     });
     return result;
 }

@@ -19,7 +19,8 @@ void check_parameter_name(const std::string& name) {
         throw InputError(fmt::format("--param takes NAME=LIST, with a name of letters, digits and _, not '{}'", name));
     const Parameter* declared = find_parameter(lower(name));
     const bool is_free = declared != nullptr
-                             ? declared->role != Parameter::Role::resource && (declared->is_swept() || declared == &setting::proportions) &&
+                             ? declared->role != Parameter::Role::resource &&
+                                   (declared->is_swept() || declared == &setting::proportions) &&
                                    declared != &setting::n && declared != &setting::workload
                              : find_reading(lower(name)) == nullptr &&
                                    std::ranges::count(point_columns({}), lower(name), &PointColumn::name) == 0;

@@ -48,15 +48,18 @@ Series chosen_series(const Snapshot& all, const Selection& selection) {
     return chosen;
 }
 
-Answer calibrate(const RanksQuery& query, const Counts& sizes, const Counts& ranks, const Asker& asker) {
-    const Selection& selection = query.selection;
+Answer calibrate(const RanksQuery& query, const Selection& selection, const Counts& ranks, const Asker& asker) {
     SweepOptions sweep = query.sweep;
     std::vector<Task> tasks;
-    if (!sizes.empty() && !ranks.empty() && !selected(selection, "workload").empty()) {
+    if (!query.sizes.empty() && !ranks.empty() && !selected(selection, "workload").empty()) {
         SweepRequest request = selection;
         request.erase("system");
-        request.insert({{"device", "mpi"}, {"n", "1"}});
-        tasks = plan_rank_calibration(series_of("", plan_sweep(request, 1).front()), sizes, ranks);
+        request.erase(setting::proportions.name);
+        if (query.sizes.side.empty()) request.erase(setting::dims.name);
+        request.insert(
+            {{"device", "mpi"}, {"n", query.sizes.n}, {"side", query.sizes.side}, {"shape", query.sizes.shape}});
+        const Series series = series_of("", plan_sweep(request, 1).front());
+        tasks = plan_rank_calibration(series, query.sizes.points(series.problem.proportions), ranks);
         sweep.system = selected(selection, "system");
         if (looks_like_study(query.study))
             sweep.same_system =
@@ -64,7 +67,7 @@ Answer calibrate(const RanksQuery& query, const Counts& sizes, const Counts& ran
     } else {
         const Snapshot snapshot = Study::open(query.study).snapshot();
         const Series series = chosen_series(snapshot, selection);
-        tasks = plan_rank_calibration(series, sizes, ranks);
+        tasks = plan_rank_calibration(series, query.sizes.points(series.problem.proportions), ranks);
         sweep.system = series.system;
         sweep.same_system = true;
     }
@@ -88,7 +91,8 @@ Table time_table(const Snapshot& snapshot, const Series& series, RankCosts costs
     if (runs.empty()) throw InputError("no such run is in the study: give both --n and --ranks to predict one");
 
     Table table{.columns = {"n", "p", "predicted_seconds", "predicted_communication_seconds", "predicted_efficiency",
-                            "extrapolated", "seconds", "communication_seconds", "origin", "time_error", "reason"}};
+                            "extrapolated", "seconds", "communication_seconds", "origin", "time_error", "shape", "grid",
+                            "reason"}};
     std::vector<double> errors;
     std::map<SizeKind, RankModel> models;
     for (const auto& [key, run] : runs) {
@@ -105,7 +109,10 @@ Table time_table(const Snapshot& snapshot, const Series& series, RankCosts costs
             row.insert(row.end(), {run->time.median, number_cell(run->readings[reading::communication_seconds]),
                                    to_string(run->origin), number_cell(errors.back())});
         }
-        row.resize(table.columns.size() - 1);
+        row.resize(table.columns.size() - 3);
+        row.push_back(setting::shape.get(of_size.problem, {}));
+        row.push_back(series.workload().distribution.value().has_grid() ? Cell{to_string(model.plan_at(n, p).grid())}
+                                                                        : Cell{});
         row.push_back(text_cell(seconds.note));
     }
     const Accuracy accuracy = accuracy_of(errors);
@@ -124,14 +131,15 @@ Table required_sizes(const RankModel& model, const Series& series, const Counts&
 }  // namespace
 
 Answer answer(const RanksQuery& query, const Asker& asker) {
-    const Counts sizes = query.sizes.points({});
+    const Selection selection = with_shape(query.selection, query.sizes);
     const Counts ranks =
         query.ranks.empty() ? Counts{} : parse_counts(query.ranks, "ranks", query.calibrate ? max_threads : 1 << 30);
-    check_row_count(sizes.size(), ranks.size());
-    if (query.calibrate) return calibrate(query, sizes, ranks, asker);
+    if (query.calibrate) return calibrate(query, selection, ranks, asker);
 
     const Snapshot snapshot = Study::open(query.study).snapshot();
-    const Series series = chosen_series(snapshot, query.selection);
+    const Series series = chosen_series(snapshot, selection);
+    const Counts sizes = query.sizes.points(series.problem.proportions);
+    check_row_count(sizes.size(), ranks.size());
     const RankModel model(snapshot, series, parse_rank_costs(query.costs));
     const auto& textbook = model.textbook();
     if (!textbook) throw InputError(model.objection());

@@ -50,8 +50,8 @@ struct Parameter {
     void (*put)(Task&, const Cell&) = nullptr;
     /// The option's name, if it is not the parameter's with dashes for underscores.
     std::string option = {};
-/// It says n in other words, so it is no further input of a fit.
-bool restates_n = false;
+    /// It says n in other words, so it is no further input of a fit.
+    bool restates_n = false;
 
     bool is_swept() const { return !label.empty(); }
     bool is_for(const DeviceSet& device) const;
@@ -73,8 +73,9 @@ Cell value_of(const Problem& problem, const Setup& setup, const std::string& nam
 
 /// The parameters that code refers to.
 namespace setting {
-extern const Parameter &workload, &precision, &placement, &transform, &dims, &proportions, &n, &side, &shape, &batch, &device, &library, &planner, &memory, &gpu_memory, &sms, &threads,
-    &ranks, &split, &block, &thread_work, &tiling, &p, &quantity, &time_unit, &rate;
+extern const Parameter &workload, &precision, &placement, &transform, &dims, &proportions, &n, &side, &shape, &batch,
+    &device, &library, &planner, &memory, &gpu_memory, &sms, &threads, &grid, &ranks, &split, &block, &thread_work,
+    &tiling, &p, &quantity, &time_unit, &rate;
 }
 
 /// The shares of a split such as `0.3:0.7`; empty for a split that has a name.

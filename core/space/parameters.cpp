@@ -6,8 +6,9 @@
 #include <fmt/format.h>
 
 #include "core/base/error.hpp"
-#include "core/space/parameter.hpp"
 #include "core/base/value_list.hpp"
+#include "core/space/parameter.hpp"
+#include "core/workload/grid_plan.hpp"
 
 namespace isoscope {
 namespace {
@@ -45,9 +46,10 @@ void keep_devices_that_run(std::vector<Cell>& devices, const Task& task, int /*c
     const bool needs_ranks = find_workload(task.problem.workload).distribution.has_value();
     std::erase_if(devices, [&](const Cell& name) { return DeviceSet(word_in(name)).has("mpi") != needs_ranks; });
     if (!devices.empty()) return;
-    throw InputError(task.problem.workload + (needs_ranks ? " runs on ranks: give the device mpi"
-                                                          : " does not run on mpi: use fft-binary-exchange, "
-                                                            "fft-transpose, dft-allgather or fft-fftw-mpi"));
+    throw InputError(task.problem.workload +
+                     (needs_ranks ? " runs on ranks: give the device mpi"
+                                  : " does not run on mpi: use fft-binary-exchange, "
+                                    "fft-transpose, fft-slab, fft-pencil, dft-allgather or fft-fftw-mpi"));
 }
 
 void adjust_threads(std::vector<Cell>& counts, const Task& task, int cores) {
@@ -55,6 +57,14 @@ void adjust_threads(std::vector<Cell>& counts, const Task& task, int cores) {
     for (const DeviceName& member : task.setup.device.members()) grouped += member.cores;
     if (counts.empty() || (grouped > 0 && task.setup.device.is_hybrid())) counts = {grouped > 0 ? grouped : cores};
     if (find_workload(task.problem.workload).unit_size == Workload::undivided) counts = {1};
+}
+
+void adjust_ranks(std::vector<Cell>& counts, const Task& task, int cores) {
+    if (const std::string& grid = task.setup.word(setting::grid); !grid.empty() && grid != "auto") {
+        const Cell own = std::int64_t{parse_grid(grid).ranks()};
+        if (counts.empty() || std::ranges::count(counts, own) > 0) counts = {own};
+    }
+    if (counts.empty()) counts = {std::int64_t{std::bit_floor(static_cast<unsigned>(cores))}};
 }
 
 bool has_cuda_shape(const Workload& workload, const DeviceSet& device) {
@@ -66,7 +76,7 @@ bool has_opencl_shape(const Workload& workload, const DeviceSet& device) {
 }
 
 bool takes_shape(const Workload& workload, const DeviceSet& /*device*/) {
-    return workload.most_dims > 1;
+    return workload.takes_shape;
 }
 
 bool is_local_fft(const Workload& workload, const DeviceSet& /*device*/) {
@@ -139,7 +149,8 @@ const Parameter& setting::transform = declare({
     .refusal = one_dimensional,
     .in_title = "{}",
     .in_id = "{}",
-    .get = [](const Problem& problem, const Setup&) { return is_fft(problem.workload) ? Cell{to_string(problem.transform)} : Cell{}; },
+    .get = [](const Problem& problem,
+              const Setup&) { return is_fft(problem.workload) ? Cell{to_string(problem.transform)} : Cell{}; },
     .put = [](Task& task, const Cell& word) { task.problem.transform = parse_transform(word_in(word)); },
 });
 
@@ -184,7 +195,8 @@ const Parameter& setting::side = declare({
     .most = 1LL << 53,
     .examples = {"32:512:x2"},
     .takes = takes_shape,
-    .get = [](const Problem& problem, const Setup&) { return is_cube(problem) ? Cell{problem.sides().front()} : Cell{}; },
+    .get = [](const Problem& problem,
+              const Setup&) { return is_cube(problem) ? Cell{problem.sides().front()} : Cell{}; },
     .put = [](Task&, const Cell&) {},
     .restates_n = true,
 });
@@ -198,7 +210,8 @@ const Parameter& setting::shape = declare({
     .examples = {"96x160,48x36x40"},
     .takes = takes_shape,
     .refusal = one_dimensional,
-    .get = [](const Problem& problem, const Setup&) { return problem.proportions.empty() ? Cell{} : Cell{to_string(problem.sides())}; },
+    .get = [](const Problem& problem,
+              const Setup&) { return problem.proportions.empty() ? Cell{} : Cell{to_string(problem.sides())}; },
     .put = [](Task& task, const Cell& text) { task.problem.set_sides(parse_shape(word_in(text))); },
     .restates_n = true,
 });
@@ -301,6 +314,23 @@ const Parameter& setting::sms = declare({
     .devices = {"cuda"},
 });
 
+const Parameter& setting::grid = declare({
+    .name = "grid",
+    .label = "Grid of ranks",
+    .help = "The rows and columns of fft-pencil's ranks, such as 4x2; auto is the best by the model",
+    .read =
+        [](const std::string& text, const DeviceSet&) {
+            return lower(trim(text)) == "auto" ? std::string("auto") : to_string(parse_grid(text));
+        },
+    .usual = "auto",
+    .examples = {"auto", "2x2"},
+    .devices = {"mpi"},
+    .takes =
+        [](const Workload& kind, const DeviceSet&) {
+            return kind.distribution && kind.distribution->algorithm == Distribution::Algorithm::pencil;
+        },
+});
+
 const Parameter& setting::ranks = declare({
     .name = "ranks",
     .role = resource,
@@ -308,10 +338,7 @@ const Parameter& setting::ranks = declare({
     .help = "MPI ranks; if not given, the largest power of two that has a core for each",
     .most = max_threads,
     .examples = {"1:16:x2", "1:1024:x4"},
-    .adjust =
-        [](std::vector<Cell>& counts, const Task&, int cores) {
-            if (counts.empty()) counts = {std::int64_t{std::bit_floor(static_cast<unsigned>(cores))}};
-        },
+    .adjust = adjust_ranks,
     .devices = {"mpi"},
 });
 
@@ -373,11 +400,11 @@ const Parameter& setting::tiling = declare({
 const Parameter& setting::p =
     declare({.name = "p", .role = resource, .help = "The processors of an imported point, or of a program's"});
 
-const Parameter& setting::quantity =
-    declare({.name = "quantity", .role = kernel_shape, .help = "What an imported point's value is, where it is no time"});
+const Parameter& setting::quantity = declare(
+    {.name = "quantity", .role = kernel_shape, .help = "What an imported point's value is, where it is no time"});
 
-const Parameter& setting::time_unit =
-    declare({.name = "time_unit", .role = kernel_shape, .help = "`unknown` for an imported time whose file states no unit"});
+const Parameter& setting::time_unit = declare(
+    {.name = "time_unit", .role = kernel_shape, .help = "`unknown` for an imported time whose file states no unit"});
 
 const Parameter& setting::rate =
     declare({.name = "rate", .role = kernel_shape, .help = "The imported rate that a time is the inverse of"});

@@ -37,6 +37,12 @@ const Reading& reading::download_seconds =
 const Reading& reading::communication_seconds =
     declare({"communication_seconds", "The slowest rank's time in sending, receiving and waiting", "communication",
              latest, brief});
+const Reading& reading::load_balance =
+    declare({"load_balance", "The ranks' mean working time over their largest", "", mean});
+const Reading& reading::communication_efficiency =
+    declare({"communication_efficiency", "The ranks' largest working time over the elapsed time", "", mean});
+const Reading& reading::grid_rows = declare({"grid_rows", "The rows of the grid that pencils ran on", "", latest});
+const Reading& reading::grid_columns = declare({"grid_columns", "The columns of that grid", "", latest});
 const Reading& reading::error = declare({"error", "Relative L2 distance from the reference", "", greatest, brief});
 const Reading& reading::busy_share =
     declare({"busy_share", "The share of the cores' time that other programs took", "", mean, full});

@@ -45,8 +45,9 @@ const Reading& declare(Reading reading);
 
 /// The readings that code refers to.
 namespace reading {
-extern const Reading &plan_seconds, &upload_seconds, &kernel_seconds, &download_seconds, &communication_seconds, &error,
-    &busy_share, &occupancy, &operations_per_sm_cycle, &cpu_seconds, &peak_bytes, &deviation_seconds, &runs;
+extern const Reading &plan_seconds, &upload_seconds, &kernel_seconds, &download_seconds, &communication_seconds,
+    &load_balance, &communication_efficiency, &grid_rows, &grid_columns, &error, &busy_share, &occupancy,
+    &operations_per_sm_cycle, &cpu_seconds, &peak_bytes, &deviation_seconds, &runs;
 }
 
 }  // namespace isoscope

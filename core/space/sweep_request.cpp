@@ -30,11 +30,12 @@ std::vector<Cell> values_in(const Task& task, const Parameter& parameter, const 
 
 std::vector<Task> expand(const std::vector<Task>& tasks, const Parameter& parameter, const SweepRequest& request,
                          int cores) {
-    std::map<std::tuple<std::string, DeviceSet, std::vector<std::size_t>>, std::vector<Cell>> known;
+    std::map<std::tuple<std::string, DeviceSet, std::vector<std::size_t>, std::string>, std::vector<Cell>> known;
     std::vector<Task> expanded;
     for (const Task& task : tasks) {
         const auto [entry, is_new] =
-            known.try_emplace({task.problem.workload, task.setup.device, task.setup.device.typed_places()});
+            known.try_emplace({task.problem.workload, task.setup.device, task.setup.device.typed_places(),
+                               task.setup.word(setting::grid)});
         if (is_new) entry->second = values_in(task, parameter, request, cores);
         if (entry->second.empty()) expanded.push_back(task);
         for (const Cell& value : entry->second) parameter.set(expanded.emplace_back(task), value);
@@ -72,7 +73,7 @@ SweepRequest with_one_list_of_sizes(SweepRequest request) {
 }  // namespace
 
 std::vector<Task> plan_sweep(const SweepRequest& typed, int cores) {
-const SweepRequest request = with_one_list_of_sizes(typed);
+    const SweepRequest request = with_one_list_of_sizes(typed);
     for (const auto& entry : request) {
         if (find_parameter(entry.first) == nullptr) throw InputError("there is no parameter '" + entry.first + "'");
     }
@@ -101,33 +102,36 @@ const SweepRequest request = with_one_list_of_sizes(typed);
 }
 
 std::vector<std::int64_t> SizeLists::points(const Sides& proportions) const {
-auto all = n.empty() ? std::vector<std::int64_t>{} : parse_counts(n, "n");
-std::vector<Sides> shapes;
-for (const std::int64_t points : all) {
- if (product(Problem{.n = points, .proportions = proportions}.sides()) != points)
-  throw InputError(fmt::format("no shape with sides as {} has n = {}: give --side or --shape", to_string(proportions, ":"), points));
-}
-for (const Cell& each : setting::side.parse(side))
- shapes.push_back(parse_shape(join(Names(std::max<std::size_t>(proportions.size(), 1), exact_text(each)), "x")));
-for (const Cell& each : setting::shape.parse(shape)) shapes.push_back(parse_shape(display(each)));
-for (const Sides& sides : shapes) {
- if (proportions_of(sides) != proportions)
-  throw InputError(fmt::format("{} is not in the proportions of the measured transforms, which say nothing of its time", to_string(sides)));
- all.push_back(product(sides));
-}
-return all;
+    auto all = n.empty() ? std::vector<std::int64_t>{} : parse_counts(n, "n");
+    std::vector<Sides> shapes;
+    for (const std::int64_t points : all) {
+        if (product(Problem{.n = points, .proportions = proportions}.sides()) != points)
+            throw InputError(fmt::format("no shape with sides as {} has n = {}: give --side or --shape",
+                                         to_string(proportions, ":"), points));
+    }
+    for (const Cell& each : setting::side.parse(side))
+        shapes.push_back(parse_shape(join(Names(std::max<std::size_t>(proportions.size(), 1), exact_text(each)), "x")));
+    for (const Cell& each : setting::shape.parse(shape)) shapes.push_back(parse_shape(display(each)));
+    for (const Sides& sides : shapes) {
+        if (proportions_of(sides) != proportions)
+            throw InputError(
+                fmt::format("{} is not in the proportions of the measured transforms, which say nothing of its time",
+                            to_string(sides)));
+        all.push_back(product(sides));
+    }
+    return all;
 }
 
 std::string SizeLists::proportions() const {
-return shape.empty() ? "" : to_string(proportions_of(parse_shape(split(shape, ',').front())), ":");
+    return shape.empty() ? "" : to_string(proportions_of(parse_shape(split(shape, ',').front())), ":");
 }
 
 std::vector<double> coordinates_of(const Task& task) {
     std::vector<double> coordinates;
     for (const Parameter& parameter : parameters()) {
         const Cell value = value_of(task.problem, task.setup, parameter.name);
-        if (parameter.most > 0 && !parameter.restates_n) { 
-// All the multiprocessors are more than any part of them.
+        if (parameter.most > 0 && !parameter.restates_n) {
+            // All the multiprocessors are more than any part of them.
             coordinates.push_back(number_in(value).value_or(&parameter == &setting::sms ? 256 : 1));
         } else if (parameter.role == Parameter::Role::kernel_shape) {
             const auto& words = parameter.choices;

@@ -84,8 +84,9 @@ Settings extra_settings(const Setup& setup) {
     Settings extra;
     for (const auto& [name, value] : setup.settings) {
         const Parameter* declared = find_parameter(name);
-        const bool is_usual = setup.device.empty() ? declared == &setting::p
-                                                   : declared != nullptr && declared->role != Parameter::Role::kernel_shape;
+        const bool is_usual = setup.device.empty()
+                                  ? declared == &setting::p
+                                  : declared != nullptr && declared->role != Parameter::Role::kernel_shape;
         if (!is_usual) extra.set(name, value);
     }
     return extra;
@@ -113,7 +114,7 @@ std::string label(const Setup& setup) {
 
 std::string describe(const Problem& problem, const Setup& setup) {
     std::string size = problem.is_real() ? " " + to_string(problem.transform) : "";
-if (problem.n > 0) size += (problem.proportions.empty() ? " n=" : " ") + format_shape(problem.sides());
+    if (problem.n > 0) size += (problem.proportions.empty() ? " n=" : " ") + format_shape(problem.sides());
     if (setup.device.empty()) return fmt::format("{}{}, {}", problem.workload, size, label(setup));
     return fmt::format("{} {}{}{} on {}", problem.workload, to_string(problem.precision), size,
                        problem.batch > 1 ? fmt::format(" batch={}", problem.batch) : "", label(setup));

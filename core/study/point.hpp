@@ -47,12 +47,14 @@ std::string to_string(Status status);
 Status parse_status(const std::string& text);
 Origin parse_origin(const std::string& text);
 
-/// When, from the start of a run, one thread turned to another device's work in a phase, and when it finished that phase.
-struct LaneTimes { double own_seconds = 0;
-double seconds = 0;
-/// The phase's name; empty in a run of one phase.
-std::string phase = {};
- };
+/// When, from the start of a run, one thread turned to another device's work in a phase, and when it finished that
+/// phase.
+struct LaneTimes {
+    double own_seconds = 0;
+    double seconds = 0;
+    /// The phase's name; empty in a run of one phase.
+    std::string phase = {};
+};
 
 /// One device's part in a hybrid run. A device that was left out has a fraction of 0.
 struct Share {
@@ -92,8 +94,8 @@ struct Point {
     std::string stopped_by;
     /// The rigour of FFTW's plan, where a time limit left it below the planner that was asked for; mostly empty.
     std::string lesser_rigour = {};
-/// The library that ran on the CPU, where there is a choice.
-std::string library_used = {};
+    /// The library that ran on the CPU, where there is a choice.
+    std::string library_used = {};
     /// UTC, ISO 8601.
     std::string measured_at;
 

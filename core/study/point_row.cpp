@@ -26,7 +26,8 @@ struct Prepared : SQLite::Statement {
 namespace {
 
 /// The columns that tell points, and predictions, apart.
-constexpr const char* key_columns = "system, workload, n, batch, precision, placement, transform, proportions, device, settings";
+constexpr const char* key_columns =
+    "system, workload, n, batch, precision, placement, transform, proportions, device, settings";
 
 /// `verb` adds a row with a value for each of the table's columns.
 std::string insertion(SQLite::Database& db, const std::string& verb, const std::string& table) {
@@ -50,7 +51,9 @@ public:
         const auto [text, is_new] = statement_.texts.try_emplace(setup.settings);
         if (is_new) text->second = to_stored(setup.settings);
         return (*this)(system, problem.workload, problem.n, problem.batch, to_string(problem.precision),
-                       to_string(problem.placement), to_string(problem.transform), problem.proportions.empty() ? "" : to_string(problem.proportions), setup.device.name(), text->second);
+                       to_string(problem.placement), to_string(problem.transform),
+                       problem.proportions.empty() ? "" : to_string(problem.proportions), setup.device.name(),
+                       text->second);
     }
 
 private:
@@ -96,16 +99,17 @@ public:
     Record key() {
         return {.id = whole(),
                 .system = text(),
-                .problem = {text(), whole(), whole(), parse_precision(text()), parse_placement(text()), parse_transform(text()), proportions()},
+                .problem = {text(), whole(), whole(), parse_precision(text()), parse_placement(text()),
+                            parse_transform(text()), proportions()},
                 .setup = {device(), stored_settings(text())}};
     }
 
 private:
     Sides proportions() {
-const std::string sides = text();
-return sides.empty() ? Sides{} : parse_shape(sides);
-}
-DeviceSet device() {
+        const std::string sides = text();
+        return sides.empty() ? Sides{} : parse_shape(sides);
+    }
+    DeviceSet device() {
         const std::string name = text();
         return name.empty() ? DeviceSet() : DeviceSet(name);
     }
@@ -133,7 +137,7 @@ Point read_point(SQLite::Statement& query) {
     if (const std::string shares = row.text(); !shares.empty()) nlohmann::json::parse(shares).get_to(point.shares);
     point.stopped_by = row.text();
     point.lesser_rigour = row.text();
-point.library_used = row.text();
+    point.library_used = row.text();
     point.measured_at = row.text();
     point.oversubscribed = row.whole() != 0;
     point.excluded = row.whole() != 0;

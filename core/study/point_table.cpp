@@ -33,7 +33,9 @@ PointColumn setting_column(const std::string& name) {
                              declared != &setting::precision;
     return {name, declared != nullptr ? declared->help : "A column of an imported file, or a program's parameter",
             [name](P point) { return value_of(point.problem, point.setup, name); }, Kind::setting,
-            declared == &setting::side || declared == &setting::proportions ? never : has_default ? if_varied : always};
+            declared == &setting::side || declared == &setting::proportions ? never
+            : has_default                                                   ? if_varied
+                                                                            : always};
 }
 
 PointColumn reading_column(const std::string& name) {
@@ -72,7 +74,7 @@ std::vector<PointColumn> remark_columns() {
         {"shares", "Each device's fraction of a hybrid's work", shares_cell},
         {"plan_rigour", "The rigour of the plan that really ran", rigour, Kind::remark, never},
         {"library_used", "The library that ran on the CPU", [](P p) { return text_cell(p.library_used); }},
-{"origin", "Measured, imported or simulated", [](P p) { return Cell{to_string(p.origin)}; }, Kind::remark,
+        {"origin", "Measured, imported or simulated", [](P p) { return Cell{to_string(p.origin)}; }, Kind::remark,
          if_varied},
         {"stopped_by", "What ended sampling", [](P p) { return text_cell(p.stopped_by); }, Kind::remark, never},
         {"measured_at", "When the point was last measured, in UTC", [](P p) { return text_cell(p.measured_at); },

@@ -43,7 +43,7 @@ void move_aside(PointRows& rows, std::optional<Point>& earlier, const Point& nex
 /// Keeps what only earlier visits found out: the first one checks the result and times the stages.
 void carry_over(Point& point, const Point& earlier) {
     point.excluded = earlier.excluded;
-if (point.library_used.empty()) point.library_used = earlier.library_used;
+    if (point.library_used.empty()) point.library_used = earlier.library_used;
     if (point.note.empty() && point.left_out() == earlier.left_out()) point.note = earlier.note;
     const double earlier_part = static_cast<double>(earlier.time.visits) / std::max<double>(point.time.visits, 1);
     for (const auto& [name, before] : earlier.readings) {

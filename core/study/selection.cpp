@@ -81,11 +81,11 @@ std::string selected(const Selection& selection, const std::string& column) {
 }
 
 Selection with_shape(Selection selection, const SizeLists& sizes) {
-if (const std::string proportions = sizes.proportions(); !proportions.empty()) {
-selection[setting::proportions.name] = proportions;
-selection[setting::dims.name] = std::to_string(split(proportions, ':').size());
-}
-return selection;
+    if (const std::string proportions = sizes.proportions(); !proportions.empty()) {
+        selection[setting::proportions.name] = proportions;
+        selection[setting::dims.name] = std::to_string(split(proportions, ':').size());
+    }
+    return selection;
 }
 
 std::vector<PointColumn> selection_columns() {

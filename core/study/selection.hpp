@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/space/filter.hpp"
-#include "core/study/point_table.hpp"
 #include "core/space/sweep_request.hpp"
+#include "core/study/point_table.hpp"
 
 namespace isoscope {
 

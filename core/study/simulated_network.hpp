@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/study/point.hpp"
+#include "core/workload/grid_plan.hpp"
 
 namespace isoscope {
 
@@ -15,6 +16,9 @@ struct SimulatedNetwork {
     /// Each node's.
     double operations_a_second = 0;
 
+    MessageCosts costs(Precision precision) const {
+        return {latency_seconds, static_cast<double>(Problem{.precision = precision}.complex_bytes()) / bytes_a_second};
+    }
     System system() const;
     /// Empty for a real machine.
     static std::optional<SimulatedNetwork> of(const System& system);

@@ -18,6 +18,7 @@ Workload on_ranks(const Workload& serial, const std::string& name, Distribution 
             .takes_batch = false,
             .order = serial.order,
             .uses_fft_library = serial.uses_fft_library,
+            .takes_shape = distribution.has_grid() || distribution.algorithm == RankAlgorithm::fftw,
             .streams_memory = serial.streams_memory,
             .distribution = distribution,
             .work = serial.work,
@@ -38,15 +39,25 @@ std::vector<Workload> distributed_workloads() {
         on_ranks(fft, "fft-binary-exchange", {binary_exchange},
                  "one FFT of n points on ranks, in log2(p) exchanges; work is 5·n·log2(n)"),
         on_ranks(fft, "fft-transpose", {transpose}, "the same in one all-to-all, from input that is dealt out in turn"),
-        on_ranks(fft, "fft-fftw-mpi", {fftw}, "the same by FFTW's own MPI transform, with scrambled output"),
+        on_ranks(fft, "fft-fftw-mpi", {fftw}, "the same, or in three dimensions, by FFTW's own MPI transform"),
+        on_ranks(fft, "fft-slab", {slab},
+                 "a 3-D FFT on ranks that each hold a slab, in one all-to-all; output is left transposed"),
+        on_ranks(fft, "fft-pencil", {pencil},
+                 "the same on a grid of ranks that each hold a pencil, in two smaller all-to-alls"),
         on_ranks(dft, "dft-allgather", {allgather}, "the direct transform on ranks, after an all-gather; work is 8·n²"),
         on_ranks(fft, "local-binary-exchange", {binary_exchange, true},
                  "fft-binary-exchange without messages, for t_c"),
         on_ranks(fft, "local-transpose", {transpose, true}, "fft-transpose without messages, for t_c"),
+        on_ranks(fft, "local-slab", {slab, true}, "fft-slab without messages, for t_c"),
+        on_ranks(fft, "local-pencil", {pencil, true}, "fft-pencil without messages, for t_c"),
         on_ranks(dft, "local-allgather", {allgather, true}, "dft-allgather without messages, for t_c"),
-        on_ranks(dft, "exchange", {exchange}, "all pairs of ranks swap n points at once, for t_s and t_w")};
-    all.back().order = 1;
-    all.back().work = [](double n, double) { return n; };
+        on_ranks(dft, "exchange", {exchange}, "all pairs of ranks swap n points at once, for t_s and t_w"),
+        on_ranks(dft, "exchange-overlapped", {exchange, false, true},
+                 "the part of an exchange's time that work cannot hide")};
+    for (Workload& swap : std::span(all).last(2)) {
+        swap.order = 1;
+        swap.work = [](double n, double) { return n; };
+    }
     return all;
 }
 
@@ -58,8 +69,26 @@ const Workload* muted_workload(RankAlgorithm algorithm) {
     return found == workloads().end() ? nullptr : &*found;
 }
 
-std::string rank_objection(const Problem& problem, int ranks) {
-    const RankAlgorithm algorithm = find_workload(problem.workload).distribution.value().algorithm;
+RankGrid grid_of(const Problem& problem, int ranks, const std::string& asked, std::optional<MessageCosts> costs) {
+    if (find_workload(problem.workload).distribution.value().algorithm != RankAlgorithm::pencil) return {ranks, 1};
+    if (!asked.empty() && asked != "auto") return parse_grid(asked);
+    return best_grid(problem, ranks, costs.value_or(usual_message_costs(problem.precision)));
+}
+
+std::string rank_objection(const Problem& problem, int ranks, const std::string& grid) {
+    const Distribution distribution = find_workload(problem.workload).distribution.value();
+    const RankAlgorithm algorithm = distribution.algorithm;
+    if (problem.transform == TransformKind::c2r) return "on ranks a transform is c2c or r2c";
+    if (distribution.has_grid()) {
+        const RankGrid chosen = grid_of(problem, ranks, grid);
+        if (chosen.ranks() != ranks)
+            return fmt::format("the grid {} has {} ranks, not {}", grid, chosen.ranks(), ranks);
+        return GridPlan(problem, chosen).objection();
+    }
+    if (problem.proportions.size() == 3)
+        return std::ranges::min(problem.sides()) > 1 ? "" : "FFTW's MPI transform needs sides of at least 2";
+    if (!problem.proportions.empty() || problem.is_real())
+        return "on ranks a transform has three dimensions, or is complex and has one";
     if (!std::has_single_bit(static_cast<unsigned>(ranks))) return "a hypercube needs the ranks to be a power of 2";
     if (algorithm == RankAlgorithm::exchange) return ranks > 1 ? "" : "an exchange needs two ranks";
     if (problem.n < 2) return "n must be at least 2";
@@ -96,7 +125,7 @@ std::vector<Messages> messages_of(RankAlgorithm algorithm, Precision precision, 
     const bool transposes = algorithm == RankAlgorithm::transpose;
     const double whole = n / ranks / (transposes ? ranks : 1);
     const double piece = std::min(whole, static_cast<double>(piece_points(algorithm, precision, ranks)));
-    return {{(transposes ? ranks - 1 : std::log2(ranks)) * whole / piece, piece}};
+    return {{(transposes ? ranks - 1 : std::log2(ranks)) * whole / piece, piece, whole / piece}};
 }
 
 int stage_count(RankAlgorithm algorithm, int ranks) {

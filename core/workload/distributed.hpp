@@ -2,7 +2,7 @@
 // sizes of messages from here.
 #pragma once
 
-#include "core/workload/workload.hpp"
+#include "core/workload/grid_plan.hpp"
 
 namespace isoscope {
 
@@ -11,8 +11,11 @@ using RankAlgorithm = Distribution::Algorithm;
 /// The workload that times an algorithm's local stages; null if there is none.
 const Workload* muted_workload(RankAlgorithm algorithm);
 
+/// The grid that slabs or pencils run on. `asked` is the parameter `grid`.
+RankGrid grid_of(const Problem& problem, int ranks, const std::string& asked, std::optional<MessageCosts> costs = {});
+
 /// Why a problem cannot run on that many ranks; empty if it can.
-std::string rank_objection(const Problem& problem, int ranks);
+std::string rank_objection(const Problem& problem, int ranks, const std::string& grid = {});
 
 /// The smallest divisor of `whole` that is at least `least`, or `whole` itself.
 std::int64_t divisor_from(std::int64_t whole, std::int64_t least);
@@ -21,16 +24,10 @@ std::int64_t divisor_from(std::int64_t whole, std::int64_t least);
 /// that one travels while the last is worked on, in the cache.
 std::int64_t piece_points(RankAlgorithm algorithm, Precision precision, double ranks);
 
-/// That many messages of that many points, which each rank sends while it receives as many.
-struct Messages {
-    double count = 0;
-    double points = 0;
-};
-
-/// All of one transform's. `ranks` is a power of two.
+/// All of one 1-D transform's. `ranks` is a power of two.
 std::vector<Messages> messages_of(RankAlgorithm algorithm, Precision precision, double n, double ranks);
 
-/// A rank's stages of communication, and whom it swaps data with in one of them.
+/// In one dimension: a rank's stages of communication, and whom it swaps data with in one of them.
 int stage_count(RankAlgorithm algorithm, int ranks);
 int partner_in(RankAlgorithm algorithm, int ranks, int stage, int rank);
 

@@ -10,19 +10,19 @@ namespace {
 
 Footprint footprint(const Problem& problem, double plan_bytes_a_point) {
     const auto batch = static_cast<double>(problem.batch);
-return {batch * static_cast<double>(problem.input_bytes()),
- problem.placement == Placement::in_place ? 0 : batch * static_cast<double>(problem.output_bytes()),
- static_cast<double>(problem.n) * plan_bytes_a_point};
+    return {batch * static_cast<double>(problem.input_bytes()),
+            problem.placement == Placement::in_place ? 0 : batch * static_cast<double>(problem.output_bytes()),
+            static_cast<double>(problem.n) * plan_bytes_a_point};
 }
 
 Footprint fft_footprint(const Problem& problem) {
     // Large prime factors go through convolutions of twice the length, with tables of their own.
     const bool has_tables = problem.proportions.empty() && size_kind(problem.n) == SizeKind::other;
-return footprint(problem, static_cast<double>(problem.complex_bytes()) * (has_tables ? 8 : 1));
+    return footprint(problem, static_cast<double>(problem.complex_bytes()) * (has_tables ? 8 : 1));
 }
 
-/// In the spectrum of a real array, the bins at 0 and at side/2 along the last side are their own mirror images. Libraries
-/// differ in what they make of any other input.
+/// In the spectrum of a real array, the bins at 0 and at side/2 along the last side are their own mirror images.
+/// Libraries differ in what they make of any other input.
 template <class Real>
 void make_hermitian(const Problem& problem, std::span<std::complex<Real>> spectra) {
     Sides outer = problem.sides();
@@ -55,13 +55,17 @@ void fill_fft_input(const Problem& problem, std::span<std::byte> input) {
 
 Workload fft_workload() {
     return {.name = "fft",
-            .description = "a batch of FFTs in one to three dimensions; n counts the points of one; work is 5·n·log2(n)·batch, and half that for real data",
+            .description =
+                "a batch of FFTs in one to three dimensions; n counts the points of one; work is 5·n·log2(n)·batch, "
+                "and half that for real data",
             .divides_by_batch = true,
             .order = 1,
-            .uses_fft_library = true, .most_dims = 3,
+            .uses_fft_library = true,
+            .takes_shape = true,
             .streams_memory = true,
             .work = [](double n, double batch) { return 5 * n * std::log2(std::max(n, 2.0)) * batch; },
-            .footprint = fft_footprint, .fill_input = fill_fft_input,
+            .footprint = fft_footprint,
+            .fill_input = fill_fft_input,
             .reference = fourier_reference};
 }
 

@@ -76,11 +76,6 @@ Exact box_sum(const Box& box, const Sides& bin, const Sides& sides, const ValueA
     return nested_sum(lines, box.sides, 0, value_at);
 }
 
-/// How many bins of the whole spectrum a bin of the half spectrum stands for: itself and, mostly, its mirror image.
-int mirror_weight(std::int64_t k, std::int64_t side) {
-    return k == 0 || 2 * k == side ? 1 : 2;
-}
-
 /// One transform's input or output.
 template <class Real>
 struct Signal {

@@ -15,6 +15,11 @@ ErrorCheck fourier_reference(const Problem& problem, std::span<const std::byte> 
 /// The outputs that are compared, of a problem with that many in transforms of n points.
 std::vector<std::int64_t> sampled_outputs(std::int64_t outputs, std::int64_t n);
 
+/// How many bins of the whole spectrum a bin of the half spectrum stands for: itself and, mostly, its mirror image.
+inline int mirror_weight(std::int64_t k, std::int64_t side) {
+    return k == 0 || 2 * k == side ? 1 : 2;
+}
+
 /// The place along each side of a point that is that far into an array.
 Sides place_of(std::int64_t index, const Sides& sides);
 

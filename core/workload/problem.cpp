@@ -67,11 +67,13 @@ Sides Problem::spectrum_sides() const {
 }
 
 std::int64_t Problem::input_bytes() const {
-    return static_cast<std::int64_t>(real_bytes()) * (transform == TransformKind::r2c ? n : 2 * product(spectrum_sides()));
+    return static_cast<std::int64_t>(real_bytes()) *
+           (transform == TransformKind::r2c ? n : 2 * product(spectrum_sides()));
 }
 
 std::int64_t Problem::output_bytes() const {
-    return static_cast<std::int64_t>(real_bytes()) * (transform == TransformKind::c2r ? n : 2 * product(spectrum_sides()));
+    return static_cast<std::int64_t>(real_bytes()) *
+           (transform == TransformKind::c2r ? n : 2 * product(spectrum_sides()));
 }
 
 double tolerance(Precision precision) {

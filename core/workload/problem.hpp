@@ -35,26 +35,26 @@ struct Problem {
     std::int64_t batch = 1;
     Precision precision = Precision::f32;
     Placement placement = Placement::out_of_place;
-TransformKind transform = TransformKind::c2c;
-/// Of a transform's sides; empty for one dimension. With n, which counts all its points, they give its shape.
-Sides proportions = {};
+    TransformKind transform = TransformKind::c2c;
+    /// Of a transform's sides; empty for one dimension. With n, which counts all its points, they give its shape.
+    Sides proportions = {};
 
     auto operator<=>(const Problem&) const = default;
 
-Sides sides() const;
-void set_sides(const Sides& sides);
-/// The same transform without the sides of 1 that change nothing.
-Problem without_unit_sides() const;
-bool is_real() const { return transform != TransformKind::c2c; }
-/// A real transform's spectrum has only the first side/2 + 1 bins along the last side.
-Sides spectrum_sides() const;
-/// Of one transform.
-std::int64_t input_bytes() const;
-std::int64_t output_bytes() const;
-/// No library keeps the input of c2r.
-bool overwrites_input() const { return placement == Placement::in_place || transform == TransformKind::c2r; }
-/// A real transform counts half the operations of a complex one.
-double work_factor() const { return is_real() ? 0.5 : 1; }
+    Sides sides() const;
+    void set_sides(const Sides& sides);
+    /// The same transform without the sides of 1 that change nothing.
+    Problem without_unit_sides() const;
+    bool is_real() const { return transform != TransformKind::c2c; }
+    /// A real transform's spectrum has only the first side/2 + 1 bins along the last side.
+    Sides spectrum_sides() const;
+    /// Of one transform.
+    std::int64_t input_bytes() const;
+    std::int64_t output_bytes() const;
+    /// No library keeps the input of c2r.
+    bool overwrites_input() const { return placement == Placement::in_place || transform == TransformKind::c2r; }
+    /// A real transform counts half the operations of a complex one.
+    double work_factor() const { return is_real() ? 0.5 : 1; }
 
     std::size_t real_bytes() const { return precision == Precision::f32 ? 4 : 8; }
     std::size_t complex_bytes() const { return 2 * real_bytes(); }

@@ -37,7 +37,8 @@ bool is_fft(const std::string& workload) {
 }
 
 double work_of(const Problem& problem) {
-    return problem.work_factor() * find_workload(problem.workload).work(static_cast<double>(problem.n), static_cast<double>(problem.batch));
+    return problem.work_factor() *
+           find_workload(problem.workload).work(static_cast<double>(problem.n), static_cast<double>(problem.batch));
 }
 
 }  // namespace isoscope

@@ -23,11 +23,16 @@ struct Footprint {
 
 /// How a workload is spread over MPI ranks.
 struct Distribution {
-    enum class Algorithm { binary_exchange, transpose, allgather, fftw, exchange };
+    enum class Algorithm { binary_exchange, transpose, allgather, fftw, exchange, slab, pencil };
 
     Algorithm algorithm = Algorithm::binary_exchange;
     /// It is timed with its messages left out.
     bool is_muted = false;
+    /// Its ranks work while its messages travel, and only their time in sending and receiving counts.
+    bool overlaps = false;
+
+    /// It follows a GridPlan.
+    bool has_grid() const { return algorithm == Algorithm::slab || algorithm == Algorithm::pencil; }
 
     /// It times a part of a transform, for a model to learn from.
     bool calibrates() const { return is_muted || algorithm == Algorithm::exchange; }
@@ -51,9 +56,8 @@ struct Workload {
     int order = 1;
     /// Whether it goes through FFTW's planner on the CPU, and can run in place.
     bool uses_fft_library = false;
-/// The numbers of dimensions that it takes. With more than one, it also takes real transforms.
-int least_dims = 1;
-int most_dims = 1;
+    /// It takes several dimensions, and real transforms.
+    bool takes_shape = false;
     /// It does so little work on each byte that devices contend for the host's memory.
     bool streams_memory = false;
     /// Otherwise it works on bytes, and is stored as f32.

@@ -15,11 +15,15 @@ public:
     Memory allocate(std::int64_t bytes) override { return cuda::allocate(bytes); }
 
     std::function<void()> plan(const Problem& batch, const Memory& from, const Memory& to) override {
-        return [=, this, plan = CufftPlan(batch)] { plan.transform(bytes_of(from), bytes_of(to), stream(Queue::kernels)); };
+        return [=, this, plan = CufftPlan(batch)] {
+            plan.transform(bytes_of(from), bytes_of(to), stream(Queue::kernels));
+        };
     }
 
     void rearrange(const Memory& from, const Memory& to, const Rearrangement& how) override {
-        check(launch_rearrangement(from.get(), to.get(), how, job_.problem.precision == Precision::f32, stream(Queue::kernels).get()), "launching the kernel");
+        check(launch_rearrangement(from.get(), to.get(), how, job_.problem.precision == Precision::f32,
+                                   stream(Queue::kernels).get()),
+              "launching the kernel");
     }
 
     void copy(Queue direction, const Copy& copy) override {
@@ -31,8 +35,10 @@ public:
             const std::span host(copy.host, copy.bytes * copy.rows);
             return is_upload ? upload(device, host, stream(direction)) : download(host, device, stream(direction));
         }
-        check(is_upload ? cudaMemcpy2DAsync(device, copy.pitch, copy.host, copy.host_pitch, copy.bytes, copy.rows, cudaMemcpyHostToDevice, on)
-                        : cudaMemcpy2DAsync(copy.host, copy.host_pitch, device, copy.pitch, copy.bytes, copy.rows, cudaMemcpyDeviceToHost, on),
+        check(is_upload ? cudaMemcpy2DAsync(device, copy.pitch, copy.host, copy.host_pitch, copy.bytes, copy.rows,
+                                            cudaMemcpyHostToDevice, on)
+                        : cudaMemcpy2DAsync(copy.host, copy.host_pitch, device, copy.pitch, copy.bytes, copy.rows,
+                                            cudaMemcpyDeviceToHost, on),
               "copying rows");
     }
 
@@ -44,7 +50,9 @@ public:
     void start_after(Queue queue, const Mark& mark) override {
         check(cudaStreamWaitEvent(stream(queue).get(), static_cast<cudaEvent_t>(mark.get())), "ordering two streams");
     }
-    void wait(const Mark& mark) override { check(cudaEventSynchronize(static_cast<cudaEvent_t>(mark.get())), "running on the GPU"); }
+    void wait(const Mark& mark) override {
+        check(cudaEventSynchronize(static_cast<cudaEvent_t>(mark.get())), "running on the GPU");
+    }
 
 private:
     static std::byte* bytes_of(const Memory& memory) { return static_cast<std::byte*>(memory.get()); }

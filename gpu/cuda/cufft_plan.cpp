@@ -46,7 +46,9 @@ CufftPlan::CufftPlan(const Problem& problem) : problem_(problem) {
 
 void CufftPlan::transform(std::byte* input, std::byte* output, const Stream& stream) const {
     check_cufft(cufftSetStream(*plan_, stream.get()), "choosing a stream");
-    check_cufft(cufftXtExec(*plan_, input, output, problem_.transform == TransformKind::c2r ? CUFFT_INVERSE : CUFFT_FORWARD), "transforming");
+    check_cufft(
+        cufftXtExec(*plan_, input, output, problem_.transform == TransformKind::c2r ? CUFFT_INVERSE : CUFFT_FORWARD),
+        "transforming");
 }
 
 }  // namespace isoscope::cuda

@@ -61,8 +61,8 @@ __global__ void __launch_bounds__(fixed_threads > 0 ? fixed_threads : most_block
     const Real half_turns_a_phase = Real(-2) / static_cast<Real>(n);
 
     constexpr int group = fixed_threads > 0 ? K_GROUP : 1;
-// w[b][g] is the root to the power g + 1.
-Complex<Real> w[thread_bins][group];
+    // w[b][g] is the root to the power g + 1.
+    Complex<Real> w[thread_bins][group];
     Complex<Real> w_run[thread_bins];
     Complex<Real> total[thread_bins] = {};
     std::uint32_t phase[thread_bins];
@@ -71,14 +71,14 @@ Complex<Real> w[thread_bins][group];
     for (int b = 0; b < thread_bins; ++b) {
         const std::uint64_t k = own_bin + b * threads;
         // Products in double are as good as roots rounded once in float, and cost less.
-const Complex<double> exact = root<double>(k, n);
-Complex<double> power = exact;
+        const Complex<double> exact = root<double>(k, n);
+        Complex<double> power = exact;
 #pragma unroll
-for (int g = 0; g < group; ++g) {
-w[b][g] = {static_cast<Real>(power.re), static_cast<Real>(power.im)};
-power = multiply_add(power, exact, {});
-}
-w_run[b] = root<Real>(k * run, n);
+        for (int g = 0; g < group; ++g) {
+            w[b][g] = {static_cast<Real>(power.re), static_cast<Real>(power.im)};
+            power = multiply_add(power, exact, {});
+        }
+        w_run[b] = root<Real>(k * run, n);
         phase[b] = k * begin % n;
         phase_step[b] = k * tile % n;
     }
@@ -96,14 +96,15 @@ w_run[b] = root<Real>(k * run, n);
 #pragma unroll
             for (int j = first + run - group, step = 0; step < run / group; j -= group, ++step) {
 #pragma unroll
-for (int b = 0; b < thread_bins; ++b) sum[b] = step == 0 ? x[j] : multiply_add(sum[b], w[b][group - 1], x[j]);
+                for (int b = 0; b < thread_bins; ++b)
+                    sum[b] = step == 0 ? x[j] : multiply_add(sum[b], w[b][group - 1], x[j]);
 #pragma unroll
-for (int g = 1; g < group; ++g) {
-const Complex<Real> term = x[j + g];
+                for (int g = 1; g < group; ++g) {
+                    const Complex<Real> term = x[j + g];
 #pragma unroll
-for (int b = 0; b < thread_bins; ++b) sum[b] = multiply_add(term, w[b][g - 1], sum[b]);
-}
-}
+                    for (int b = 0; b < thread_bins; ++b) sum[b] = multiply_add(term, w[b][g - 1], sum[b]);
+                }
+            }
 #pragma unroll
             for (int b = 0; b < thread_bins; ++b) tile_sum[b] = multiply_add(tile_sum[b], w_run[b], sum[b]);
         }

@@ -38,10 +38,11 @@ double free_bytes() {
 }
 
 DeviceMemory allocate(std::size_t bytes) {
-if (const double free = free_bytes(); static_cast<double>(bytes) > free) {
-throw Unrunnable(fmt::format("it needs {} more of GPU memory, and {} is free", format_bytes(static_cast<double>(bytes)), format_bytes(free)));
-}
-void* start = nullptr;
+    if (const double free = free_bytes(); static_cast<double>(bytes) > free) {
+        throw Unrunnable(fmt::format("it needs {} more of GPU memory, and {} is free",
+                                     format_bytes(static_cast<double>(bytes)), format_bytes(free)));
+    }
+    void* start = nullptr;
     check(cudaMalloc(&start, bytes), "allocating GPU memory");
     DeviceMemory memory(static_cast<std::byte*>(start), cudaFree);
     check(cudaMemset(start, 0, bytes), "clearing GPU memory");

@@ -34,12 +34,15 @@ __global__ void rearrange(const Real* __restrict__ from, Real* __restrict__ to, 
 
 }  // namespace
 
-cudaError_t launch_rearrangement(const void* from, void* to, const Rearrangement& how, bool is_single, cudaStream_t stream) {
+cudaError_t launch_rearrangement(const void* from, void* to, const Rearrangement& how, bool is_single,
+                                 cudaStream_t stream) {
     const auto blocks = static_cast<unsigned>((how.values() + rearranging_threads - 1) / rearranging_threads);
     if (is_single) {
-        rearrange<float, float2><<<blocks, rearranging_threads, 0, stream>>>(static_cast<const float*>(from), static_cast<float*>(to), how);
+        rearrange<float, float2>
+            <<<blocks, rearranging_threads, 0, stream>>>(static_cast<const float*>(from), static_cast<float*>(to), how);
     } else {
-        rearrange<double, double2><<<blocks, rearranging_threads, 0, stream>>>(static_cast<const double*>(from), static_cast<double*>(to), how);
+        rearrange<double, double2><<<blocks, rearranging_threads, 0, stream>>>(static_cast<const double*>(from),
+                                                                               static_cast<double*>(to), how);
     }
     return cudaGetLastError();
 }

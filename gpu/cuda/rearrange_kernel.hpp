@@ -6,6 +6,7 @@
 
 namespace isoscope::cuda {
 
-cudaError_t launch_rearrangement(const void* from, void* to, const Rearrangement& how, bool is_single, cudaStream_t stream);
+cudaError_t launch_rearrangement(const void* from, void* to, const Rearrangement& how, bool is_single,
+                                 cudaStream_t stream);
 
 }  // namespace isoscope::cuda

@@ -2,8 +2,8 @@
 #include "core/base/text.hpp"
 #include "core/device/workload_table.hpp"
 #include "gpu/opencl/opencl_profiler.hpp"
-#include "gpu/opencl/session.hpp"
 #include "gpu/opencl/opencl_queues.hpp"
+#include "gpu/opencl/session.hpp"
 
 namespace isoscope::opencl {
 
@@ -45,8 +45,9 @@ public:
     std::unique_ptr<Executor> prepare(const Job& job) override {
         Prepare& make = runnable.at(job.problem.workload, " has no OpenCL kernel");
         return reporting([&] {
-auto passes = job.problem.workload == "fft" ? make_passes_if_needed(accelerator(), job) : nullptr;
-return passes ? std::move(passes) : make_executor(accelerator(), job, make); });
+            auto passes = job.problem.workload == "fft" ? make_passes_if_needed(accelerator(), job) : nullptr;
+            return passes ? std::move(passes) : make_executor(accelerator(), job, make);
+        });
     }
 
     std::unique_ptr<Profiler> profiler(const DeviceName& /*name*/) override {

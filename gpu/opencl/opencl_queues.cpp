@@ -36,7 +36,8 @@ kernel void rearrange(global const real* from, global real* to, const Rearrangem
 class OpenclQueues : public GpuQueues {
 public:
     OpenclQueues(Accelerator& accelerator, Precision precision)
-        : accelerator_(accelerator), kernel_(accelerator.kernel(real_types(precision) + rearrange_source, "rearrange")) {
+        : accelerator_(accelerator),
+          kernel_(accelerator.kernel(real_types(precision) + rearrange_source, "rearrange")) {
         for (cl::CommandQueue& queue : queues_) queue = {accelerator.context, accelerator.device};
     }
 
@@ -54,7 +55,8 @@ public:
     }
 
     std::function<void()> plan(const Problem& batch, const Memory& from, const Memory& to) override {
-        return [plan = std::make_shared<VkfftPlan>(queue(Queue::kernels)(), buffer_of(from)(), buffer_of(to)(), batch)] { plan->enqueue(0); };
+        return [plan = std::make_shared<VkfftPlan>(queue(Queue::kernels)(), buffer_of(from)(), buffer_of(to)(),
+                                                   batch)] { plan->enqueue(0); };
     }
 
     void rearrange(const Memory& from, const Memory& to, const Rearrangement& how) override {
@@ -74,8 +76,10 @@ public:
         const cl::Buffer& buffer = buffer_of(copy.memory);
         reporting([&] {
             direction == Queue::uploads
-                ? queue(direction).enqueueWriteBufferRect(buffer, CL_FALSE, place, {}, region, copy.pitch, 0, copy.host_pitch, 0, copy.host)
-                : queue(direction).enqueueReadBufferRect(buffer, CL_FALSE, place, {}, region, copy.pitch, 0, copy.host_pitch, 0, copy.host);
+                ? queue(direction).enqueueWriteBufferRect(buffer, CL_FALSE, place, {}, region, copy.pitch, 0,
+                                                          copy.host_pitch, 0, copy.host)
+                : queue(direction).enqueueReadBufferRect(buffer, CL_FALSE, place, {}, region, copy.pitch, 0,
+                                                         copy.host_pitch, 0, copy.host);
         });
     }
 
@@ -108,7 +112,8 @@ private:
 }  // namespace
 
 std::unique_ptr<Executor> make_passes_if_needed(Accelerator& accelerator, const Job& job) {
-    const double room_bytes = gpu_room_bytes(job, static_cast<double>(accelerator.device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>()));
+    const double room_bytes =
+        gpu_room_bytes(job, static_cast<double>(accelerator.device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>()));
     const auto largest_bytes = static_cast<double>(accelerator.device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>());
     const auto bytes = static_cast<double>(std::max(job.buffers.input.size(), job.buffers.output.size()));
     // VkFFT may take a third buffer.

@@ -134,13 +134,15 @@ Session::Session(Accelerator& on, const Job& of)
 }
 
 std::string real_types(Precision precision) {
-const bool is_single = precision == Precision::f32;
-return fmt::format("{0}typedef {1} real;\ntypedef {1}2 real2;\ntypedef {1}3 real3;\ntypedef {1}4 real4;\n",
- is_single ? "#define SINGLE\n" : "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n", is_single ? "float" : "double");
+    const bool is_single = precision == Precision::f32;
+    return fmt::format("{0}typedef {1} real;\ntypedef {1}2 real2;\ntypedef {1}3 real3;\ntypedef {1}4 real4;\n",
+                       is_single ? "#define SINGLE\n" : "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n",
+                       is_single ? "float" : "double");
 }
 
 cl::Kernel Session::kernel(const std::string& source, const char* name) const {
-return accelerator.kernel(fmt::format("{}#define GROUP {}\n{}", real_types(job.problem.precision), group, source), name);
+    return accelerator.kernel(fmt::format("{}#define GROUP {}\n{}", real_types(job.problem.precision), group, source),
+                              name);
 }
 
 bool Session::is_tiled(bool otherwise) const {

@@ -16,7 +16,7 @@ public:
     ~VkfftPlan();
 
     /// `first` counts the transforms that come before them in the buffers.
-void enqueue(std::int64_t first);
+    void enqueue(std::int64_t first);
 
 private:
     struct State;

@@ -82,11 +82,77 @@ private slots:
                                                     {RankAlgorithm::transpose, m * (p - 1) / p},
                                                     {RankAlgorithm::allgather, m * (p - 1)}}) {
                 double sent = 0;
-                for (const auto [count, points] : messages_of(algorithm, Precision::f32, m * p, p))
+                for (const auto [count, points, turns] : messages_of(algorithm, Precision::f32, m * p, p))
                     sent += count * points;
                 RC_ASSERT(is_close(sent, volume, 1e-12));
             }
         }));
+    }
+
+    /// At n = 2^18 on 2 ranks, 8 messages of 2^14 points go in 8 turns. τ is 100 and o is 20, so F is 640.
+    void work_hides_messages_after_the_first_turn() {
+        for (const auto& [local_seconds, expected] :
+             {std::pair{1000.0, 1000 + 160 + 640 / 8.0}, {100.0, 160.0 + 640}}) {
+            Snapshot snapshot{cube_snapshot().systems};
+            for (const auto& [workload, n, seconds] : {std::tuple{"fft-binary-exchange", 1 << 18, 1.0},
+                                                       {"local-binary-exchange", 1 << 18, local_seconds},
+                                                       {"exchange", 1, 1.0},
+                                                       {"exchange", 1 << 14, 100.0},
+                                                       {"exchange-overlapped", 1 << 14, 20.0}}) {
+                snapshot.points.push_back(simulated_point(1, {"mpi", {{"ranks", 2}}}, seconds));
+                snapshot.points.back().problem = {workload, n};
+            }
+            VERIFY_CLOSE(model_of(snapshot, RankCosts::calibrated).at(1 << 18, 2).seconds.value, expected, 1e-9);
+        }
+    }
+
+    void boxes_tile_the_array_and_every_pair_meets_once() {
+        QVERIFY(rc::check([] {
+            Problem problem{.transform = *rc::gen::element(TransformKind::c2c, TransformKind::r2c)};
+            problem.set_sides(
+                *rc::gen::container<Sides>(3, rc::gen::resize(100, rc::gen::inRange<std::int64_t>(1, 14))));
+            const GridPlan plan(problem, {*rc::gen::inRange(1, 6), *rc::gen::inRange(1, 6)});
+            const Sides spectrum = problem.spectrum_sides();
+            for (std::size_t step = 0; step < plan.steps().size(); ++step) {
+                const GridStep& each = plan.steps()[step];
+                std::multiset<Sides> held;
+                for (int rank = 0; rank < plan.grid().ranks(); ++rank) {
+                    const Box box = plan.box_after(step, rank);
+                    RC_ASSERT(box.sides[each.side] == spectrum[each.side]);
+                    for (std::int64_t i = 0; i < product(box.sides); ++i) {
+                        Sides place = place_of(i, box.sides);
+                        std::ranges::transform(place, box.first, place.begin(), std::plus());
+                        held.insert(place);
+                    }
+                    std::set<int> met{rank};
+                    for (int round = 0; round < each.rounds(); ++round) {
+                        RC_ASSERT(each.partner(each.partner(rank, round), round) == rank);
+                        met.insert(each.partner(rank, round));
+                    }
+                    RC_ASSERT(std::ssize(met) == each.members);
+                }
+                RC_ASSERT(std::ssize(held) == product(spectrum) && std::ranges::adjacent_find(held) == held.end());
+            }
+        }));
+    }
+
+    void plans_cost_what_the_formulas_say() {
+        Problem cube{"fft-pencil"};
+        cube.set_sides({64, 64, 64});
+        const double n = 1 << 18;
+        const double slabs = 15 * (25 + 4 * n / 256);
+        const double pencils = 2 * 3 * (25 + 4 * n / 64);
+        VERIFY_CLOSE(GridPlan(cube, {16, 1}).communication_seconds({25, 4}), slabs, 1e-12);
+        VERIFY_CLOSE(GridPlan(cube, {4, 4}).communication_seconds({25, 4}), pencils, 1e-12);
+        VERIFY_CLOSE(MppModel(MppKind::slab, {2, 25, 4}).run(18, 16).seconds, 2 * n * 18 / 16 + slabs, 1e-12);
+        VERIFY_CLOSE(MppModel(MppKind::pencil, {2, 25, 4}).run(18, 16).seconds, 2 * n * 18 / 16 + pencils, 1e-12);
+        QVERIFY(!MppModel(MppKind::slab, {}).objection(18, 128).empty() &&
+                MppModel(MppKind::pencil, {}).objection(18, 4096).empty());
+        // Starts favour a square grid, and words a narrow one.
+        QCOMPARE(to_string(best_grid(cube, 64, {1, 0})), "8x8");
+        QCOMPARE(to_string(best_grid(cube, 64, {0, 1})), "32x2");
+        QCOMPARE(to_string(best_grid(cube, 7, {1, 1})), "7x1");
+        QVERIFY(rank_objection(cube, 6, "2x2").ends_with("not 6"));
     }
 
     void figures_put_the_runs_on_the_model() {
@@ -98,7 +164,8 @@ private slots:
         VERIFY_CLOSE(scene.subject->at(1024, 4).efficiency.value, 0.532446, 1e-5);
         VERIFY_CLOSE(scene.subject->observations(4).at(1).efficiency.value, 0.532446, 1e-5);
         for (const FigureType& type : figure_types()) {
-            if (type.applies_to(scene.entry) && !type.is_general && type.name != "winner-map")
+            if (type.applies_to(scene.entry) && !type.is_general && type.name != "winner-map" &&
+                type.name != "lost-efficiency")
                 QVERIFY2(build_figure(scene, type.name).why_empty.empty(), type.name.c_str());
         }
         const Figure exchanges = build_figure(scene, "exchanges");

@@ -68,13 +68,59 @@ private slots:
             QVERIFY(point.readings[reading::error].value() < tolerance(task.problem.precision) &&
                     point.time.count >= 3);
             QCOMPARE(point.usable(), task.setup.ranks() <= Host().system({}).cores);
-            if (task.problem.workload == "fft-fftw-mpi") continue;
-            QCOMPARE(point.readings[reading::communication_seconds].value() > 0, task.setup.ranks() > 1);
+            if (task.problem.workload != "fft-fftw-mpi" || task.setup.ranks() > 1)
+                QCOMPARE(point.readings[reading::communication_seconds].value() > 0, task.setup.ranks() > 1);
             VERIFY_CLOSE(
                 *point.readings[reading::communication_seconds] + point.readings[reading::kernel_seconds].value(),
                 point.time.median, 1e-9);
         }
         QCOMPARE(measured(on_ranks("local-transpose", 256, 2)).readings[reading::communication_seconds], 0.0);
+    }
+
+    /// Ranks that do not divide the sides, and enough planes for several turns.
+    void slabs_and_pencils_are_right() {
+        for (const SweepRequest& layout : std::vector<SweepRequest>{
+                 {{"workload", "fft-slab,fft-fftw-mpi"}, {"ranks", "1,3"}, {"shape", "45x36x50"}},
+                 {{"workload", "fft-slab"}, {"ranks", "5"}, {"shape", "101x64x256"}, {"precision", "f64"}},
+                 {{"workload", "fft-pencil"}, {"grid", "2x3,1x2"}, {"shape", "7x11x13"}},
+                 {{"workload", "fft-pencil"}, {"ranks", "4"}, {"shape", "67x90x128"}, {"precision", "f64"}}}) {
+            SweepRequest request{{"device", "mpi"}, {"transform", "c2c,r2c"}, {"planner", "estimate"}};
+            request.insert(layout.begin(), layout.end());
+            for (const Task& task : plan_sweep(request, 2)) {
+                const Point point = measured(task);
+                QVERIFY2(point.status == Status::ok,
+                         (describe(task.problem, task.setup) + ": " + point.reason).c_str());
+                QVERIFY(point.readings[reading::error].value() < tolerance(task.problem.precision));
+            }
+        }
+    }
+
+    /// With 5 planes on 4 ranks, one rank has two and the mean is 1.25.
+    void lost_efficiency_is_split() {
+        if (!can_simulate()) QSKIP("this build has no SimGrid");
+        const Point point =
+            measured(task_of({{"workload", "fft-slab"}, {"device", "mpi"}, {"ranks", "4"}, {"shape", "5x5x64"}}),
+                     {.simulate = "hypercube"});
+        VERIFY_CLOSE(point.readings[reading::load_balance].value(), 1.25 / 2, 1e-6);
+        const double work_seconds =
+            work_of(point.problem) / Launch{.simulate = "hypercube"}.network().operations_a_second;
+        VERIFY_CLOSE(
+            point.readings[reading::load_balance].value() * point.readings[reading::communication_efficiency].value(),
+            work_seconds / 4 / point.time.median, 1e-6);
+    }
+
+    /// The formulas, with no latency to speak of: the simulation counts it on every link.
+    void simulated_slabs_and_pencils_take_the_formulas_time() {
+        if (!can_simulate()) QSKIP("this build has no SimGrid");
+        const Launch launch{.simulate = "hypercube", .latency = "1e-12", .bandwidth = "1e9", .node_speed = "1e10"};
+        const double n = 64 * 64 * 64;
+        const double work_seconds = 5 * n * 18 / 1e10 / 16;
+        const double tw = 8 / 1e9;
+        SweepRequest request{
+            {"workload", "fft-slab,fft-pencil"}, {"device", "mpi"}, {"ranks", "16"}, {"grid", "4x4"}, {"shape", "64³"}};
+        const auto tasks = plan_sweep(request, 1);
+        VERIFY_CLOSE(measured(tasks.at(0), launch).time.median, work_seconds + 15 * tw * n / 256, 0.002);
+        VERIFY_CLOSE(measured(tasks.at(1), launch).time.median, work_seconds + 2 * 3 * tw * n / 64, 0.002);
     }
 
     void a_gather_is_carried_out_as_planned() {

@@ -67,7 +67,8 @@ void check_blocked(const Problem& problem, const TwoPasses& passes) {
         for (const bool is_whole : {false, true}) {
             std::vector<Real> x(input.begin(), input.end());
             std::vector<Real> y(expected.size(), NAN);
-            const auto arrays = fft.shared_arrays(std::as_writable_bytes(std::span(x)).data(), std::as_writable_bytes(std::span(y)).data());
+            const auto arrays = fft.shared_arrays(std::as_writable_bytes(std::span(x)).data(),
+                                                  std::as_writable_bytes(std::span(y)).data());
             const Workspace space{scratch.bytes().data(), *rc::gen::arbitrary<bool>()};
             if (is_whole) fft.run_whole(arrays.input, arrays.output, space);
             for (const auto pass : is_whole ? decltype(passes.order){} : passes.order) {
@@ -107,19 +108,23 @@ class TestTransforms : public QObject {
 
 private slots:
     void shapes_are_read_as_people_write_them() {
-        for (const char* text : {"512x512x512", "512³", "2^9 X 512 × 512"}) QCOMPARE(parse_shape(text), (Sides{512, 512, 512}));
-        for (const char* text : {"4x", "2x2x2x2", "8x0", "2^30x2^30", "1:4x4"}) VERIFY_REFUSED(parse_shape(text), "shape");
+        for (const char* text : {"512x512x512", "512³", "2^9 X 512 × 512"})
+            QCOMPARE(parse_shape(text), (Sides{512, 512, 512}));
+        for (const char* text : {"4x", "2x2x2x2", "8x0", "2^30x2^30", "1:4x4"})
+            VERIFY_REFUSED(parse_shape(text), "shape");
         QCOMPARE(format_shape({96, 160}), "96×160");
         QCOMPARE(format_size(0x1p27, {1, 1, 1}), "512³");
         QVERIFY(rc::check([] {
-            const auto sides = *rc::gen::container<Sides>(*rc::gen::inRange(1, 4), rc::gen::inRange<std::int64_t>(1, 200'000));
+            const auto sides =
+                *rc::gen::container<Sides>(*rc::gen::inRange(1, 4), rc::gen::inRange<std::int64_t>(1, 200'000));
             RC_ASSERT(problem_of(sides, TransformKind::c2c).sides() == sides);
         }));
     }
 
     void a_sweep_has_every_size_that_is_given() {
         std::vector<Sides> shapes;
-        for (const Task& task : plan_sweep({{"n", "64"}, {"shape", "6x10"}, {"dims", "2,3"}, {"side", "4"}}, 1)) shapes.push_back(task.problem.sides());
+        for (const Task& task : plan_sweep({{"n", "64"}, {"shape", "6x10"}, {"dims", "2,3"}, {"side", "4"}}, 1))
+            shapes.push_back(task.problem.sides());
         QCOMPARE(shapes, (std::vector<Sides>{{64}, {6, 10}, {4, 4}, {4, 4, 4}}));
         VERIFY_REFUSED(plan_sweep({{"n", "64"}, {"dims", "3"}}, 1), "--side");
         VERIFY_REFUSED(plan_sweep({{"workload", "dft"}, {"shape", "4x4"}}, 1), "one dimension");
@@ -143,17 +148,25 @@ private slots:
     void blocked_passes_give_every_bin_with_every_instruction_set() {
         QVERIFY(rc::check([] {
             const int dims = *rc::gen::inRange(1, 4);
-            const auto side = rc::gen::oneOf(rc::gen::inRange<std::int64_t>(1, dims == 1 ? 700 : 40), rc::gen::element<std::int64_t>(16, 32, dims == 3 ? 8 : 256));
-            const Problem problem = problem_of(*rc::gen::container<Sides>(dims, rc::gen::resize(100, side)), static_cast<TransformKind>(*rc::gen::resize(100, rc::gen::inRange(0, 3))),
-                                               *rc::gen::element(Precision::f32, Precision::f64));
+            const auto side = rc::gen::oneOf(rc::gen::inRange<std::int64_t>(1, dims == 1 ? 700 : 40),
+                                             rc::gen::element<std::int64_t>(16, 32, dims == 3 ? 8 : 256));
+            const Problem problem =
+                problem_of(*rc::gen::container<Sides>(dims, rc::gen::resize(100, side)),
+                           static_cast<TransformKind>(*rc::gen::resize(100, rc::gen::inRange(0, 3))),
+                           *rc::gen::element(Precision::f32, Precision::f64));
             const auto passes = split_into_passes(problem, {*rc::gen::arbitrary<bool>(), *rc::gen::arbitrary<bool>()});
             RC_PRE(passes.has_value() && problem.n < 20'000);
-            problem.precision == Precision::f32 ? check_blocked<float>(problem, passes.value()) : check_blocked<double>(problem, passes.value());
+            problem.precision == Precision::f32 ? check_blocked<float>(problem, passes.value())
+                                                : check_blocked<double>(problem, passes.value());
         }));
     }
 
     void both_libraries_take_every_shape_and_kind() {
-        check({{"shape", "90,9x7,2x1x33,48x36x40,1024x512,7x40000"}, {"transform", "c2c,r2c,c2r"}, {"library", "fftw,blocked"}, {"batch", "1,5"}, {"precision", "f32,f64"}});
+        check({{"shape", "90,9x7,2x1x33,48x36x40,1024x512,7x40000"},
+               {"transform", "c2c,r2c,c2r"},
+               {"library", "fftw,blocked"},
+               {"batch", "1,5"},
+               {"precision", "f32,f64"}});
         check({{"shape", "4096,300x300"}, {"placement", "in-place"}, {"library", "fftw,blocked"}, {"batch", "1,5"}});
         check({{"shape", "2^22,4096x1030,256x128x128,3000000"}, {"transform", "c2c,r2c,c2r"}, {"library", "blocked"}});
     }
@@ -167,7 +180,10 @@ private slots:
 
     void groups_of_cores_share_one_transform() {
         if (core_count() < 2) QSKIP("it needs two cores");
-        const SweepRequest request{{"device", "cpu@0+cpu@1"}, {"shape", "2^16,96x160,48x36x40"}, {"transform", "c2c,r2c,c2r"}, {"split", "30:70,calibration"}};
+        const SweepRequest request{{"device", "cpu@0+cpu@1"},
+                                   {"shape", "2^16,96x160,48x36x40"},
+                                   {"transform", "c2c,r2c,c2r"},
+                                   {"split", "30:70,calibration"}};
         check(request);
         const Point point = measure_point(host_, test::task_of(request), test::brief).point;
         VERIFY_CLOSE(point.shares[0].fraction, 0.3, 0.2);
@@ -178,13 +194,15 @@ private slots:
     void what_cannot_be_shared_says_why() {
         if (core_count() < 2) QSKIP("it needs two cores");
         QVERIFY(measured({{"device", "cpu@0+cpu@1"}, {"n", "1009"}})[0].reason.ends_with("no prime"));
-        QVERIFY(measured({{"device", "cpu@0+cpu@1"}, {"n", "1024"}, {"library", "fftw"}})[0].reason.starts_with("FFTW's own"));
+        QVERIFY(measured({{"device", "cpu@0+cpu@1"}, {"n", "1024"}, {"library", "fftw"}})[0].reason.starts_with(
+            "FFTW's own"));
     }
 
     void a_tree_is_the_same_on_all_cores() {
         using Tree = Octree<float>;
         std::vector<Tree::Body> bodies(40'000);
-        find_workload("nbody-barnes-hut").fill_input({"", std::ssize(bodies)}, std::as_writable_bytes(std::span(bodies)));
+        find_workload("nbody-barnes-hut")
+            .fill_input({"", std::ssize(bodies)}, std::as_writable_bytes(std::span(bodies)));
         const auto built = [&](bool on_all_cores) {
             std::vector<Tree::Node> nodes(2 * bodies.size());
             std::vector<std::uint32_t> order(bodies.size());

@@ -16,7 +16,8 @@ class TestGpu : public QObject {
             const Point point = measure_point(host_, task, test::brief).point;
             QVERIFY2(point.status == Status::ok, (describe(task.problem, task.setup) + ": " + point.reason).c_str());
             QVERIFY(point.readings[reading::error].value() < tolerance(task.problem.precision));
-            QCOMPARE(point.readings[reading::upload_seconds].has_value(), !task.setup.device.is_hybrid() && !request.contains("gpu_memory"));
+            QCOMPARE(point.readings[reading::upload_seconds].has_value(),
+                     !task.setup.device.is_hybrid() && !request.contains("gpu_memory"));
         }
     }
 
@@ -36,19 +37,36 @@ private slots:
     }
 
     void shapes() {
-check({{"device", "cuda:0"}, {"shape", "90,33,9x7,2x1x33,48x36x40"}, {"transform", "c2c,r2c,c2r"}, {"batch", "1,301"}, {"precision", "f32,f64"}});
-}
+        check({{"device", "cuda:0"},
+               {"shape", "90,33,9x7,2x1x33,48x36x40"},
+               {"transform", "c2c,r2c,c2r"},
+               {"batch", "1,301"},
+               {"precision", "f32,f64"}});
+    }
 
-void transforms_larger_than_its_memory() {
-check({{"device", "cuda:0"}, {"shape", "2^19,600x1030,96x80x70"}, {"transform", "c2c,r2c,c2r"}, {"batch", "2"}, {"gpu_memory", "4"}});
-}
+    void transforms_larger_than_its_memory() {
+        check({{"device", "cuda:0"},
+               {"shape", "2^19,600x1030,96x80x70"},
+               {"transform", "c2c,r2c,c2r"},
+               {"batch", "2"},
+               {"gpu_memory", "4"}});
+    }
 
-void one_transform_is_shared() {
-check({{"device", "cpu+cuda:0"}, {"shape", "2^20,2048x1030,96x80x70"}, {"transform", "c2c,r2c,c2r"}, {"precision", "f32,f64"}, {"planner", "estimate"}, {"split", "30:70"}});
-check({{"device", "cpu+cuda:0"}, {"shape", "128x128x128"}, {"placement", "out-of-place,in-place"}, {"gpu_memory", "all,8"}, {"split", "calibration"}});
-}
+    void one_transform_is_shared() {
+        check({{"device", "cpu+cuda:0"},
+               {"shape", "2^20,2048x1030,96x80x70"},
+               {"transform", "c2c,r2c,c2r"},
+               {"precision", "f32,f64"},
+               {"planner", "estimate"},
+               {"split", "30:70"}});
+        check({{"device", "cpu+cuda:0"},
+               {"shape", "128x128x128"},
+               {"placement", "out-of-place,in-place"},
+               {"gpu_memory", "all,8"},
+               {"split", "calibration"}});
+    }
 
-void dft() {
+    void dft() {
         check({{"workload", "dft"},
                {"device", "cuda:0"},
                {"n", "1,33,1000,5003"},

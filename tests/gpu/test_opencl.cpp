@@ -57,20 +57,27 @@ private slots:
     }
 
     void transforms_have_shapes() {
-check({{"shape", "60,15x9,12x6x10"}, {"transform", "c2c,r2c,c2r"}, {"batch", "3"}});
-}
+        check({{"shape", "60,15x9,12x6x10"}, {"transform", "c2c,r2c,c2r"}, {"batch", "3"}});
+    }
 
-void a_transform_may_be_larger_than_the_memory() {
-check({{"shape", "2^17,64x64x40"}, {"transform", "c2c,r2c,c2r"}, {"batch", "3"}, {"gpu_memory", "2"}});
-const Point refused = measure_point(host_, test::task_of({{"device", "opencl:0"}, {"n", "1000003"}, {"gpu_memory", "1"}}), test::brief).point;
-QVERIFY(refused.reason.ends_with("no prime"));
-}
+    void a_transform_may_be_larger_than_the_memory() {
+        check({{"shape", "2^17,64x64x40"}, {"transform", "c2c,r2c,c2r"}, {"batch", "3"}, {"gpu_memory", "2"}});
+        const Point refused =
+            measure_point(host_, test::task_of({{"device", "opencl:0"}, {"n", "1000003"}, {"gpu_memory", "1"}}),
+                          test::brief)
+                .point;
+        QVERIFY(refused.reason.ends_with("no prime"));
+    }
 
-void it_shares_one_transform() {
-check({{"device", "cpu@0+opencl:0"}, {"shape", "2^14,1024x512,12x20x128"}, {"transform", "c2c,r2c,c2r"}, {"planner", "estimate"}, {"split", "30:70"}});
-}
+    void it_shares_one_transform() {
+        check({{"device", "cpu@0+opencl:0"},
+               {"shape", "2^14,1024x512,12x20x128"},
+               {"transform", "c2c,r2c,c2r"},
+               {"planner", "estimate"},
+               {"split", "30:70"}});
+    }
 
-void bodies_may_be_tiled_in_any_group() {
+    void bodies_may_be_tiled_in_any_group() {
         check({{"workload", "nbody-all-pairs,nbody-barnes-hut"}, {"n", "700"}, {"block", "48"}, {"tiling", "on,off"}});
     }
 

@@ -24,7 +24,8 @@ HybridPage::HybridPage(Workbench& bench)
     summary_->setObjectName("summary");
     sizes_->setObjectName("sizes");
     sizes_->setFixedWidth(190);
-    sizes_->setToolTip("The sizes to verify, such as 3000,50000 or 2^10:2^16:x3 or 320x320x320. Empty means the chosen size.");
+    sizes_->setToolTip(
+        "The sizes to verify, such as 3000,50000 or 2^10:2^16:x3 or 320x320x320. Empty means the chosen size.");
     calibrate_->setObjectName("calibrate");
     calibrate_->setToolTip("Makes a few short runs of the hybrid, from which the model learns its contention");
     verify_->setObjectName("verify");
@@ -67,7 +68,9 @@ void HybridPage::follow_drawing() {
         can_run = gate_.can_run(series.system, system.setup());
         summary_->setText(qt(system.label() + (can_run ? "" : ". It is not this machine, so it cannot be run here.")));
         shown_size_ = std::llround(scene->size);
-        sizes_->setPlaceholderText(qt(series.problem.proportions.empty() ? fmt::format("{} = {}", series.size_name(), shown_size_) : series.size_label(scene->size)));
+        sizes_->setPlaceholderText(qt(series.problem.proportions.empty()
+                                          ? fmt::format("{} = {}", series.size_name(), shown_size_)
+                                          : series.size_label(scene->size)));
     } else {
         summary_->setText("Measure two devices alone, such as cpu and cuda:0, or cpu@0 and cpu@1.");
     }
@@ -86,8 +89,10 @@ void HybridPage::verify() {
     const QString sizes = sizes_->text().trimmed().isEmpty() ? QString::number(shown_size_) : sizes_->text();
     std::vector<Task> tasks;
     SizeLists lists;
-(contains_any(sizes.toStdString(), {":"}) || !contains_any(sizes.toStdString(), {"x", "×", "²", "³"}) ? lists.n : lists.shape) = sizes.toStdString();
-for (const std::int64_t size : lists.points(series.size_proportions()))
+    (contains_any(sizes.toStdString(), {":"}) || !contains_any(sizes.toStdString(), {"x", "×", "²", "³"})
+         ? lists.n
+         : lists.shape) = sizes.toStdString();
+    for (const std::int64_t size : lists.points(series.size_proportions()))
         tasks.push_back({series.problem_at(static_cast<double>(size)), subject_->system(machine_).setup()});
     gate_.start(
         series.system, [=] { return tasks; }, true);

@@ -47,7 +47,7 @@ RanksPage::RanksPage(Workbench& bench)
 }
 
 std::optional<Order> RanksPage::order() const {
-    return Order{{"exchanges", "time", "message-cost", "model-error"}};
+    return Order{{"exchanges", "time", "lost-efficiency", "model-error"}};
 }
 
 void RanksPage::follow_drawing() {

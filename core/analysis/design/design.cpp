@@ -188,9 +188,8 @@ private:
         candidate.efficiency = system.efficiency(prediction, candidate.size, request_.kind);
         if (deadline && candidate.seconds.value > *deadline) candidate.objection = "it misses the deadline";
         if (candidate.efficiency.value < request_.efficiency * (1 - 1e-6))
-            candidate.objection =
-                fmt::format("its {} efficiency is {:.3g} at {}", to_string(candidate.seconds.origin),
-                            candidate.efficiency.value, series.size_label(candidate.size));
+            candidate.objection = fmt::format("its {} efficiency is {:.3g} at {}", to_string(candidate.seconds.origin),
+                                              candidate.efficiency.value, series.size_label(candidate.size));
     }
 
     std::span<const SoloModels* const> catalogue_;

@@ -19,8 +19,8 @@ struct CalibrationRun {
     /// At the best split, with no contention.
     double ideal_seconds = 0;
     std::vector<double> shares;
-/// Where one transform was shared, the κ of exchange_cost.hpp, by device.
-std::map<std::string, double> kappas = {};
+    /// Where one transform was shared, the κ of exchange_cost.hpp, by device.
+    std::map<std::string, double> kappas = {};
 };
 
 /// A value that is linear in log W between the works at which it is known, level beyond them, and 0 if there are none.

@@ -9,14 +9,16 @@ TimeCurve WholeTransform::curve(double kappa) const {
     std::vector<TimeCurve::Node> nodes;
     for (int step = 0; step <= steps; ++step) {
         const double share = static_cast<double>(step) / steps;
-        nodes.push_back({share * work, std::lerp(start_seconds, seconds, share) + kappa * share * (1 - share) * seconds});
+        nodes.push_back(
+            {share * work, std::lerp(start_seconds, seconds, share) + kappa * share * (1 - share) * seconds});
     }
     return TimeCurve(nodes);
 }
 
 double WholeTransform::kappa(double share, double shared_seconds) const {
     // Below −1, a larger share would take less time.
-    return std::max(-0.9, (shared_seconds - std::lerp(start_seconds, seconds, share)) / (share * (1 - share) * seconds));
+    return std::max(-0.9,
+                    (shared_seconds - std::lerp(start_seconds, seconds, share)) / (share * (1 - share) * seconds));
 }
 
 double exchange_kappa(std::span<const CalibrationRun> runs, const std::string& device, double work) {

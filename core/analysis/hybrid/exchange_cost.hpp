@@ -3,7 +3,8 @@
 //     t(f) = s + f·(t − s) + κ(W)·f·(1 − f)·t
 //
 // The block that a device exchanges with the others between the passes is f·(1 − f) of the data, and so is its part in
-// their contention for memory. κ is 0 if neither costs anything, and 1 for a GPU whose uploads and downloads take turns.
+// their contention for memory. κ is 0 if neither costs anything, and 1 for a GPU whose uploads and downloads take
+// turns.
 #pragma once
 
 #include "core/analysis/hybrid/contention.hpp"

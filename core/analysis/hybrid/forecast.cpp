@@ -16,7 +16,8 @@ Forecaster::Forecaster(const Snapshot& snapshot, const std::string& system, Mode
 }
 
 const SoloModels& Forecaster::models_for(const Problem& problem, const Setup& setup) {
-    const Series::Axis usual = find_workload(problem.workload).divides_by_batch && problem.batch != 1 ? Series::Axis::batch : Series::Axis::n;
+    const Series::Axis usual =
+        find_workload(problem.workload).divides_by_batch && problem.batch != 1 ? Series::Axis::batch : Series::Axis::n;
     const Series* found = nullptr;
     for (const Series& series : all_series_) {
         if (series.would_hold(problem, setup.settings) &&
@@ -88,15 +89,17 @@ std::vector<Problem> calibration_problems(const SoloModels& models, const Hybrid
     const Series& series = models.series;
     const double most = series.size_of(series.points.back()->problem);
     std::set<double> candidates;
-// Sizes that people seldom ask for, because a calibration run may not help to predict itself.
-for (int power = 0; !series.shares_transform() && 13 * std::exp2(power) <= most; ++power) candidates.insert(13 * std::exp2(power));
-// A transform's size must be of the series' kind. Below a few thousand points, the devices take longer to meet.
-for (const Point* point : series.points) {
- if (series.shares_transform() && point->problem.n >= 4096 && !point->setup.device.is_hybrid()) candidates.insert(series.size_of(point->problem));
-}
-std::vector<double> sizes;
-for (const double size : candidates) {
-const HybridPrediction prediction = system.predict_ideal(size);
+    // Sizes that people seldom ask for, because a calibration run may not help to predict itself.
+    for (int power = 0; !series.shares_transform() && 13 * std::exp2(power) <= most; ++power)
+        candidates.insert(13 * std::exp2(power));
+    // A transform's size must be of the series' kind. Below a few thousand points, the devices take longer to meet.
+    for (const Point* point : series.points) {
+        if (series.shares_transform() && point->problem.n >= 4096 && !point->setup.device.is_hybrid())
+            candidates.insert(series.size_of(point->problem));
+    }
+    std::vector<double> sizes;
+    for (const double size : candidates) {
+        const HybridPrediction prediction = system.predict_ideal(size);
         if (!prediction.seconds.exists()) throw InputError(prediction.seconds.note);
         const bool is_short = prediction.seconds.value < longest_seconds || sizes.empty();
         if (is_short && !prediction.seconds.extrapolated && std::ranges::min(prediction.shares) > 0)

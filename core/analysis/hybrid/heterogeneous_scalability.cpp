@@ -93,7 +93,9 @@ std::string Heterogeneous::source(std::size_t machine) const {
         const std::size_t runs = systems_[machine].contention().runs();
         words += fmt::format(", at the best split, with {}. A hybrid leaves out a device that would not pay",
                              systems_[machine].is_calibrated()
-                                 ? fmt::format("{} from {} calibration run{}", models_->series.shares_transform() ? "the exchange" : "contention", runs, runs > 1 ? "s" : "")
+                                 ? fmt::format("{} from {} calibration run{}",
+                                               models_->series.shares_transform() ? "the exchange" : "contention", runs,
+                                               runs > 1 ? "s" : "")
                                  : "no calibration, so its time is only a lower bound");
     }
     if (const auto kind = models_->series.size_kind)
@@ -112,7 +114,8 @@ void Heterogeneous::describe() {
     about_.sizes =
         size_grid(series.size_of(series.points.front()->problem), series.size_of(series.points.back()->problem));
     about_.proportions = series.size_proportions();
-if (series.size_kind) { for (double& size : about_.sizes) size = series.next_size(size);
+    if (series.size_kind) {
+        for (double& size : about_.sizes) size = series.next_size(size);
         about_.sizes.erase(std::unique(about_.sizes.begin(), about_.sizes.end()), about_.sizes.end());
     }
     about_.has_whole_sizes = true;
@@ -132,12 +135,14 @@ if (series.size_kind) { for (double& size : about_.sizes) size = series.next_siz
     about_.formulas = {kind_ == EfficiencyKind::marked ? Formula{"E = W/(T·∑s)", R"(E = \frac{W}{T \sum_i s_i})"}
                                                        : Formula{"E = 1/(T·∑1/t)", R"(E = \frac{1}{T \sum_i 1/t_i})"}};
     if (contention.runs() > 0 && series.shares_transform()) {
-Names kappas;
-for (std::size_t m = 0; m < systems_[largest].members().size(); ++m)
- kappas.push_back(fmt::format("{:.2f}", systems_[largest].exchange_kappa(m, about_.sizes.back())));
-about_.formulas.push_back({fmt::format("T = max f·t·(1 + κ·(1 − f)), for the best shares f of a large transform, with κ = {}", join(kappas, " and ")),
- fmt::format(R"(T = \max_i f_i t_i\,(1 + \kappa_i (1 - f_i)),\quad \kappa = ({}))", join(kappas, ", "))});
-} else if (contention.runs() > 0) {
+        Names kappas;
+        for (std::size_t m = 0; m < systems_[largest].members().size(); ++m)
+            kappas.push_back(fmt::format("{:.2f}", systems_[largest].exchange_kappa(m, about_.sizes.back())));
+        about_.formulas.push_back(
+            {fmt::format("T = max f·t·(1 + κ·(1 − f)), for the best shares f of a large transform, with κ = {}",
+                         join(kappas, " and ")),
+             fmt::format(R"(T = \max_i f_i t_i\,(1 + \kappa_i (1 - f_i)),\quad \kappa = ({}))", join(kappas, ", "))});
+    } else if (contention.runs() > 0) {
         const std::string join_cost = fmt::format("{:.3g}", contention.join_seconds());
         const std::string rate = fmt::format("{:.3g}", contention.slowdown(INFINITY));
         about_.formulas.push_back(
@@ -170,7 +175,8 @@ std::vector<TimePart> Heterogeneous::overhead_terms(double size, std::size_t mac
     const Performance run = at(size, machine);
     const double ideal = system.members().size() > 1 ? system.predict_ideal(size).seconds.value : run.seconds.value;
     return {{"devices below full speed", system.p() * (ideal - run.seconds.value * run.efficiency.value)},
-            {models_->series.shares_transform() ? "the exchange, and idle devices" : "contention and idle devices", system.p() * (run.seconds.value - ideal)}};
+            {models_->series.shares_transform() ? "the exchange, and idle devices" : "contention and idle devices",
+             system.p() * (run.seconds.value - ideal)}};
 }
 
 std::optional<std::size_t> Heterogeneous::hybrid_machine(std::size_t chosen) const {

@@ -139,32 +139,34 @@ std::vector<CalibrationRun> HybridModel::calibration_apart_from(double size) con
 }
 
 Contention HybridModel::contention(double size) const {
-return {calibration_apart_from(size), models_.series.workload().streams_memory};
+    return {calibration_apart_from(size), models_.series.workload().streams_memory};
 }
 
 WholeTransform HybridModel::whole_transform(std::size_t member, double size) const {
-const double work = models_.series.work(size);
-return {work, workers_[member].seconds(work), workers_[member].seconds(1e-12 * work)};
+    const double work = models_.series.work(size);
+    return {work, workers_[member].seconds(work), workers_[member].seconds(1e-12 * work)};
 }
 
 double HybridModel::exchange_kappa(std::size_t member, double size) const {
-auto runs = calibration_apart_from(size);
-// κ changes with the shares, so this system's own runs say most.
-const auto is_of_other_system = [&](const CalibrationRun& run) { return !matches(run.point->setup); };
-if (!std::ranges::all_of(runs, is_of_other_system)) std::erase_if(runs, is_of_other_system);
-return isoscope::exchange_kappa(runs, members_[member]->setup.device.name(), models_.series.work(size));
+    auto runs = calibration_apart_from(size);
+    // κ changes with the shares, so this system's own runs say most.
+    const auto is_of_other_system = [&](const CalibrationRun& run) { return !matches(run.point->setup); };
+    if (!std::ranges::all_of(runs, is_of_other_system)) std::erase_if(runs, is_of_other_system);
+    return isoscope::exchange_kappa(runs, members_[member]->setup.device.name(), models_.series.work(size));
 }
 
 std::vector<Worker> HybridModel::workers_at(double size, bool exchanges, std::vector<TimeCurve>& curves) const {
-if (!models_.series.shares_transform()) return workers_;
-for (std::size_t m = 0; m < members_.size(); ++m) curves.push_back(whole_transform(m, size).curve(exchanges ? exchange_kappa(m, size) : 0));
-std::vector<Worker> workers;
-for (const TimeCurve& curve : curves) workers.push_back({&curve});
-return workers;
+    if (!models_.series.shares_transform()) return workers_;
+    for (std::size_t m = 0; m < members_.size(); ++m)
+        curves.push_back(whole_transform(m, size).curve(exchanges ? exchange_kappa(m, size) : 0));
+    std::vector<Worker> workers;
+    for (const TimeCurve& curve : curves) workers.push_back({&curve});
+    return workers;
 }
 
 void HybridModel::add_contention(HybridPrediction& prediction, double size, double best_seconds) const {
-    if (std::ranges::max(prediction.shares) < 1 && !models_.series.shares_transform()) prediction.seconds.value +=
+    if (std::ranges::max(prediction.shares) < 1 && !models_.series.shares_transform())
+        prediction.seconds.value +=
             contention(size).seconds(models_.series.work(size), best_seconds, prediction.shares);
 }
 
@@ -194,7 +196,8 @@ HybridPrediction HybridModel::at_best_split(double size, bool exchanges) const {
     if (members_.size() == 1 || !objection_.empty()) return result;
     const double work = models_.series.work(size);
     std::vector<TimeCurve> curves;
-const WorkSplit split = optimal_split(workers_at(size, exchanges, curves), work, std::max(1.0, models_.series.units(size)));
+    const WorkSplit split =
+        optimal_split(workers_at(size, exchanges, curves), work, std::max(1.0, models_.series.units(size)));
     result.seconds = {split.seconds};
     for (std::size_t m = 0; m < members_.size(); ++m) result.shares[m] = split.work[m] / work;
     flag_extrapolation(result, size);
@@ -227,8 +230,8 @@ HybridPrediction HybridModel::predict(double size, std::span<const double> weigh
     std::ranges::transform(apportion(std::llround(units), weights, 0), shares.begin(),
                            [&](std::int64_t own) { return static_cast<double>(own) / units; });
     result.seconds = {0};
-std::vector<TimeCurve> curves;
-const auto workers = workers_at(size, true, curves);
+    std::vector<TimeCurve> curves;
+    const auto workers = workers_at(size, true, curves);
     for (std::size_t m = 0; m < members_.size(); ++m) {
         // With all the work a device runs alone, and a CPU gives up no core.
         const Worker worker = shares[m] < 1 ? workers[m] : Worker{&*members_[m]->curve, workers_[m].speed};
@@ -252,7 +255,7 @@ Estimate HybridModel::required_size(double target, EfficiencyKind kind,
     for (const SoloModel* solo : members_) {
         least = std::min(least, solo->least_size);
         const double own = models_.series.work(solo->most_size);
-most_work = models_.series.shares_transform() ? std::max(most_work, own) : most_work + own;
+        most_work = models_.series.shares_transform() ? std::max(most_work, own) : most_work + own;
     }
     const double most =
         std::max(least, members_.size() == 1 ? members_[0]->most_size : models_.series.size_with_work(most_work));
@@ -262,7 +265,8 @@ most_work = models_.series.shares_transform() ? std::max(most_work, own) : most_
     std::ranges::sort(sizes);
     Estimate required = solve_isoefficiency(at, sizes, {&target, 1}).front();
     required.value = std::floor(required.value);
-if (models_.series.shares_transform() && required.exists()) required.value = models_.series.next_size(required.value);
+    if (models_.series.shares_transform() && required.exists())
+        required.value = models_.series.next_size(required.value);
     return required;
 }
 

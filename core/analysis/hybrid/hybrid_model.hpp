@@ -6,10 +6,10 @@
 // marked speed; `solo` takes X/t_i(X), its speed alone on the same problem, and need not rise with X.
 #pragma once
 
+#include "core/analysis/hybrid/exchange_cost.hpp"
 #include "core/analysis/hybrid/solo_models.hpp"
 #include "core/analysis/hybrid/work_split.hpp"
 #include "core/analysis/scaling/isoefficiency.hpp"
-#include "core/analysis/hybrid/exchange_cost.hpp"
 
 namespace isoscope {
 
@@ -73,17 +73,18 @@ public:
 
     /// From the calibration runs of these kinds of device, except one of this very system at that size.
     Contention contention(double size = 0) const;
-/// Where one transform is shared: a member alone on it, and its κ from those same runs.
-WholeTransform whole_transform(std::size_t member, double size) const;
-double exchange_kappa(std::size_t member, double size) const;
+    /// Where one transform is shared: a member alone on it, and its κ from those same runs.
+    WholeTransform whole_transform(std::size_t member, double size) const;
+    double exchange_kappa(std::size_t member, double size) const;
 
 private:
     /// With everything but the hybrid's own time and shares.
     HybridPrediction alone(double size) const;
-std::vector<CalibrationRun> calibration_apart_from(double size) const;
-/// The members' times for parts of a problem. Those of a shared transform depend on its size, and are held in `curves`.
-std::vector<Worker> workers_at(double size, bool exchanges, std::vector<TimeCurve>& curves) const;
-HybridPrediction at_best_split(double size, bool exchanges) const;
+    std::vector<CalibrationRun> calibration_apart_from(double size) const;
+    /// The members' times for parts of a problem. Those of a shared transform depend on its size, and are held in
+    /// `curves`.
+    std::vector<Worker> workers_at(double size, bool exchanges, std::vector<TimeCurve>& curves) const;
+    HybridPrediction at_best_split(double size, bool exchanges) const;
     void add_contention(HybridPrediction& prediction, double size, double best_seconds) const;
     void bound_by_memory(HybridPrediction& prediction, double size) const;
     HybridPrediction qualified(HybridPrediction prediction) const;

@@ -24,7 +24,8 @@ std::map<Setup, double> best_rates(const Snapshot& snapshot, const Series& serie
                                     (series.axis == Series::Axis::batch ? problem.n == series.problem.n
                                                                         : problem.batch == series.problem.batch);
             if (!same_shape || !point.usable() || !is_plain(point.setup) || point.setup.device.is_hybrid() ||
-                problem.precision != series.problem.precision || problem.transform != series.problem.transform || problem.proportions != series.problem.proportions || problem.workload != workload.name ||
+                problem.precision != series.problem.precision || problem.transform != series.problem.transform ||
+                problem.proportions != series.problem.proportions || problem.workload != workload.name ||
                 point.system != series.system || !series.takes(series.size_of(problem)))
                 continue;
             double& rate = rates[solo_setup(point.setup.device, point.setup.count())];
@@ -44,20 +45,22 @@ std::vector<CalibrationRun> calibration_runs(const SoloModels& models) {
     for (const Point* point : models.series.points) {
         const auto is_measured = [&](const Setup& solo) { return models.find(solo) != nullptr; };
         // A single transform is shared in another way than the batches beside it.
-const bool is_alike = point->problem.batch > 1 || models.series.axis == Series::Axis::n || !models.series.workload().divides_by_batch;
-if (point->setup.word(setting::split) != "calibration" || !is_alike ||
+        const bool is_alike = point->problem.batch > 1 || models.series.axis == Series::Axis::n ||
+                              !models.series.workload().divides_by_batch;
+        if (point->setup.word(setting::split) != "calibration" || !is_alike ||
             !std::ranges::all_of(solo_setups(point->setup), is_measured))
             continue;
         const double size = models.series.size_of(point->problem);
         const HybridModel system(models, members_of(models, point->setup));
-const HybridPrediction ideal = system.predict_ideal(size);
-if (!ideal.seconds.exists() || ideal.seconds.extrapolated) continue;
-CalibrationRun& run = runs.emplace_back(CalibrationRun{point, models.series.work(size), ideal.seconds.value, ideal.shares});
-for (std::size_t m = 0; models.series.shares_transform() && m < point->shares.size(); ++m) {
- if (const Share& share = point->shares[m]; share.fraction > 0 && share.fraction < 1)
-  run.kappas[share.device] = system.whole_transform(m, size).kappa(share.fraction, point->time.median);
-}
-}
+        const HybridPrediction ideal = system.predict_ideal(size);
+        if (!ideal.seconds.exists() || ideal.seconds.extrapolated) continue;
+        CalibrationRun& run =
+            runs.emplace_back(CalibrationRun{point, models.series.work(size), ideal.seconds.value, ideal.shares});
+        for (std::size_t m = 0; models.series.shares_transform() && m < point->shares.size(); ++m) {
+            if (const Share& share = point->shares[m]; share.fraction > 0 && share.fraction < 1)
+                run.kappas[share.device] = system.whole_transform(m, size).kappa(share.fraction, point->time.median);
+        }
+    }
     return runs;
 }
 

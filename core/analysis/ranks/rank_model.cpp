@@ -35,6 +35,8 @@ Estimate look_up(const RankModel::Curves& curves, double size, double p, double 
 MppKind kind_of(RankAlgorithm algorithm) {
     return algorithm == RankAlgorithm::binary_exchange ? MppKind::cube
            : algorithm == RankAlgorithm::transpose     ? MppKind::transpose
+           : algorithm == RankAlgorithm::slab          ? MppKind::slab
+           : algorithm == RankAlgorithm::pencil        ? MppKind::pencil
                                                        : MppKind::direct;
 }
 
@@ -46,24 +48,26 @@ RankCosts parse_rank_costs(std::string_view text) {
 }
 
 RankModel::RankModel(const Snapshot& snapshot, const Series& series, RankCosts costs)
-    : algorithm_(series.workload().distribution.value().algorithm),
-      precision_(series.problem.precision),
+    : problem_(series.problem),
+      distribution_(series.workload().distribution.value()),
+      grid_(Setup{"mpi", series.variants}.word(setting::grid)),
       costs_(costs) {
-    if (muted_workload(algorithm_) == nullptr) {
+    if (muted_workload(distribution_.algorithm) == nullptr) {
         objection_ = "there is no model of " + series.problem.workload;
         return;
     }
     if (const auto network = SimulatedNetwork::of(snapshot.system(series.system))) {
         is_simulated_ = true;
+        network_ = network->costs(problem_.precision);
         costs_ = RankCosts::textbook;
         const bool is_mesh = network->topology == "mesh";
-        if (is_mesh && algorithm_ != RankAlgorithm::binary_exchange) {
+        if (is_mesh && distribution_.algorithm != RankAlgorithm::binary_exchange) {
             objection_ = "only binary exchange has a model on a mesh";
             return;
         }
-        textbook_.emplace(is_mesh ? MppKind::mesh : kind_of(algorithm_),
-                          MppCosts{series.work(2) / updates(2) / network->operations_a_second, network->latency_seconds,
-                                   static_cast<double>(series.problem.complex_bytes()) / network->bytes_a_second});
+        textbook_.emplace(
+            is_mesh ? MppKind::mesh : kind_of(distribution_.algorithm),
+            MppCosts{series.work(2) / updates(2) / network->operations_a_second, network_->ts, network_->tw});
         return;
     }
     read_calibration(snapshot, series);
@@ -72,17 +76,17 @@ RankModel::RankModel(const Snapshot& snapshot, const Series& series, RankCosts c
     } else if (update_seconds_.empty() || message_seconds_.empty()) {
         objection_ = "the ranks are not calibrated: use Calibrate on the Ranks page, or isoscope-cli ranks --calibrate";
     } else {
-        textbook_.emplace(kind_of(algorithm_), constants());
+        textbook_.emplace(kind_of(distribution_.algorithm), constants());
     }
 }
 
 double RankModel::updates(double n) const {
-    return n * (algorithm_ == RankAlgorithm::allgather ? n : std::log2(n));
+    return n * (distribution_.algorithm == RankAlgorithm::allgather ? n : std::log2(n));
 }
 
 void RankModel::read_calibration(const Snapshot& snapshot, const Series& series) {
     for (const Point& point : snapshot.points) {
-        if (!point.usable() || point.system != series.system || point.problem.precision != precision_ ||
+        if (!point.usable() || point.system != series.system || point.problem.precision != problem_.precision ||
             point.setup.ranks() == 0)
             continue;
         const auto n = static_cast<double>(point.problem.n);
@@ -92,7 +96,9 @@ void RankModel::read_calibration(const Snapshot& snapshot, const Series& series)
                             point.origin};
         };
         if (point.problem.workload == "exchange") message_seconds_[p][n] = scaled(1);
-        if (point.problem.workload != muted_workload(algorithm_)->name ||
+        if (point.problem.workload == "exchange-overlapped") unhidden_seconds_[p][n] = scaled(1);
+        if (point.problem.workload != muted_workload(distribution_.algorithm)->name ||
+            point.problem.transform != problem_.transform || point.problem.proportions != problem_.proportions ||
             series_of(point.system, {point.problem, point.setup}).variants != series.variants)
             continue;
         if (series.workload().uses_fft_library && size_kind(n) != size_kind(series.problem.n)) {
@@ -116,36 +122,80 @@ MppCosts RankModel::constants() const {
     return {median(updates), start, word};
 }
 
+GridPlan RankModel::plan_at(double n, double p) const {
+    Problem problem = problem_;
+    problem.n =
+        std::llround(points_at_scale(problem.proportions, std::max(1.0, std::round(scale_of(problem.proportions, n)))));
+    // One rank is the baseline of any grid.
+    return {problem, grid_of(problem, static_cast<int>(p), p > 1 ? grid_ : "", network_)};
+}
+
+std::string RankModel::objection_at(double n, double p) const {
+    if (!textbook_) return objection_;
+    if (!distribution_.has_grid()) return textbook_->objection(std::log2(n), p);
+    const GridPlan plan = plan_at(n, p);
+
+    return plan.grid().ranks() == p ? plan.objection() : "the grid " + grid_ + " has another count of ranks";
+}
+
+MppRun RankModel::textbook_run(double n, double p) const {
+    if (!distribution_.has_grid()) return textbook_->run(std::log2(n), p);
+    // The formula, for the grid and the boxes that really run.
+    const auto [tc, ts, tw] = textbook_->costs();
+    const GridPlan plan = plan_at(n, p);
+    const double communication = plan.communication_seconds({ts, tw});
+    return {tc * updates(n) / p * plan.imbalance() + communication, p * communication};
+}
+
+Estimate RankModel::exposed_seconds(double n, double p, double local_seconds) const {
+    const auto messages = [&] {
+        if (!distribution_.has_grid()) return messages_of(distribution_.algorithm, problem_.precision, n, p);
+        const GridPlan plan = plan_at(n, p);
+        return plan.messages(plan.turns());
+    };
+    Estimate exposed{0};
+    double travelling = 0;
+    double first_turn = 0;
+    for (const auto [count, points, turns] : messages()) {
+        const Estimate whole = look_up(message_seconds_, points, p, 1);
+        const double unhidden = turns > 1 && !unhidden_seconds_.empty()
+                                    ? std::min(whole.value, look_up(unhidden_seconds_, points, p, 1).value)
+                                    : whole.value;
+        exposed.value += count * unhidden;
+        exposed.extrapolated |= whole.extrapolated;
+        travelling += count * (whole.value - unhidden);
+        first_turn += count * (whole.value - unhidden) / turns;
+    }
+    exposed.value += std::max(first_turn, travelling - local_seconds);
+    return exposed;
+}
+
 RankPrediction RankModel::at(double n, double p) const {
-    if (!textbook_) return {Estimate::none(objection_)};
-    if (std::string why = textbook_->objection(std::log2(n), p); !why.empty()) return {Estimate::none(why)};
-    const MppRun run = textbook_->run(std::log2(n), p);
+    if (std::string why = objection_at(n, p); !why.empty()) return {Estimate::none(why)};
+    const MppRun run = textbook_run(n, p);
     if (is_simulated_) return {{.value = run.seconds, .origin = Origin::analytic}, run.overhead_seconds / p};
 
-    RankPrediction result{look_up(update_seconds_, n / p, p, 0), 0};
-    for (const auto [count, points] : messages_of(algorithm_, precision_, n, p)) {
-        const Estimate one = look_up(message_seconds_, points, p, 1);
-        result.communication_seconds += count * one.value;
-        result.seconds.extrapolated |= one.extrapolated;
-    }
+    const Estimate update = look_up(update_seconds_, n / p, p, 0);
+    const double local_seconds = update.value * updates(n) / p;
+    const Estimate exposed = exposed_seconds(n, p, local_seconds);
+    const bool is_extrapolated = update.extrapolated || exposed.extrapolated;
     if (costs_ == RankCosts::textbook)
-        return {{.value = run.seconds, .extrapolated = result.seconds.extrapolated}, run.overhead_seconds / p};
-    result.seconds.value = result.seconds.value * updates(n) / p + result.communication_seconds;
-    return result;
+        return {{.value = run.seconds, .extrapolated = is_extrapolated}, run.overhead_seconds / p};
+    return {{.value = local_seconds + exposed.value, .extrapolated = is_extrapolated}, exposed.value};
 }
 
 std::vector<TimePart> RankModel::parts(std::span<const double> values) const {
-    if (textbook_ && (is_simulated_ || costs_ == RankCosts::textbook)) return textbook_->parts(values);
+    if (textbook_ && costs_ == RankCosts::textbook && !distribution_.has_grid()) return textbook_->parts(values);
     const auto [seconds, communication] = at(values[0], values[1]);
     return {{"exchanges", communication}, {"slower local stages", seconds.value - communication}};
 }
 
 Formula RankModel::formula() const {
     if (costs_ == RankCosts::textbook && textbook_) return textbook_->formula();
-    const bool is_direct = algorithm_ == RankAlgorithm::allgather;
-    return {
-        fmt::format("T = t_c(n/p, p)·{}/p + ∑ τ(message, p)", is_direct ? "n²" : "n·log n"),
-        fmt::format(R"(T = t_c(n/p, p) \frac{{{}}}{{p}} + \sum_i \tau(m_i, p))", is_direct ? "n^2" : R"(n \log_2 n)")};
+    const bool is_direct = distribution_.algorithm == RankAlgorithm::allgather;
+    return {fmt::format("T = t_c(n/p, p)·{}/p + ∑ τ(message, p), less what work hides", is_direct ? "n²" : "n·log n"),
+            fmt::format(R"(T = t_c(n/p, p) \frac{{{}}}{{p}} + \sum_i \tau(m_i, p) - T_{{\mathrm{{hidden}}}})",
+                        is_direct ? "n^2" : R"(n \log_2 n)")};
 }
 
 std::string RankModel::source() const {

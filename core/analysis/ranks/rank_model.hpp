@@ -1,15 +1,17 @@
 // A distributed transform's time on p ranks, from calibration runs alone: no run of the transform goes into it. With W
 // the textbook's count of updates and m = n/p,
 //
-//     T = t_c(m, p)·W/p + Σ τ(size of the message, p)
+//     T = L + Σ o + max(F/turns, F − L),    L = t_c(m, p)·W/p,    F = Σ (τ − o)
 //
-// t_c comes from the algorithm's local stages with all ranks busy, and τ from all pairs exchanging at once. Both follow
-// straight lines, on logarithmic axes, between the sizes that were timed. The `textbook` costs are three constants, in
-// the formulas of core/model/formula/mpp.hpp; a simulated machine has those by construction.
+// t_c comes from the algorithm's local stages with all ranks busy. τ is the time of a message when all pairs exchange
+// at once, and o the part of it that work cannot hide. The rest, F, shows only in the first turn, unless it outlasts
+// the work. All follow straight lines, on logarithmic axes, between the sizes that were timed. The `textbook` costs are
+// three constants, in the formulas of core/model/formula/mpp.hpp; a simulated machine has those by construction.
 #pragma once
 
 #include "core/analysis/scaling/series.hpp"
 #include "core/model/formula/mpp.hpp"
+#include "core/workload/distributed.hpp"
 
 namespace isoscope {
 
@@ -36,6 +38,8 @@ public:
     Estimate predict(std::span<const double> values) const override { return at(values[0], values[1]).seconds; }
     std::vector<TimePart> parts(std::span<const double> values) const override;
     RankPrediction at(double n, double p) const;
+    /// For slabs and pencils, with the sides rounded.
+    GridPlan plan_at(double n, double p) const;
 
     /// Why there is no model, and what to do about it; empty if there is one.
     const std::string& objection() const { return objection_; }
@@ -52,13 +56,21 @@ private:
     MppCosts constants() const;
     double updates(double n) const;
 
-    Distribution::Algorithm algorithm_;
-    Precision precision_;
+    std::string objection_at(double n, double p) const;
+    MppRun textbook_run(double n, double p) const;
+    /// The time of the messages that the local work does not hide.
+    Estimate exposed_seconds(double n, double p, double local_seconds) const;
+
+    Problem problem_;
+    Distribution distribution_;
+    std::string grid_;
+    std::optional<MessageCosts> network_;
     RankCosts costs_;
     bool is_simulated_ = false;
     bool has_other_sizes_ = false;
     Curves update_seconds_;
     Curves message_seconds_;
+    Curves unhidden_seconds_;
     std::optional<MppModel> textbook_;
     std::string objection_;
 };

@@ -19,7 +19,9 @@ std::shared_ptr<const Scalability> rank_scalability(const RankModel& model, cons
                              .source = fmt::format("Points are {} times of the slowest rank. {}",
                                                    is_simulated ? "simulated" : "median", model.source()),
                              .baseline = "Baseline: the same algorithm on one rank.",
-                             .work = [count = series.workload().work](double n) { return count(n, 1); }};
+                             .work = [count = series.workload().work,
+                                      factor = series.problem.work_factor()](double n) { return factor * count(n, 1); },
+                             .proportions = series.problem.proportions};
     if (series.size_kind)
         about.source += fmt::format(" They hold for sizes that are {}.", to_string(*series.size_kind));
     if (model.textbook()) about.formulas = {model.formula()};
@@ -39,6 +41,10 @@ std::shared_ptr<const Scalability> rank_scalability(const RankModel& model, cons
     for (int p = 1; p <= most; p *= 2) {
         if (!model.textbook() || model.textbook()->objection(p).empty()) ranks.push_back(p);
     }
+    for (const Point* point : series.points) {
+        if (std::ranges::count(ranks, point->setup.ranks()) == 0) ranks.push_back(point->setup.ranks());
+    }
+    std::ranges::sort(ranks);
     return rank_scalability(model, series, ranks, series.size_of(series.points.front()->problem),
                             series.size_of(series.points.back()->problem));
 }

@@ -26,7 +26,7 @@ std::shared_ptr<const Scalability> hypercube_scalability(const MppModel& model, 
             return operations * n * (direct ? n : std::log2(n));
         }};
     if (is_three_dimensional(model.algorithm().kind)) about.proportions = {1, 1, 1};
-if (model.gathers()) {
+    if (model.gathers()) {
         about.include_gather();
         about.source += " The result is then gathered along a binomial tree.";
     }

@@ -197,7 +197,7 @@ std::shared_ptr<const MeasuredScaling> device_scaling(const Series& series, cons
         .source = source_of(series, name, timings.front().origin),
         .has_time_unit = series.has_unit,
         .work = [shape](double size) { return shape.work(size); }};
-about.proportions = series.size_proportions();
+    about.proportions = series.size_proportions();
     if (series.definition == nullptr) find_work(about, timings, work);
     return std::make_shared<MeasuredScaling>(timings, baseline_p, std::move(about));
 }

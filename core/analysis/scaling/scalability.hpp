@@ -59,12 +59,12 @@ public:
         std::string threshold = {};
         /// Empty unless the times include the gather of the result.
         std::string title_without_gather = {};
-/// Sizes are written as shapes in these proportions, if there are any.
-Sides proportions = {};
+        /// Sizes are written as shapes in these proportions, if there are any.
+        Sides proportions = {};
 
-std::string size_text(double size) const { return format_size(size, proportions); }
-/// "n = 512³"
-std::string size_label(double size) const { return size_name + " = " + size_text(size); }
+        std::string size_text(double size) const { return format_size(size, proportions); }
+        /// "n = 512³"
+        std::string size_label(double size) const { return size_name + " = " + size_text(size); }
 
         void include_gather() { title = (title_without_gather = title) + ", with the gather"; }
     };

@@ -78,7 +78,7 @@ void split_by_variants(std::vector<Series>& all_series, Series common, const Poi
             return own == nullptr || *own == value;
         });
         common.variants.set(name, value);
-if (name == setting::library.name) common.names_library = values.size() > 1;
+        if (name == setting::library.name) common.names_library = values.size() > 1;
         split_by_variants(all_series, common, matching, next + 1);
     }
 }
@@ -90,9 +90,11 @@ void name_variants(Names& parts, const Series& series, std::string Parameter::*f
             &parameter == &setting::precision)
             continue;
         const std::string value = exact_text(value_of(series.problem, {"cpu", series.variants}, parameter.name));
-        const bool goes_without_saying = (&parameter == &setting::proportions && product(series.problem.proportions) == 1) ||
- (&parameter == &setting::library && form == &Parameter::in_id && !series.names_library);
-if (!value.empty() && value != parameter.usual && !goes_without_saying) parts.push_back(fmt::format(fmt::runtime(parameter.*form), value));
+        const bool goes_without_saying =
+            (&parameter == &setting::proportions && product(series.problem.proportions) == 1) ||
+            (&parameter == &setting::library && form == &Parameter::in_id && !series.names_library);
+        if (!value.empty() && value != parameter.usual && !goes_without_saying)
+            parts.push_back(fmt::format(fmt::runtime(parameter.*form), value));
     }
 }
 
@@ -115,9 +117,10 @@ bool Series::would_hold(const Problem& other, const Settings& settings) const {
 Problem Series::problem_at(double size) const {
     Problem result = problem;
     const Sides proportions = size_proportions();
-if (!proportions.empty()) size = points_at_scale(proportions, std::ceil(scale_of(proportions, size)));
-(axis == Axis::n ? result.n : result.batch) = std::llround(size);
-return result; }
+    if (!proportions.empty()) size = points_at_scale(proportions, std::ceil(scale_of(proportions, size)));
+    (axis == Axis::n ? result.n : result.batch) = std::llround(size);
+    return result;
+}
 
 double Series::next_size(double size) const {
     const Sides proportions = size_proportions();
@@ -129,7 +132,8 @@ double Series::next_size(double size) const {
 
 double Series::work(double size) const {
     const auto count = workload().work;
-    return problem.work_factor() * (axis == Axis::n ? count(size, static_cast<double>(problem.batch)) : count(static_cast<double>(problem.n), size));
+    return problem.work_factor() * (axis == Axis::n ? count(size, static_cast<double>(problem.batch))
+                                                    : count(static_cast<double>(problem.n), size));
 }
 
 double Series::size_with_work(double operations) const {
@@ -144,8 +148,9 @@ double Series::bytes(double size) const {
 
 double Series::units(double size) const {
     // Its rows and columns are many enough for any share.
-if (shares_transform()) return 1e4;
-const Problem at = problem_at(size); const Workload& kind = workload();
+    if (shares_transform()) return 1e4;
+    const Problem at = problem_at(size);
+    const Workload& kind = workload();
     return static_cast<double>(at.batch) *
            (kind.divides_by_batch ? 1 : std::ceil(static_cast<double>(at.n) / kind.unit_size));
 }
@@ -190,7 +195,8 @@ std::string Series::id() const {
 }
 
 std::vector<Series> find_series(const Snapshot& snapshot) {
-    std::map<std::tuple<std::string_view, std::string_view, Precision, Placement, TransformKind, Sides>, Points> declared;
+    std::map<std::tuple<std::string_view, std::string_view, Precision, Placement, TransformKind, Sides>, Points>
+        declared;
     std::map<std::tuple<std::string_view, std::string_view, Precision, std::string_view, std::string_view>, Points>
         open;
     for (const Point& point : snapshot.points) {

@@ -36,8 +36,9 @@ struct Series {
     /// Along an FFT's n, the one kind of size that the series has; and whether a sister series has an earlier kind.
     std::optional<SizeKind> size_kind = {};
     bool names_size_kind = false;
-/// Whether a sister series ran another library. Only then does the id name it, so an old study's subjects keep theirs.
-bool names_library = false;
+    /// Whether a sister series ran another library. Only then does the id name it, so an old study's subjects keep
+    /// theirs.
+    bool names_library = false;
 
     const Workload& workload() const;
     /// Whether the points are of one CPU or GPU at a time, or of hybrids of them, so hybrids can be predicted from it.
@@ -49,10 +50,10 @@ bool names_library = false;
         return static_cast<double>(std::max<std::int64_t>(axis == Axis::n ? of.n : of.batch, 1));
     }
     Problem problem_at(double size) const;
-/// The smallest size from that one on that has whole sides, and is of the series' kind.
-double next_size(double size) const;
-/// Whether a hybrid shares each single transform, and not a batch.
-bool shares_transform() const { return workload().divides_by_batch && axis == Axis::n && problem.batch == 1; }
+    /// The smallest size from that one on that has whole sides, and is of the series' kind.
+    double next_size(double size) const;
+    /// Whether a hybrid shares each single transform, and not a batch.
+    bool shares_transform() const { return workload().divides_by_batch && axis == Axis::n && problem.batch == 1; }
     /// Whether the series' times say anything of that size.
     bool takes(double size) const { return !size_kind || isoscope::size_kind(size) == size_kind; }
     /// The work at a size, and its inverse.
@@ -67,10 +68,10 @@ bool shares_transform() const { return workload().divides_by_batch && axis == Ax
 
     /// "n", or "batch".
     std::string size_name() const { return axis == Axis::n ? "n" : "batch"; }
-/// The proportions in which sizes are written as shapes; empty if they are plain numbers.
-Sides size_proportions() const { return axis == Axis::n ? problem.proportions : Sides{}; }
-/// "n = 512³", or "batch = 64".
-std::string size_label(double size) const { return size_name() + " = " + format_size(size, size_proportions()); }
+    /// The proportions in which sizes are written as shapes; empty if they are plain numbers.
+    Sides size_proportions() const { return axis == Axis::n ? problem.proportions : Sides{}; }
+    /// "n = 512³", or "batch = 64".
+    std::string size_label(double size) const { return size_name() + " = " + format_size(size, size_proportions()); }
     /// Equal for series, and models, whose equal sizes are the same problem.
     std::string problem_key() const;
     /// "fft f32, batches of n = 1024"

@@ -31,7 +31,8 @@ private:
 /// Within one set of proportions, n, the side and the shape say the same.
 bool restates_size(const std::string& name, const Names& used) {
     const Parameter* declared = find_parameter(name);
-    return declared != nullptr && (declared->restates_n || (declared == &setting::n && std::ranges::count(used, setting::side.name) > 0));
+    return declared != nullptr &&
+           (declared->restates_n || (declared == &setting::n && std::ranges::count(used, setting::side.name) > 0));
 }
 
 }  // namespace
@@ -100,7 +101,7 @@ Variation variation_of(const Dataset& data, const Names& used) {
             if (column.name == "n" && std::ranges::count(column.cells, Cell{}) > 0 && !data.at("batch").is_numeric())
                 continue;
             if (is_fixed && restates_size(column.name, used)) continue;
-const bool separates = partition.split_by(column);
+            const bool separates = partition.split_by(column);
             if (has_peaks && !separates && is_fixed && column.name != "workload" && column.name != "precision")
                 continue;
             (!may_follow ? variation.settings

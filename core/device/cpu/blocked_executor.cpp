@@ -7,7 +7,9 @@
 namespace isoscope {
 namespace {
 
-static std::int64_t knob(const char* name, int usual) { return std::getenv(name) ? std::atoi(std::getenv(name)) : usual; }  // KNOB
+static std::int64_t knob(const char* name, int usual) {
+    return std::getenv(name) ? std::atoi(std::getenv(name)) : usual;
+}  // KNOB
 /// A larger transform is not worth a copy in a thread's scratch memory.
 const std::int64_t most_whole_bytes = knob("K_WHOLE", 16 << 20);
 /// A smaller one takes less time than the threads need to meet twice.
@@ -20,18 +22,21 @@ bool has_phases(const Job& job) {
     if (job.shared) return shares_one_transform(job);
     const std::int64_t bytes = job.problem.input_bytes();
     const int threads = job.setup.threads();
-    return bytes > most_whole_bytes || (threads > 1 && job.problem.batch < 2LL * threads && bytes >= least_shared_bytes);
+    return bytes > most_whole_bytes ||
+           (threads > 1 && job.problem.batch < 2LL * threads && bytes >= least_shared_bytes);
 }
 
 std::optional<TwoPasses> passes_of(const Job& job) {
     if (shares_one_transform(job)) return agreed_passes(job.problem);
-    return split_into_passes(job.problem, {.may_reorder = !has_phases(job) || job.problem.placement != Placement::in_place});
+    return split_into_passes(job.problem,
+                             {.may_reorder = !has_phases(job) || job.problem.placement != Placement::in_place});
 }
 
 TwoPasses required_passes(const Job& job) {
     if (auto passes = passes_of(job)) return *passes;
-    throw Unrunnable("the blocked library cannot split this transform: in one dimension it needs a length that is no prime, "
-                     "an even one for real data, and a large one must be out of place");
+    throw Unrunnable(
+        "the blocked library cannot split this transform: in one dimension it needs a length that is no prime, "
+        "an even one for real data, and a large one must be out of place");
 }
 
 class BlockedExecutor : public Executor {
@@ -46,7 +51,8 @@ public:
                    .piece = std::max<std::int64_t>(1, blocked_piece_bytes / input_bytes_),
                    .plan_seconds = planning_.seconds() + plans_.seconds,
                    .lesser_rigour = plans_.lesser_rigour};
-        if (has_phases(job)) traits_.phases = fft_.passes().phases(job.problem.batch, knob("K_PIECE", blocked_piece_bytes));
+        if (has_phases(job))
+            traits_.phases = fft_.passes().phases(job.problem.batch, knob("K_PIECE", blocked_piece_bytes));
         if (job.buffers.output.size() >= 4 << 20) traits_.variants = has_phases(job) ? 3 : 2;
         const std::int64_t bytes = has_phases(job) ? fft_.scratch_bytes() : fft_.whole_scratch_bytes();
         check_memory(static_cast<double>(bytes) * traits_.lanes);
@@ -63,8 +69,9 @@ public:
 
     void work(WorkFeed& feed) override {
         // c2r writes its output last, and the other kinds first.
-        const std::size_t turn =
-            job_.problem.transform == TransformKind::c2r && !traits_.phases.empty() ? traits_.phases.size() - 1 - feed.phase() : feed.phase();
+        const std::size_t turn = job_.problem.transform == TransformKind::c2r && !traits_.phases.empty()
+                                     ? traits_.phases.size() - 1 - feed.phase()
+                                     : feed.phase();
         const Workspace space{scratch_[feed.lane()]->bytes().data(), turn < streamed_phases_};
         for (Range range = feed.take(); range.count > 0; range = feed.take())
             traits_.phases.empty() ? run_transforms(range, space) : run_pass(feed.phase(), range, space);
@@ -79,7 +86,8 @@ private:
         Lookahead next;
         if (input_bytes_ <= most_fetched_bytes) space.lookahead = &next;
         for (std::int64_t at = transforms.first; at < transforms.first + transforms.count; ++at) {
-            if (traits_.variants > 1) next = {{input(at + 1)}, input_bytes_, 1, 0, 1.0 / static_cast<double>(fft_.stage_count())};
+            if (traits_.variants > 1)
+                next = {{input(at + 1)}, input_bytes_, 1, 0, 1.0 / static_cast<double>(fft_.stage_count())};
             fft_.run_whole(input(at), output(at), space);
         }
     }

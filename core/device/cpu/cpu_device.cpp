@@ -1,10 +1,10 @@
 #include "core/device/cpu/cpu_device.hpp"
 
 #include "core/device/cpu/dft_kernel.hpp"
+#include "core/device/cpu/fft_executors.hpp"
 #include "core/device/cpu/fftw_plan.hpp"
 #include "core/device/topology.hpp"
 #include "core/device/workload_table.hpp"
-#include "core/device/cpu/fft_executors.hpp"
 
 namespace isoscope {
 
@@ -30,11 +30,12 @@ public:
     void use_plans(const Facts& plans) override { FftwPlan::use_wisdom(plans); }
 
     Names libraries(const Job& job) const override {
-const std::string& asked = job.setup.word(setting::library);
-return job.problem.workload == "fft" && (asked.empty() || asked == "auto") ? fft_libraries_to_try(job) : Names{asked};
-}
+        const std::string& asked = job.setup.word(setting::library);
+        return job.problem.workload == "fft" && (asked.empty() || asked == "auto") ? fft_libraries_to_try(job)
+                                                                                   : Names{asked};
+    }
 
-std::unique_ptr<Executor> prepare(const Job& job) override {
+    std::unique_ptr<Executor> prepare(const Job& job) override {
         return runnable.at(job.problem.workload,
                            " runs on OpenCL, whose drivers such as PoCL also make the CPU a device")(job);
     }

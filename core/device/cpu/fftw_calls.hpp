@@ -27,8 +27,10 @@ struct FftwArrays {
     using Complex = Real[2];
 
     FftwArrays(std::byte* from, std::byte* to)
-        : input(reinterpret_cast<Complex*>(from)), output(reinterpret_cast<Complex*>(to)),
-          real_input(reinterpret_cast<Real*>(from)), real_output(reinterpret_cast<Real*>(to)) {}
+        : input(reinterpret_cast<Complex*>(from)),
+          output(reinterpret_cast<Complex*>(to)),
+          real_input(reinterpret_cast<Real*>(from)),
+          real_output(reinterpret_cast<Real*>(to)) {}
 
     Complex* input;
     Complex* output;

@@ -15,9 +15,9 @@
 #include "core/base/text.hpp"
 #include "core/device/child_process.hpp"
 #include "core/device/core_watch.hpp"
+#include "core/device/cpu/fftw_calls.hpp"
 #include "core/device/host.hpp"
 #include "core/device/host_memory.hpp"
-#include "core/device/cpu/fftw_calls.hpp"
 
 namespace isoscope {
 namespace {
@@ -36,11 +36,13 @@ double allocated_bytes() {
 
 /// Runs isoscope-planner, which prints the share of its cores that other programs took, and then the plan.
 StoredPlan search_apart(FftwPlan::Shape shape, std::array<int, 2> offsets, const PlanningLimits& limits) {
-const Problem& problem = shape.problem;
-const ChildResult result = run_child({.words = {install_prefix() / "lib/isoscope/isoscope-planner", to_string(problem.sides()),
- std::to_string(problem.batch), to_string(problem.precision), to_string(problem.placement), to_string(problem.transform),
- std::to_string(shape.threads), shape.rigour, shape.in_columns ? "columns" : "rows", std::to_string(offsets[0]), std::to_string(offsets[1])},
-.limit_seconds = shape.rigour == "estimate" ? INFINITY : limits.seconds},
+    const Problem& problem = shape.problem;
+    const ChildResult result = run_child(
+        {.words = {install_prefix() / "lib/isoscope/isoscope-planner", to_string(problem.sides()),
+                   std::to_string(problem.batch), to_string(problem.precision), to_string(problem.placement),
+                   to_string(problem.transform), std::to_string(shape.threads), shape.rigour,
+                   shape.in_columns ? "columns" : "rows", std::to_string(offsets[0]), std::to_string(offsets[1])},
+         .limit_seconds = shape.rigour == "estimate" ? INFINITY : limits.seconds},
         limits.stop);
     if (result.timed_out) {
         shape.rigour = shape.rigour == "patient" ? "measure" : "estimate";
@@ -67,7 +69,8 @@ std::vector<fftw_iodim64> layout_of(const FftwPlan::Shape& shape) {
     const std::int64_t spread = shape.in_columns ? problem.batch : 1;
     std::vector<fftw_iodim64> layout;
     for (std::size_t d = 0; d < sides.size(); ++d) {
-        layout.push_back({sides[d], spread * product(std::span(input).subspan(d + 1)), spread * product(std::span(output).subspan(d + 1))});
+        layout.push_back({sides[d], spread * product(std::span(input).subspan(d + 1)),
+                          spread * product(std::span(output).subspan(d + 1))});
     }
     layout.push_back({problem.batch, shape.in_columns ? 1 : product(input), shape.in_columns ? 1 : product(output)});
     return layout;
@@ -80,13 +83,16 @@ void* new_plan(const FftwPlan::Shape& shape, std::byte* input, std::byte* output
     const FftwArrays<Real> arrays(input, output);
     switch (shape.problem.transform) {
         case TransformKind::r2c:
-            return FFTW(plan_guru64_dft_r2c)(rank, layout.data(), 1, &layout.back(), arrays.real_input, arrays.output, flags);
+            return FFTW(plan_guru64_dft_r2c)(rank, layout.data(), 1, &layout.back(), arrays.real_input, arrays.output,
+                                             flags);
         case TransformKind::c2r:
-            return FFTW(plan_guru64_dft_c2r)(rank, layout.data(), 1, &layout.back(), arrays.input, arrays.real_output, flags);
+            return FFTW(plan_guru64_dft_c2r)(rank, layout.data(), 1, &layout.back(), arrays.input, arrays.real_output,
+                                             flags);
         case TransformKind::c2c:
             break;
     }
-    return FFTW(plan_guru64_dft)(rank, layout.data(), 1, &layout.back(), arrays.input, arrays.output, FFTW_FORWARD, flags);
+    return FFTW(plan_guru64_dft)(rank, layout.data(), 1, &layout.back(), arrays.input, arrays.output, FFTW_FORWARD,
+                                 flags);
 }
 
 template <class Real>
@@ -137,21 +143,25 @@ StoredPlan StoredPlan::from_text(const std::string& text) {
     return {to_number(words[0]).value_or(0), to_number(words[1]).value_or(0), words[2], std::string(rest)};
 }
 
-std::shared_ptr<const FftwPlan> FftwPlan::get(Shape shape, std::byte* input, std::byte* output, const PlanningLimits* limits) {
+std::shared_ptr<const FftwPlan> FftwPlan::get(Shape shape, std::byte* input, std::byte* output,
+                                              const PlanningLimits* limits) {
     const std::scoped_lock lock(planner_mutex);
     Problem& problem = shape.problem;
     problem.workload = "fft";
     problem.placement = input == output ? Placement::in_place : Placement::out_of_place;
     if (!cache.empty() && std::get<Shape>(cache.begin()->first).problem.n != problem.n) cache.clear();
-    const std::array offsets{fftwf_alignment_of(reinterpret_cast<float*>(input)), fftwf_alignment_of(reinterpret_cast<float*>(output))};
+    const std::array offsets{fftwf_alignment_of(reinterpret_cast<float*>(input)),
+                             fftwf_alignment_of(reinterpret_cast<float*>(output))};
     const double limit_seconds = limits != nullptr ? limits->seconds : INFINITY;
     const std::tuple key(shape, offsets[0], offsets[1], limit_seconds);
     if (cache.contains(key)) return cache.at(key);
 
-    const std::string name = fmt::format("fftw {} n={} {}={} threads={} {} offset={} {}{}", to_string(problem.precision), to_string(problem.sides()),
-       shape.in_columns ? "columns" : "transforms", problem.batch, shape.threads, shape.rigour, offsets[0], to_string(problem.placement),
-       problem.is_real() ? fmt::format(" {} offset={}", to_string(problem.transform), offsets[1]) : "");
-// A lesser plan is kept under its limit, so that a sweep with more time searches again.
+    const std::string name =
+        fmt::format("fftw {} n={} {}={} threads={} {} offset={} {}{}", to_string(problem.precision),
+                    to_string(problem.sides()), shape.in_columns ? "columns" : "transforms", problem.batch,
+                    shape.threads, shape.rigour, offsets[0], to_string(problem.placement),
+                    problem.is_real() ? fmt::format(" {} offset={}", to_string(problem.transform), offsets[1]) : "");
+    // A lesser plan is kept under its limit, so that a sweep with more time searches again.
     const std::string lesser_name = fmt::format("{} limit={}", name, limit_seconds);
     const auto found = known_wisdom.find(known_wisdom.contains(name) ? name : lesser_name);
     StoredPlan known = found != known_wisdom.end() ? StoredPlan::from_text(found->second) : StoredPlan{};
@@ -195,8 +205,9 @@ FftwPlan::FftwPlan(const Shape& shape, std::byte* input, std::byte* output, Stor
         !stored_.wisdom.empty() &&
         (is_single ? fftwf_import_wisdom_from_string : fftw_import_wisdom_from_string)(stored_.wisdom.c_str()) != 0;
     const auto make = [&](unsigned more_flags) {
- return (is_single ? new_plan<float> : new_plan<double>)(shape, input, output, flags | more_flags); };
-if (is_known) plan_ = make(FFTW_WISDOM_ONLY);
+        return (is_single ? new_plan<float> : new_plan<double>)(shape, input, output, flags | more_flags);
+    };
+    if (is_known) plan_ = make(FFTW_WISDOM_ONLY);
     if (plan_ != nullptr) return;
 
     const double bytes_before = allocated_bytes();
@@ -216,7 +227,8 @@ FftwPlan::~FftwPlan() {
 }
 
 void FftwPlan::execute(std::byte* input, std::byte* output) const {
-    precision_ == Precision::f32 ? execute_plan<float>(plan_, transform_, input, output) : execute_plan<double>(plan_, transform_, input, output);
+    precision_ == Precision::f32 ? execute_plan<float>(plan_, transform_, input, output)
+                                 : execute_plan<double>(plan_, transform_, input, output);
 }
 
 }  // namespace isoscope

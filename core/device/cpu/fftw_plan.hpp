@@ -30,9 +30,9 @@ class FftwPlan {
 public:
     struct Shape {
         /// Its batch is the transforms of one call. The arrays decide the placement.
-Problem problem;
-int threads = 1;
-std::string rigour;
+        Problem problem;
+        int threads = 1;
+        std::string rigour;
         /// The transforms are the columns of a matrix, not its rows.
         bool in_columns = false;
 
@@ -66,7 +66,7 @@ std::string rigour;
 
 private:
     Precision precision_;
-TransformKind transform_;
+    TransformKind transform_;
     void* plan_ = nullptr;
     StoredPlan stored_;
 };

@@ -63,8 +63,7 @@ Figure design_front_figure(const Scene& scene) {
                    : Axis{view.has(option::price) ? "Price" : "Power (W)", view.has(option::price) ? "price" : "watts"};
     figure.y = by_speed ? p_axis(scene.about())
                         : quantity_axis(scene.about(), by_time ? Quantity::time : Quantity::isoefficiency);
-    if (by_time)
-        figure.title += fmt::format(" at {}", scene.about().size_label(view[option::design_size]));
+    if (by_time) figure.title += fmt::format(" at {}", scene.about().size_label(view[option::design_size]));
     if (view.has(option::deadline)) figure.title += " within " + format_seconds(view[option::deadline]);
     if (!by_time && view.has(option::deadline))
         figure.y.label =
@@ -117,7 +116,9 @@ Figure equal_speed_figure(const Scene& scene) {
         return figure;
     }
     const double p = std::exp2(std::max(0.0, std::round(std::log2(system.p()))));
-    const MppKind kind = is_direct ? MppKind::direct : series.shares_transform() && series.problem.proportions.size() == 3 ? MppKind::pencil : MppKind::cube;
+    const MppKind kind = is_direct                                                             ? MppKind::direct
+                         : series.shares_transform() && series.problem.proportions.size() == 3 ? MppKind::pencil
+                                                                                               : MppKind::cube;
     MppCosts costs = hypercube_costs(scene.catalogue, kind, &scene.entry, scene.view).constants;
     costs.tc = series.problem.work_factor() * update_operations(kind) * p / system.marked_speed();
     const MppModel cube(kind, costs);

@@ -119,9 +119,7 @@ Figure value_figure(const Scene& scene, const Option<Names>& entered, const char
         if (!rate.exists()) rate.note = "it has not run at sizes on both sides of that";
         if (rate.exists())
             rate.origin = device.times.contains(scene.size) ? device.runs.front()->origin : Origin::predicted;
-        bars.data.push_back(
-            {0, rate,
-             fmt::format("{}, {}", series.problem.workload, series.size_label(scene.size))});
+        bars.data.push_back({0, rate, fmt::format("{}, {}", series.problem.workload, series.size_label(scene.size))});
         const std::string precision = to_string(series.problem.precision);
         if (work == "FLOP")
             bars.data.push_back({static_cast<double>(bars.data.size()),

@@ -16,27 +16,32 @@ constexpr const char* no_hybrid =
     "This needs two devices that have each run alone, such as cpu and cuda:0, or cpu@0 and cpu@1.";
 
 /// Each thread's work in one phase of a run, and its wait for the slowest.
-void add_phase_bars(Figure& figure, const Point& run, std::size_t phase, const std::vector<std::pair<std::string, double>>& ends) {
-const std::string lead = ends.size() > 1 ? ends[phase].first + ": " : "";
-const int colour = 2 * static_cast<int>(phase);
-std::array traces{Trace{lead + "own share", Style::bars, colour}, Trace{lead + "stolen from another device", Style::bars, colour + 1},
- Trace{lead + "waiting", Style::bars, 6}};
-const double start = phase > 0 ? ends[phase - 1].second : 0;
-for (const Share& share : run.shares) {
-const std::size_t threads = share.lanes.size() / ends.size();
-for (std::size_t l = 0; l < threads; ++l) {
-const LaneTimes& lane = share.lanes[phase * threads + l];
-const std::string name = threads > 1 ? fmt::format("{} thread {}", share.device, l + 1) : share.device;
-for (auto* trace = traces.begin(); const double seconds : {lane.own_seconds - start, lane.seconds - lane.own_seconds, ends[phase].second - lane.seconds}) {
-trace->data.push_back({static_cast<double>(trace->data.size()), {.value = seconds, .origin = run.origin}, name});
-++trace;
-}
-}
-}
-for (Trace& trace : traces) {
-const bool is_seen = std::ranges::any_of(trace.data, [](const Datum& datum) { return datum.y.value > 0; });
-if (is_seen || ends.size() == 1) figure.traces.push_back(std::move(trace));
-}
+void add_phase_bars(Figure& figure, const Point& run, std::size_t phase,
+                    const std::vector<std::pair<std::string, double>>& ends) {
+    const std::string lead = ends.size() > 1 ? ends[phase].first + ": " : "";
+    const int colour = 2 * static_cast<int>(phase);
+    std::array traces{Trace{lead + "own share", Style::bars, colour},
+                      Trace{lead + "stolen from another device", Style::bars, colour + 1},
+                      Trace{lead + "waiting", Style::bars, 6}};
+    const double start = phase > 0 ? ends[phase - 1].second : 0;
+    for (const Share& share : run.shares) {
+        const std::size_t threads = share.lanes.size() / ends.size();
+        for (std::size_t l = 0; l < threads; ++l) {
+            const LaneTimes& lane = share.lanes[phase * threads + l];
+            const std::string name = threads > 1 ? fmt::format("{} thread {}", share.device, l + 1) : share.device;
+            for (auto* trace = traces.begin();
+                 const double seconds :
+                 {lane.own_seconds - start, lane.seconds - lane.own_seconds, ends[phase].second - lane.seconds}) {
+                trace->data.push_back(
+                    {static_cast<double>(trace->data.size()), {.value = seconds, .origin = run.origin}, name});
+                ++trace;
+            }
+        }
+    }
+    for (Trace& trace : traces) {
+        const bool is_seen = std::ranges::any_of(trace.data, [](const Datum& datum) { return datum.y.value > 0; });
+        if (is_seen || ends.size() == 1) figure.traces.push_back(std::move(trace));
+    }
 }
 
 }  // namespace
@@ -58,8 +63,7 @@ Figure stages_figure(const Scene& scene) {
 
     Figure figure{
         .kind = Figure::Kind::bars,
-        .title =
-            fmt::format("Where the time goes at {}", series.size_label(series.size_of(problem))),
+        .title = fmt::format("Where the time goes at {}", series.size_label(series.size_of(problem))),
         .caption = fmt::format(
             "Times are {}. {}{}", to_string(points.front()->origin),
             series.definition == nullptr ? "The phases are as the file or the program gives them."
@@ -117,8 +121,8 @@ Figure shares_figure(const Scene& scene) {
     for (int colour = 0; const SoloModel* member : system.members())
         figure.traces.push_back({label(member->setup), Style::bars, colour++});
     const auto add_row = [&](double size, const std::vector<double>& shares, const Estimate& kind) {
-        const std::string text = fmt::format("{}, {}", series.size_label(size),
-                                             kind.extrapolated ? "extrapolated" : to_string(kind.origin));
+        const std::string text =
+            fmt::format("{}, {}", series.size_label(size), kind.extrapolated ? "extrapolated" : to_string(kind.origin));
         for (std::size_t m = 0; m < shares.size(); ++m) {
             auto& data = figure.traces[m].data;
             data.push_back({static_cast<double>(data.size()),
@@ -146,9 +150,8 @@ Figure time_by_share_figure(const Scene& scene) {
     const auto subject = scene.catalogue.heterogeneous(*scene.entry.series, scene.view);
     const auto machine = subject->hybrid_machine(scene.machine);
     const Series& series = subject->models().series;
-    Figure figure{
-        .title = fmt::format("Time against the split at {}", series.size_label(scene.size)),
-        .y = quantity_axis(scene.about(), Quantity::time)};
+    Figure figure{.title = fmt::format("Time against the split at {}", series.size_label(scene.size)),
+                  .y = quantity_axis(scene.about(), Quantity::time)};
     if (!machine) {
         figure.why_empty = no_hybrid;
         return figure;
@@ -220,17 +223,17 @@ Figure timeline_figure(const Scene& scene) {
         "memory.",
         to_string(run.origin), run.setup.word(setting::split));
     // For each phase, the end of its slowest thread.
-std::vector<std::pair<std::string, double>> ends;
-for (const Share& share : run.shares) {
-for (const LaneTimes& lane : share.lanes) {
-auto phase = std::ranges::find(ends, lane.phase, [](const auto& end) { return end.first; });
-if (phase == ends.end()) phase = ends.emplace(phase, lane.phase, 0);
-phase->second = std::max(phase->second, lane.seconds);
-}
-}
-for (std::size_t phase = 0; phase < ends.size(); ++phase) add_phase_bars(figure, run, phase, ends);
-const double end = ends.back().second;
-figure.y.at_least = {0, end};
+    std::vector<std::pair<std::string, double>> ends;
+    for (const Share& share : run.shares) {
+        for (const LaneTimes& lane : share.lanes) {
+            auto phase = std::ranges::find(ends, lane.phase, [](const auto& end) { return end.first; });
+            if (phase == ends.end()) phase = ends.emplace(phase, lane.phase, 0);
+            phase->second = std::max(phase->second, lane.seconds);
+        }
+    }
+    for (std::size_t phase = 0; phase < ends.size(); ++phase) add_phase_bars(figure, run, phase, ends);
+    const double end = ends.back().second;
+    figure.y.at_least = {0, end};
     return figure;
 }
 

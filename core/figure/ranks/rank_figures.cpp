@@ -21,6 +21,17 @@ struct Pattern {
     RankAlgorithm algorithm = RankAlgorithm::fftw;
     bool is_mesh = false;
     int ranks = 1;
+    /// Of slabs or pencils.
+    std::optional<GridPlan> plan = {};
+
+    /// The exchange that a stage of the plan belongs to, and which of its rounds the stage is.
+    std::pair<GridStep, int> round_of(int stage) const {
+        for (const GridStep& step : plan.value().steps()) {
+            if (stage < step.rounds()) return {step, stage};
+            stage -= step.rounds();
+        }
+        return {};
+    }
 };
 
 Pattern pattern_of(const Scene& scene) {
@@ -32,11 +43,19 @@ Pattern pattern_of(const Scene& scene) {
                             : kind == MppKind::direct  ? RankAlgorithm::allgather
                                                        : RankAlgorithm::binary_exchange;
         pattern.is_mesh = kind == MppKind::mesh;
+        const int columns =
+            kind == MppKind::pencil ? 1 << std::countr_zero(static_cast<unsigned>(pattern.ranks)) / 2 : 1;
+        if (is_three_dimensional(kind))
+            pattern.plan.emplace(Problem{.proportions = {1, 1, 1}}, RankGrid{pattern.ranks / columns, columns});
     } else if (scene.entry.has_rank_model) {
         const Series& series = *scene.entry.series;
         const auto network = SimulatedNetwork::of(scene.catalogue.snapshot().system(series.system));
         pattern.algorithm = series.workload().distribution.value().algorithm;
         pattern.is_mesh = network && network->topology == "mesh";
+        if (series.workload().distribution.value().has_grid()) {
+            pattern.plan = scene.catalogue.rank_model(series, scene.view).plan_at(scene.size, pattern.ranks);
+            if (pattern.plan->grid().ranks() != pattern.ranks) pattern = {};
+        }
     }
     return pattern;
 }
@@ -69,6 +88,17 @@ std::string stage_caption(RankAlgorithm algorithm, int stage, int difference) {
                                               : "all their n/p points, and each does half of every butterfly");
 }
 
+std::string grid_caption(const Pattern& pattern, int stage) {
+    const auto [step, round] = pattern.round_of(stage);
+    const auto [rows, columns] = pattern.plan.value().grid();
+    const std::string among =
+        columns == 1 ? "all the ranks"
+                     : fmt::format("each {} of the {}×{} grid", step.side == 1 ? "row" : "column", rows, columns);
+    return fmt::format(
+        "Round {} of {} in the all-to-all among {}, after which a rank holds whole lines along the {} side.", round + 1,
+        step.rounds(), among, step.side == 1 ? "second" : "first");
+}
+
 /// A series for each count of ranks, and the textbook's line through them.
 Figure calibration_figure(const Scene& scene, bool of_messages) {
     const RankModel model = scene.catalogue.rank_model(*scene.entry.series, scene.view);
@@ -91,7 +121,7 @@ Figure calibration_figure(const Scene& scene, bool of_messages) {
     std::set<double> sizes;
     for (const auto& [ranks, curve] : curves) {
         Trace& trace = figure.traces.emplace_back(
-            Trace{fmt::format("p = {}", ranks), Style::joined, std::countr_zero(static_cast<unsigned>(ranks))});
+            Trace{fmt::format("p = {}", ranks), Style::joined, static_cast<int>(std::log2(ranks))});
         for (const auto& [size, seconds] : curve) {
             trace.data.push_back({size, seconds, trace.name});
             sizes.insert(size);
@@ -110,6 +140,11 @@ Figure calibration_figure(const Scene& scene, bool of_messages) {
 
 int drawn_stages(const Scene& scene) {
     const Pattern pattern = pattern_of(scene);
+    if (pattern.plan) {
+        int rounds = 0;
+        for (const GridStep& step : pattern.plan->steps()) rounds += step.rounds();
+        return rounds;
+    }
     return pattern.algorithm == RankAlgorithm::fftw ? 0 : stage_count(pattern.algorithm, pattern.ranks);
 }
 
@@ -123,9 +158,12 @@ Figure exchanges_figure(const Scene& scene) {
         return figure;
     }
     const int stage = std::min(static_cast<int>(scene.view[option::stage]), stages) - 1;
-    const auto partner = [&](int rank) { return partner_in(pattern.algorithm, pattern.ranks, stage, rank); };
+    const auto partner = [&](int rank) {
+        if (pattern.plan) return pattern.round_of(stage).first.partner(rank, pattern.round_of(stage).second);
+        return partner_in(pattern.algorithm, pattern.ranks, stage, rank);
+    };
     figure.title = fmt::format("Stage {} of {} on {} ranks", stage + 1, stages, pattern.ranks);
-    figure.caption = stage_caption(pattern.algorithm, stage, partner(0));
+    figure.caption = pattern.plan ? grid_caption(pattern, stage) : stage_caption(pattern.algorithm, stage, partner(0));
     if (scene.about().machines[scene.machine].p > pattern.ranks)
         figure.caption += fmt::format(" At most {} ranks are drawn.", most_drawn_ranks);
     figure.diagram = machine_diagram(pattern);
@@ -136,7 +174,7 @@ Figure exchanges_figure(const Scene& scene) {
     for (int rank = 0; rank < pattern.ranks; ++rank) {
         figure.diagram.nodes[rank].note =
             fmt::format("rank {0} ({0:0{1}b}) swaps with rank {2} ({2:0{1}b})", rank,
-                        std::countr_zero(static_cast<unsigned>(pattern.ranks)), partner(rank));
+                        std::bit_width(static_cast<unsigned>(pattern.ranks - 1)), partner(rank));
         if (rank < partner(rank))
             figure.diagram.links.push_back({static_cast<std::size_t>(rank),
                                             static_cast<std::size_t>(partner(rank)),
@@ -167,7 +205,7 @@ Figure model_error_figure(const Scene& scene) {
         const double n = series.size_of(series.points[i]->problem);
         Trace& trace = by_ranks
                            .try_emplace(ranks, Trace{fmt::format("p = {}", ranks), Style::joined,
-                                                     std::countr_zero(static_cast<unsigned>(ranks))})
+                                                     static_cast<int>(std::log2(ranks))})
                            .first->second;
         Estimate error = model.at(n, ranks).seconds;
         error.value = 100 * errors[i];

@@ -19,8 +19,7 @@ void add(Figure& figure, std::vector<Trace> more) {
 }
 
 std::string argument_text(const Scene& scene, Quantity quantity, double argument) {
-    return quantity == Quantity::isoefficiency ? fmt::format("E = {:g}", argument)
-                                               : scene.about().size_label(argument);
+    return quantity == Quantity::isoefficiency ? fmt::format("E = {:g}", argument) : scene.about().size_label(argument);
 }
 
 std::vector<Trace> series_over_argument(const Scalability& subject, Quantity quantity, std::size_t machine,

@@ -126,6 +126,14 @@ Estimate winner_of(const std::vector<Estimate>& times) {
             .is_best_case = best->is_best_case};
 }
 
+/// A real transform would always beat a complex one, and a cube is no rival of a line.
+bool has_same_kind(const Subject& a, const Subject& b) {
+    if (a.built_in && b.built_in) return is_three_dimensional(*a.built_in) == is_three_dimensional(*b.built_in);
+    return a.series == nullptr || b.series == nullptr ||
+           (a.series->problem.transform == b.series->problem.transform &&
+            a.series->problem.proportions == b.series->problem.proportions);
+}
+
 }  // namespace
 
 Figure heat_map(const Scene& scene, Quantity quantity) {
@@ -143,7 +151,8 @@ Figure winner_map(const Scene& scene) {
     constexpr std::size_t most_rivals = 6;
     auto rivals = scene.entries;
     for (const Subject& other : scene.catalogue.subjects()) {
-        const bool alike = other.sources() == scene.entry.sources() && other.problem_key == scene.entry.problem_key;
+        const bool alike = other.sources() == scene.entry.sources() && other.problem_key == scene.entry.problem_key &&
+                           has_same_kind(other, scene.entry);
         if (scene.overlays.empty() && alike && &other != &scene.entry && rivals.size() <= most_rivals)
             rivals.push_back(&other);
     }

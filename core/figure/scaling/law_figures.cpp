@@ -67,8 +67,7 @@ Trace weak_series(const Scene& scene, bool as_speedup) {
         for (double* value : {&y.value, &y.low, &y.high}) *value *= as_speedup ? machine.p / about.baseline_p : 1;
         // If any scaled size falls between those that were timed, the series as a whole is no measurement.
         if (is_observed(*scene.subject) && !is_all_timed) y.origin = Origin::predicted;
-        trace.data.push_back(
-            {machine.p, y, fmt::format("{}, {}", machine.label, about.size_label(step.size))});
+        trace.data.push_back({machine.p, y, fmt::format("{}, {}", machine.label, about.size_label(step.size))});
     }
     return trace;
 }

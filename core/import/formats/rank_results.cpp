@@ -73,9 +73,10 @@ Recording recording_in(const Json& object) {
     Task task{.setup = {"mpi"}};
     for (const Parameter& parameter : parameters()) {
         const auto value = object.find(parameter.name);
-        if (value == object.end()) continue;
-        const auto values =
-            parameter.most > 0 ? std::vector{Cell{value->get<std::int64_t>()}} : parameter.parse(*value);
+        if (value == object.end() || !parameter.is_swept()) continue;
+        const auto values = parameter.most > 0 || &parameter == &setting::dims
+                                ? std::vector{Cell{value->get<std::int64_t>()}}
+                                : parameter.parse(*value);
         if (!values.empty()) parameter.set(task, values.front());
     }
     point.problem = task.problem;

@@ -24,7 +24,9 @@ struct Traffic {
 };
 
 /// The longer side of the squarest grid of p = P·Q processors, where both are powers of 2.
-double longer_grid_side(double p) { return std::exp2(std::ceil(std::log2(p) / 2)); }
+double longer_grid_side(double p) {
+    return std::exp2(std::ceil(std::log2(p) / 2));
+}
 
 Traffic traffic(MppKind kind, double p) {
     if (p == 1) return {0, 0};
@@ -33,12 +35,14 @@ Traffic traffic(MppKind kind, double p) {
             return {std::log2(p), std::log2(p)};
         case MppKind::mesh:
             return {std::log2(p), 2 * (std::sqrt(p) - 1)};
-        case MppKind::transpose: return {p - 1, 1};
-case MppKind::slab: return {p - 1, 1 - 1 / p};
-case MppKind::pencil: {
-const double q = longer_grid_side(p);
-return {p / q + q - 2, 2 - q / p - 1 / q};
-}
+        case MppKind::transpose:
+            return {p - 1, 1};
+        case MppKind::slab:
+            return {p - 1, 1 - 1 / p};
+        case MppKind::pencil: {
+            const double q = longer_grid_side(p);
+            return {p / q + q - 2, 2 - q / p - 1 / q};
+        }
         case MppKind::direct:
             break;
     }
@@ -77,19 +81,28 @@ const std::vector<MppAlgorithm>& mpp_algorithms() {
          {"T = t_c·n²/p + t_s·log p + t_w·(n/p)·(p − 1)",
           R"(T = t_c \frac{n^2}{p} + t_s \log_2 p + t_w \frac{n}{p} (p - 1))"},
          "tc*n^2/p + ts*log2(p) + tw*n/p*(p - 1)"},
-{MppKind::slab, "slab", "hypercube", "3-D slabs on a hypercube",
-{"T = t_c·n·log n / p + (p − 1)·(t_s + t_w·n/p²)", R"(T = t_c \frac{n \log_2 n}{p} + (p - 1) \left(t_s + t_w \frac{n}{p^2}\right))"},
-"tc*n*log2(n)/p + (p - 1)*(ts + tw*n/p^2)"},
-{MppKind::pencil, "pencil", "hypercube", "3-D pencils on a hypercube",
-{"T = t_c·n·log n / p + (P − 1)·(t_s + t_w·n/(p·P)) + (Q − 1)·(t_s + t_w·n/(p·Q)), with p = P·Q",
-R"(T = t_c \frac{n \log_2 n}{p} + \sum_{k \in \{P, Q\}} (k - 1) \left(t_s + t_w \frac{n}{p k}\right))"},
-"tc*n*log2(n)/p + (2^floor(log2(p)/2) + 2^ceil(log2(p)/2) - 2)*ts + (2 - 1/2^floor(log2(p)/2) - 1/2^ceil(log2(p)/2))*tw*n/p"},
+        {MppKind::slab,
+         "slab",
+         "hypercube",
+         "3-D slabs on a hypercube",
+         {"T = t_c·n·log n / p + (p − 1)·(t_s + t_w·n/p²)",
+          R"(T = t_c \frac{n \log_2 n}{p} + (p - 1) \left(t_s + t_w \frac{n}{p^2}\right))"},
+         "tc*n*log2(n)/p + (p - 1)*(ts + tw*n/p^2)"},
+        {MppKind::pencil,
+         "pencil",
+         "hypercube",
+         "3-D pencils on a hypercube",
+         {"T = t_c·n·log n / p + (P − 1)·(t_s + t_w·n/(p·P)) + (Q − 1)·(t_s + t_w·n/(p·Q)), with p = P·Q",
+          R"(T = t_c \frac{n \log_2 n}{p} + \sum_{k \in \{P, Q\}} (k - 1) \left(t_s + t_w \frac{n}{p k}\right))"},
+         "tc*n*log2(n)/p + (2^floor(log2(p)/2) + 2^ceil(log2(p)/2) - 2)*ts + (2 - 1/2^floor(log2(p)/2) - "
+         "1/2^ceil(log2(p)/2))*tw*n/p"},
     };
     return all;
 }
 
 const MppAlgorithm& find_mpp_algorithm(std::string_view algorithm, std::string_view topology) {
-    const std::string name = one_of(algorithm, {"binary-exchange", "transpose", "direct", "slab", "pencil"}, "algorithm");
+    const std::string name =
+        one_of(algorithm, {"binary-exchange", "transpose", "direct", "slab", "pencil"}, "algorithm");
     const std::string network = one_of(topology, {"hypercube", "mesh"}, "topology");
     for (const MppAlgorithm& entry : mpp_algorithms()) {
         if (entry.algorithm == name && entry.topology == network) return entry;
@@ -126,13 +139,14 @@ std::string MppModel::objection(double log2_n, double p) const {
     if (log2_n >= least_log2_n(p)) return {};
     if (p == 1) return is_three_dimensional(kind_) ? "the side must be at least 2" : "n must be at least 2";
     if (kind_ == MppKind::slab) return "slabs need p to be at most the side";
-if (kind_ == MppKind::pencil) return "pencils need P and Q to be at most the side";
-return kind_ == MppKind::transpose ? "the transpose needs p ≤ √n" : "it needs p ≤ n";
+    if (kind_ == MppKind::pencil) return "pencils need P and Q to be at most the side";
+    return kind_ == MppKind::transpose ? "the transpose needs p ≤ √n" : "it needs p ≤ n";
 }
 
 double MppModel::least_log2_n(double p) const {
-    if (is_three_dimensional(kind_)) return 3 * std::max(1.0, std::log2(kind_ == MppKind::slab ? p : longer_grid_side(p)));
-// An FFT of one point is no work, and has no efficiency.
+    if (is_three_dimensional(kind_))
+        return 3 * std::max(1.0, std::log2(kind_ == MppKind::slab ? p : longer_grid_side(p)));
+    // An FFT of one point is no work, and has no efficiency.
     return std::max(kind_ == MppKind::direct ? 0.0 : 1.0, std::log2(p) * (kind_ == MppKind::transpose ? 2 : 1));
 }
 
@@ -207,8 +221,10 @@ std::string MppModel::growth(double efficiency) const {
             return exponent > 0 ? fmt::format("2^({:.4g} √p) √p", 2 * exponent) : "p log p";
         case MppKind::transpose:
             return "p^2 log p";
-case MppKind::slab: return "p^3 log p";
-case MppKind::pencil: return "p^1.5 log p";
+        case MppKind::slab:
+            return "p^3 log p";
+        case MppKind::pencil:
+            return "p^1.5 log p";
         case MppKind::direct:
             break;
     }

@@ -15,7 +15,9 @@ namespace isoscope {
 /// Slabs and pencils are of a cube of n points, whose output is left transposed.
 enum class MppKind { cube, mesh, transpose, direct, slab, pencil };
 
-inline bool is_three_dimensional(MppKind kind) { return kind == MppKind::slab || kind == MppKind::pencil; }
+inline bool is_three_dimensional(MppKind kind) {
+    return kind == MppKind::slab || kind == MppKind::pencil;
+}
 
 struct MppAlgorithm {
     MppKind kind;

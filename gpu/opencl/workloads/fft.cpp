@@ -8,7 +8,7 @@ namespace isoscope::opencl {
 Kernels prepare_fft(Session& session) {
     if (session.n == 1) throw Unrunnable("VkFFT needs at least two points");
     const std::int64_t bytes = session.job.problem.input_bytes();
-const std::int64_t output_bytes = session.job.problem.output_bytes();
+    const std::int64_t output_bytes = session.job.problem.output_bytes();
     const std::int64_t batch = session.job.problem.batch;
     // A plan has one batch. In a hybrid any count may come, which is then made up of powers of 16.
     std::int64_t piece = batch;
@@ -20,7 +20,7 @@ const std::int64_t output_bytes = session.job.problem.output_bytes();
     };
     plan(session.job.shared ? 1 : batch);
     while (session.job.shared && 16 * piece <= batch / 4 && 16 * piece * bytes <= 32 << 20) plan(16 * piece);
-    
+
     return {.enqueue =
                 [=](Range units) {
                     for (auto& [count, each] : *plans) {
@@ -29,7 +29,7 @@ const std::int64_t output_bytes = session.job.problem.output_bytes();
                     }
                 },
             .reads = [=](Range units) { return in_bytes(units, bytes); },
-.writes = [=](Range units) { return in_bytes(units, output_bytes); },
+            .writes = [=](Range units) { return in_bytes(units, output_bytes); },
             .piece = session.job.shared ? 0 : batch};
 }
 

@@ -139,7 +139,10 @@ void BlockedFft::run_lines(Matrix from, Matrix to, Range lines, const std::byte*
     for (std::int64_t line = lines.first, end = line + lines.count; line < end; ++line) {
         static const int knob = std::getenv("K_NEXT") ? std::atoi(std::getenv("K_NEXT")) : 1;  // KNOB
         if (looks_ahead && knob) {
-            own = {{line + 1 < end ? from.from(line + 1).start : const_cast<std::byte*>(next)}, line_input_bytes_, 1, 0,
+            own = {{line + 1 < end ? from.from(line + 1).start : const_cast<std::byte*>(next)},
+                   line_input_bytes_,
+                   1,
+                   0,
                    1.0 / static_cast<double>(line_fft_->stage_count())};
         }
         line_fft_->run(from.from(line).start, to.from(line).start, space);
@@ -171,7 +174,7 @@ void BlockedFft::run_forward_row(std::int64_t row, const Arrays& arrays, Workspa
     // Strips that share cache lines cannot be streamed, but the finished lines can.
     row_columns_->run(plane, plane, all, last.after(0, false), twiddles);
     for (std::int64_t line = 0; line < lines_; ++line)
- copy_out({plane.from(line).start, static_cast<std::size_t>(line_output_bytes_)}, result.from(line).start, true);
+        copy_out({plane.from(line).start, static_cast<std::size_t>(line_output_bytes_)}, result.from(line).start, true);
 }
 
 void BlockedFft::run_inverse_row(std::int64_t row, const Arrays& arrays, Workspace space) const {

@@ -59,7 +59,7 @@ private:
     void run_lines(Matrix from, Matrix to, Range lines, const std::byte* next, Workspace space) const;
     std::int64_t plane_bytes() const;
     /// With a gap, because a load waits for an earlier store to the same place in another page.
-std::int64_t middle_bytes() const { return passes_.height() * padded_pitch(passes_.row_bytes()) + 704; }
+    std::int64_t middle_bytes() const { return passes_.height() * padded_pitch(passes_.row_bytes()) + 704; }
 
     TwoPasses passes_;
     std::int64_t point_bytes_;

@@ -16,21 +16,22 @@ template <int Count, class Visit>
 void unrolled(const Visit& visit) {
     [&]<int... Index>(std::integer_sequence<int, Index...>) {
         (visit(std::integral_constant<int, Index>{}), ...);
-    }(std::make_integer_sequence<int, Count>{});
+    }
+    (std::make_integer_sequence<int, Count>{});
 }
 
 /// GCC would drop the attribute from a template's argument, if the type were declared in Lanes itself.
 template <class Real, int Bytes>
 struct VectorOf {
     using Type [[gnu::vector_size(Bytes)]] = Real;
-using Unaligned [[gnu::vector_size(Bytes), gnu::aligned(1), gnu::may_alias]] = Real;
+    using Unaligned [[gnu::vector_size(Bytes), gnu::aligned(1), gnu::may_alias]] = Real;
 };
 
 template <class Real, int Bytes>
 struct Lanes {
     using Vector = typename VectorOf<Real, Bytes>::Type;
-/// memcpy would go through the stack in halves.
-using Unaligned = typename VectorOf<Real, Bytes>::Unaligned;
+    /// memcpy would go through the stack in halves.
+    using Unaligned = typename VectorOf<Real, Bytes>::Unaligned;
     static constexpr int lanes = Bytes / sizeof(Real);
     /// The complex points in a vector as memory holds them.
     static constexpr int points = lanes / 2;
@@ -56,7 +57,8 @@ using Unaligned = typename VectorOf<Real, Bytes>::Unaligned;
         return [&]<int... Lane>(std::integer_sequence<int, Lane...>) {
             return Pair{__builtin_shufflevector(x.re, x.im, source(0, Lane)...),
                         __builtin_shufflevector(x.re, x.im, source(1, Lane)...)};
-        }(std::make_integer_sequence<int, lanes>{});
+        }
+        (std::make_integer_sequence<int, lanes>{});
     }
 
     static constexpr int parting(int part, int lane) {
@@ -75,10 +77,10 @@ using Unaligned = typename VectorOf<Real, Bytes>::Unaligned;
 
     static Pair load(const std::byte* from) {
         const auto* vectors = reinterpret_cast<const Unaligned*>(from);
-return shuffled<parting>({vectors[0], vectors[1]});
-}
+        return shuffled<parting>({vectors[0], vectors[1]});
+    }
 
-static void store(std::byte* to, const Vector& value, [[maybe_unused]] bool streams) {
+    static void store(std::byte* to, const Vector& value, [[maybe_unused]] bool streams) {
 #if defined(__clang__)
         if (streams) return __builtin_nontemporal_store(value, reinterpret_cast<Vector*>(to));
 #elif defined(__x86_64__)

@@ -11,7 +11,9 @@
 namespace isoscope {
 namespace {
 
-static int knob(const char* name, int usual) { return std::getenv(name) ? std::atoi(std::getenv(name)) : usual; }  // KNOB
+static int knob(const char* name, int usual) {
+    return std::getenv(name) ? std::atoi(std::getenv(name)) : usual;
+}  // KNOB
 
 /// A factor that the kernel lacks comes last, where it needs no twiddles.
 Sides radices_of(std::int64_t side) {
@@ -131,7 +133,8 @@ void ColumnFft::run(Matrix from, Matrix to, Range columns, Workspace space, cons
         if (end - at < lanes_) return run_edge(strip, end - at, space.scratch + tile_bytes());
         strip.streams = space.streams && strip.to.is_aligned();
         const std::int64_t strip_bytes = strip.vectors * lanes_ * point_bytes_;
-        if (self) own = {strip.from.from(0, strip_bytes), strip_bytes, height_, 0, 1.0 / static_cast<double>(stage_count())};
+        if (self)
+            own = {strip.from.from(0, strip_bytes), strip_bytes, height_, 0, 1.0 / static_cast<double>(stage_count())};
         kernel_.run(strip);
     }
 }

@@ -91,7 +91,8 @@ struct StripKernel : Lanes<Real, Bytes> {
         Pair* const rows = tile + strip.height * strip.vectors;
         Pair* const results = rows + stage.radix;
         const std::int64_t distance = stage.step * strip.vectors;
-        for (std::int64_t block = places.first; block < places.first + places.count; block += stage.radix * stage.step) {
+        for (std::int64_t block = places.first; block < places.first + places.count;
+             block += stage.radix * stage.step) {
             for (std::int64_t i = 0; i < distance; ++i) {
                 Pair* const own = tile + block * strip.vectors + i;
                 for (std::int64_t r = 0; r < stage.radix; ++r)
@@ -131,8 +132,8 @@ struct StripKernel : Lanes<Real, Bytes> {
         const std::int64_t coarse_count = (strip.height + strip.fine_count - 1) / strip.fine_count;
         for (std::int64_t v = 0; v < strip.vectors; ++v) {
             const Pair* tile = reinterpret_cast<const Pair*>(strip.tile) + v;
-            const Pair* fine = reinterpret_cast<const Pair*>(strip.transposing_twiddles) +
-                               v * (strip.fine_count + coarse_count);
+            const Pair* fine =
+                reinterpret_cast<const Pair*>(strip.transposing_twiddles) + v * (strip.fine_count + coarse_count);
             const Pair* coarse = fine + strip.fine_count;
             for (std::int64_t first = 0, near = 0; first < strip.height; first += std::int64_t{squares} * points) {
                 std::array<std::array<std::array<Vector, points>, squares>, 2> halves;
