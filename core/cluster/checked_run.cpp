@@ -66,7 +66,8 @@ double bytes_a_rank(const RankTask& task, RankAlgorithm algorithm) {
     if (algorithm == RankAlgorithm::exchange) return 2 * n * point_bytes;
     // A simulated rank's messages are whole, so their buffers are as large as its boxes.
     if (!task.problem.proportions.empty())
-        return (Ranks::are_simulated() ? 6 : 3) * static_cast<double>(task.problem.output_bytes()) / task.ranks.count();
+        return (Ranks::are_simulated() ? 7 : 3.5) * static_cast<double>(task.problem.output_bytes()) /
+               task.ranks.count();
     const double gathered = algorithm == RankAlgorithm::allgather ? n * (point_bytes + 16) : 0;
     return 6 * n / task.ranks.count() * point_bytes + gathered;
 }

@@ -1,5 +1,5 @@
 // Runs a GridPlan. A rank's planes go through the first two transforms and both exchanges a few at a time, so that one
-// turn's messages travel while the next is computed and packed, and only the input and the output are large.
+// turn's messages travel while the next is computed and packed, and the messages' buffers stay small.
 #include <cstring>
 
 #include "core/cluster/box_transform.hpp"
@@ -11,27 +11,6 @@ namespace {
 
 constexpr std::size_t across_step = 1;
 constexpr std::size_t down_step = 3;
-
-/// Two turns' room for what a rank sends in an exchange, and for what it gets from each member.
-class Mailboxes {
-public:
-    Mailboxes(std::int64_t turns, std::int64_t sent_bytes, std::int64_t members, std::int64_t message_bytes)
-        : sent_bytes_(whole_lines(sent_bytes)),
-          message_bytes_(whole_lines(message_bytes)),
-          turn_bytes_(sent_bytes_ + members * message_bytes_),
-          memory_(std::min<std::int64_t>(turns, 2) * turn_bytes_, !Ranks::are_simulated()) {}
-
-    std::byte* sent(std::int64_t turn) const { return memory_.bytes().data() + turn % 2 * turn_bytes_; }
-    std::byte* received(std::int64_t turn, int place) const {
-        return sent(turn) + sent_bytes_ + place * message_bytes_;
-    }
-
-private:
-    std::int64_t sent_bytes_;
-    std::int64_t message_bytes_;
-    std::int64_t turn_bytes_;
-    HostBuffer memory_;
-};
 
 /// Below, a "line" runs along the third side, and a "plane" has one place along the first.
 class GridTransform : public BoxTransform {
@@ -61,13 +40,8 @@ public:
         line_ = allocate(whole_lines(spectrum_[2] * point_bytes_) +
                          std::max({lines_.scratch_bytes(), second_side_.scratch_bytes(), first_side_.scratch_bytes()}));
         scratch_ = line_ + whole_lines(spectrum_[2] * point_bytes_);
-        const std::int64_t planes = planes_of(0, 0).count;
-        const std::int64_t most_lines = even_part(spectrum_[1], across_.members, 0).count;
-        if (across_.members > 1)
-            across_mail_.emplace(turns_, planes * most_lines * spectrum_[2] * point_bytes_, across_.members,
-                                 planes * most_lines * run_bytes_);
-        const std::int64_t most_pitch = whole_lines(planes * run_bytes_) + 128;
-        down_mail_.emplace(turns_, spectrum_[1] * most_pitch, down_.members, output_box.sides[1] * most_pitch);
+        plane_ = {allocate(spectrum_[1] * padded_pitch(run_bytes_)), padded_pitch(run_bytes_)};
+        make_mailboxes();
         streams_ = product(output_box.sides) * point_bytes_ > 4 << 20;
         for (const std::size_t step : {0, 2, 4}) operations_.push_back(plan_.operations(step, rank));
         plan_seconds = plans_.seconds;
@@ -75,16 +49,16 @@ public:
 
     void run() override {
         for (std::int64_t turn = 0; turn < turns_ + 2; ++turn) {
-            if (turn < turns_ && across_mail_) send_across(turn);
+            if (turn < turns_ && across_mail_ != nullptr) send_across(turn);
             if (turn >= 1 && turn <= turns_) send_down(turn - 1);
-            if (turn >= 2) store_planes(turn - 2);
+            if (turn >= 2) ranks_.finish_swaps(static_cast<int>(2 + turn % 2));
+        }
+        for (std::int64_t line = 0; line < output_box.sides[1]; ++line) {
+            first_side_.run({gathered_.from(line).start, output_box.sides[1] * run_bytes_},
+                            {output + line * spectrum_[0] * run_bytes_, run_bytes_}, {0, output_box.sides[2]},
+                            {scratch_, streams_});
         }
         finish_streaming();
-        const std::int64_t sheet_bytes = spectrum_[0] * run_bytes_;
-        for (std::int64_t sheet = 0; sheet < output_box.sides[1]; ++sheet) {
-            const Matrix columns{output + sheet * sheet_bytes, run_bytes_};
-            first_side_.run(columns, columns, {0, output_box.sides[2]}, {scratch_});
-        }
         Ranks::charge(operations_[2]);
     }
 
@@ -101,16 +75,40 @@ private:
     }
     Range own_planes(std::int64_t turn) const { return planes_of(down_.place_of(ranks_.rank()), turn); }
 
-    /// For the second exchange, a turn's planes lie side by side, so that each member's lines are one message.
-    std::int64_t pitch_for(std::int64_t planes) const {
-        return Ranks::are_simulated() ? planes * run_bytes_ : padded_pitch(planes * run_bytes_);
+    void make_mailboxes() {
+        const std::int64_t planes = planes_of(0, 0).count;
+        const std::int64_t slots = std::min<std::int64_t>(turns_, 2);
+        packed_bytes_ = whole_lines(planes * input_box.sides[1] * spectrum_[2] * point_bytes_);
+        unpacked_bytes_ = whole_lines(planes * spectrum_[1] * run_bytes_);
+        if (across_.members > 1) across_mail_ = allocate(slots * (packed_bytes_ + unpacked_bytes_));
+        gathered_ = {allocate((spectrum_[0] * output_box.sides[1] + slots * planes * spectrum_[1]) * run_bytes_),
+                     run_bytes_};
+        // The second transform writes each line where it is sent from, or gathered if it stays here.
+        for (std::int64_t turn = 0; turn < turns_; ++turn) {
+            for (std::int64_t plane = 0; plane < own_planes(turn).count; ++plane) {
+                std::vector<std::int64_t> rows;
+                for (int place = 0; place < down_.members; ++place) {
+                    const std::int64_t lines = even_part(spectrum_[1], down_.members, place).count;
+                    for (std::int64_t line = 0; line < lines; ++line)
+                        rows.push_back(first_row_for(turn, place) + plane * lines + line);
+                }
+                orders_.push_back(second_side_.order_for(rows));
+            }
+        }
+    }
+
+    /// The row of `gathered_` at which a turn's lines for a member of the second exchange begin.
+    std::int64_t first_row_for(std::int64_t turn, int place) const {
+        if (place == down_.place_of(ranks_.rank())) return own_planes(turn).first * output_box.sides[1];
+        const std::int64_t planes = planes_of(0, 0).count;
+        return spectrum_[0] * output_box.sides[1] +
+               (turn % 2 * spectrum_[1] + even_part(spectrum_[1], down_.members, place).first) * planes;
     }
 
     /// Transforms a line of the input, and meanwhile fetches the next.
     void transform_line(std::int64_t plane, std::int64_t line, std::byte* to) const {
         std::byte* from = input + ((plane - input_box.first[0]) * input_box.sides[1] + line) * input_pitch;
-        Lookahead next{
-            {from + input_pitch}, input_pitch, 1, 0, 1 / std::max(1.0, static_cast<double>(lines_.stage_count()))};
+        Lookahead next{{from + input_pitch}, input_pitch, 1, 0, 1 / static_cast<double>(lines_.stage_count())};
         lines_.run(from, to, {scratch_, false, &next});
     }
 
@@ -129,7 +127,17 @@ private:
     std::span<std::byte> packed_for(std::int64_t turn, int place) const {
         const std::int64_t line_bytes = own_planes(turn).count * input_box.sides[1] * point_bytes_;
         const Range bins = even_part(spectrum_[2], across_.members, place);
-        return {across_mail_->sent(turn) + bins.first * line_bytes, static_cast<std::size_t>(bins.count * line_bytes)};
+        return {across_mail_ + turn % 2 * (packed_bytes_ + unpacked_bytes_) + bins.first * line_bytes,
+                static_cast<std::size_t>(bins.count * line_bytes)};
+    }
+
+    /// What a member of the first exchange has for this rank in a turn.
+    std::span<std::byte> packed_by(std::int64_t turn, int place) const {
+        if (place == across_.place_of(ranks_.rank())) return packed_for(turn, place);
+        const std::int64_t line_bytes = own_planes(turn).count * run_bytes_;
+        const Range lines = even_part(spectrum_[1], across_.members, place);
+        return {packed_for(turn, 0).data() + packed_bytes_ + lines.first * line_bytes,
+                static_cast<std::size_t>(lines.count * line_bytes)};
     }
 
     void send_across(std::int64_t turn) {
@@ -151,66 +159,44 @@ private:
         Ranks::charge(operations_[0]);
         start_exchange(
             across_, static_cast<int>(turn % 2), [&](int place) { return packed_for(turn, place); },
-            [&](int place) {
-                return std::span(across_mail_->received(turn, place),
-                                 planes.count * even_part(spectrum_[1], across_.members, place).count * run_bytes_);
-            });
+            [&](int place) { return packed_by(turn, place); });
     }
 
-    /// Brings a turn's whole planes together: from the first exchange or, for slabs, straight from the input.
-    void gather_planes(std::int64_t turn, Matrix planes_by_line) {
-        const Range planes = own_planes(turn);
-        ranks_.finish_swaps(static_cast<int>(turn % 2));
-        for (int place = 0; place < across_.members; ++place) {
+    /// Brings a whole plane of a turn together: from the first exchange or, for slabs, straight from the input.
+    void gather_plane(std::int64_t turn, std::int64_t plane) {
+        for (std::int64_t line = 0; across_mail_ == nullptr && line < spectrum_[1]; ++line)
+            transform_line(own_planes(turn).first + plane, line, plane_.from(line).start);
+        for (int place = 0; across_mail_ != nullptr && place < across_.members; ++place) {
             const Range lines = even_part(spectrum_[1], across_.members, place);
-            const std::byte* from = !across_mail_                              ? nullptr
-                                    : place == across_.place_of(ranks_.rank()) ? packed_for(turn, place).data()
-                                                                               : across_mail_->received(turn, place);
-            for (std::int64_t plane = 0; plane < planes.count; ++plane) {
-                for (std::int64_t line = 0; line < lines.count; ++line) {
-                    std::byte* to = planes_by_line.from(lines.first + line, plane * run_bytes_).start;
-                    if (from == nullptr) {
-                        transform_line(planes.first + plane, line, to);
-                    } else {
-                        std::memcpy(to, from + (plane * lines.count + line) * run_bytes_, run_bytes_);
-                    }
-                }
-            }
+            const Matrix from = Matrix{packed_by(turn, place).data(), run_bytes_}.from(plane * lines.count);
+            for (std::int64_t line = 0; line < lines.count; ++line)
+                std::memcpy(plane_.from(lines.first + line).start, from.from(line).start, run_bytes_);
         }
-        if (!across_mail_) Ranks::charge(operations_[0]);
     }
 
     void send_down(std::int64_t turn) {
-        const std::int64_t planes = own_planes(turn).count;
-        const Matrix sent{down_mail_->sent(turn), pitch_for(planes)};
-        gather_planes(turn, sent);
-        second_side_.run(sent, sent, {0, planes * output_box.sides[2]}, {scratch_});
-        Ranks::charge(operations_[1]);
+        const Range planes = own_planes(turn);
+        ranks_.finish_swaps(static_cast<int>(turn % 2));
+        for (std::int64_t plane = 0; plane < planes.count; ++plane) {
+            gather_plane(turn, plane);
+            Lookahead none;
+            second_side_.run_in_order(orders_[planes.first - input_box.first[0] + plane], plane_, gathered_,
+                                      {0, output_box.sides[2]}, {scratch_, false, &none});
+        }
+        Ranks::charge(operations_[1] + (across_mail_ == nullptr ? operations_[0] : 0));
+        const auto rows = [&](std::int64_t first, std::int64_t count) {
+            return std::span(gathered_.from(first).start, count * run_bytes_);
+        };
         start_exchange(
             down_, static_cast<int>(2 + turn % 2),
             [&](int place) {
-                const Range lines = even_part(spectrum_[1], down_.members, place);
-                return std::span(sent.from(lines.first).start, lines.count * sent.pitch);
+                return rows(first_row_for(turn, place),
+                            planes.count * even_part(spectrum_[1], down_.members, place).count);
             },
             [&](int place) {
-                return std::span(down_mail_->received(turn, place),
-                                 output_box.sides[1] * pitch_for(planes_of(place, turn).count));
+                return rows(planes_of(place, turn).first * output_box.sides[1],
+                            planes_of(place, turn).count * output_box.sides[1]);
             });
-    }
-
-    void store_planes(std::int64_t turn) {
-        ranks_.finish_swaps(static_cast<int>(2 + turn % 2));
-        for (int place = 0; place < down_.members; ++place) {
-            const Range planes = planes_of(place, turn);
-            const bool is_own = place == down_.place_of(ranks_.rank());
-            const Matrix from = is_own
-                                    ? Matrix{down_mail_->sent(turn), pitch_for(planes.count)}.from(output_box.first[1])
-                                    : Matrix{down_mail_->received(turn, place), pitch_for(planes.count)};
-            for (std::int64_t line = 0; line < output_box.sides[1]; ++line) {
-                copy_out({from.from(line).start, static_cast<std::size_t>(planes.count * run_bytes_)},
-                         output + (line * spectrum_[0] + planes.first) * run_bytes_, streams_);
-            }
-        }
     }
 
     Ranks& ranks_;
@@ -233,8 +219,15 @@ private:
     std::vector<std::unique_ptr<HostBuffer>> memory_;
     std::byte* line_ = nullptr;
     std::byte* scratch_ = nullptr;
-    std::optional<Mailboxes> across_mail_;
-    std::optional<Mailboxes> down_mail_;
+    Matrix plane_;
+    /// For each of two turns, what the first exchange sends and then what it receives. Slabs have none.
+    std::byte* across_mail_ = nullptr;
+    std::int64_t packed_bytes_ = 0;
+    std::int64_t unpacked_bytes_ = 0;
+    /// This rank's lines of every plane, and after them two turns' lines for the other members of the second exchange.
+    Matrix gathered_;
+    /// For each of this rank's planes, the rows of `gathered_` that its lines go to.
+    std::vector<std::vector<std::int32_t>> orders_;
 };
 
 }  // namespace

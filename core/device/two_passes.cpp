@@ -51,10 +51,11 @@ double cost_of(const TwoPasses& passes, bool is_for_gpu) {
     if (passes.transposes())
         return std::max(height, 0.99 * static_cast<double>(passes.width)) * run_bytes * waste(passes.groups) *
                waste(passes.width);
-    const double penalty = (passes.groups > 1 ? 1.5 : 1) * (passes.width < passes.unit ? waste(passes.width) : 1);
-    static const double knob = std::getenv("K_GPU") ? std::atof(std::getenv("K_GPU")) : 4;   // KNOB
-    static const double knob2 = std::getenv("K_CPU") ? std::atof(std::getenv("K_CPU")) : 1;  // KNOB
-    return std::max(row_bytes, height * run_bytes * (is_for_gpu ? knob : knob2)) * penalty;
+    // A GPU's piece ends with its set of groups, which makes it small if there are many sets.
+    const double split_penalty = is_for_gpu && passes.groups < passes.height() ? 8 : 1.5;
+    const double penalty =
+        (passes.groups > 1 ? split_penalty : 1) * (passes.width < passes.unit ? waste(passes.width) : 1);
+    return std::max(row_bytes, height * run_bytes * (is_for_gpu ? 16 : 1)) * penalty;
 }
 
 std::optional<TwoPasses> cheapest_split(const Problem& problem, PassOptions options) {

@@ -21,6 +21,17 @@ void follow_rates(Runner::Plan& plan, const Runner::Timing& timing, double part)
     }
 }
 
+Runner::Plan with_first_share_times(Runner::Plan plan, double factor) {
+    for (double& share : plan.front().phase_shares) share *= factor;
+    return plan;
+}
+
+/// The mean of about 10 ms of runs.
+Runner::Timing short_timing(const TrialRun& run) {
+    const Runner::Timing first = run(1);
+    return first.seconds > 5e-3 ? first : run(std::min<std::int64_t>(std::llround(1e-2 / first.seconds), 32));
+}
+
 }  // namespace
 
 void tune_phases(Runner& runner, const TrialRun& run, double warm_seconds) {
@@ -31,13 +42,25 @@ void tune_phases(Runner& runner, const TrialRun& run, double warm_seconds) {
         runner.assign(plan);
         follow_rates(plan, run(1), 1);
     }
-    plan = with_fastest_variants(runner, run, plan);
-    // Ever smaller steps average out the noise of single runs.
-    for (const double part : {1.0, 1.0, 0.7, 0.5, 0.3}) {
+    // Each variant loads the memory in its own way, and so has shares of its own.
+    Tried best = best_variant(runner, [&](int variant) {
+        set_variant(runner, plan, variant);
+        // Smaller steps average out the noise of single runs.
+        for (const double part : {1.0, 1.0, 0.6, 0.4}) {
+            runner.assign(plan);
+            follow_rates(plan, short_timing(run), part);
+        }
         runner.assign(plan);
-        follow_rates(plan, typical_timing(run), part);
+        return Tried{plan, typical_timing(run).seconds};
+    });
+    // Where devices slow each other down, finishing together need not be finishing first.
+    for (const double factor : {0.8, 1.2}) {
+        Runner::Plan other = with_first_share_times(best.plan, factor);
+        runner.assign(other);
+        if (const double seconds = typical_timing(run).seconds; seconds < 0.99 * best.seconds)
+            best = {std::move(other), seconds};
     }
-    runner.assign(plan);
+    runner.assign(best.plan);
 }
 
 }  // namespace isoscope

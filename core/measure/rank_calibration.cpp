@@ -10,7 +10,7 @@ namespace isoscope {
 namespace {
 
 /// On one rank, they are those of two.
-std::vector<Messages> messages_to_time(const Problem& problem, const Setup& setup) {
+std::vector<MessageSet> messages_to_time(const Problem& problem, const Setup& setup) {
     const Distribution distribution = find_workload(problem.workload).distribution.value();
     const int ranks = std::max(setup.ranks(), 2);
     if (!distribution.has_grid())
@@ -49,7 +49,7 @@ std::vector<Task> plan_rank_calibration(const Series& series, std::vector<std::i
             problem.n = n;
             if (!rank_objection(problem, p, setup.word(setting::grid)).empty()) continue;
             tasks.insert({problem, setup});
-            for (const Messages& sent : messages_to_time(problem, setup)) {
+            for (const MessageSet& sent : messages_to_time(problem, setup)) {
                 const std::int64_t points = std::max<std::int64_t>(2, std::llround(sent.points));
                 add_exchange(points);
                 if (sent.turns > 1) add_exchange(points, "exchange-overlapped");

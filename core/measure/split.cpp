@@ -12,28 +12,10 @@
 namespace isoscope {
 namespace {
 
-struct Tried {
-    Runner::Plan plan;
-    double seconds = INFINITY;
-};
-
 int variants_of(const Runner& runner) {
     int most = 1;
     for (std::size_t m = 0; m < runner.size(); ++m) most = std::max(most, runner.executor(m).traits().variants);
     return most;
-}
-
-void set_variant(const Runner& runner, Runner::Plan& plan, int variant) {
-    for (std::size_t m = 0; m < plan.size(); ++m)
-        plan[m].variant = std::min(variant, runner.executor(m).traits().variants - 1);
-}
-
-Tried best_variant(const Runner& runner, const std::function<Tried(int variant)>& attempt) {
-    Tried best;
-    for (int variant = 0; variant < variants_of(runner); ++variant) {
-        if (Tried tried = attempt(variant); tried.seconds < best.seconds) best = std::move(tried);
-    }
-    return best;
 }
 
 /// A part of a grain takes as long as a whole one, so the coarsest device fills its last from the finest.
@@ -112,6 +94,19 @@ Tried balance(Runner& runner, const TrialRun& run, std::int64_t units, std::vect
 
 }  // namespace
 
+void set_variant(const Runner& runner, Runner::Plan& plan, int variant) {
+    for (std::size_t m = 0; m < plan.size(); ++m)
+        plan[m].variant = std::min(variant, runner.executor(m).traits().variants - 1);
+}
+
+Tried best_variant(const Runner& runner, const std::function<Tried(int variant)>& attempt) {
+    Tried best;
+    for (int variant = 0; variant < variants_of(runner); ++variant) {
+        if (Tried tried = attempt(variant); tried.seconds < best.seconds) best = std::move(tried);
+    }
+    return best;
+}
+
 Runner::Timing typical_timing(const TrialRun& run) {
     std::vector<Runner::Timing> runs{run(1)};
     const auto repeats = std::clamp<std::int64_t>(std::llround(1e-3 / runs[0].seconds), 1, 32);
@@ -123,7 +118,9 @@ Runner::Timing typical_timing(const TrialRun& run) {
     return runs[(runs.size() - 1) / 2];
 }
 
-Runner::Plan with_fastest_variants(Runner& runner, const TrialRun& run, Runner::Plan plan) {
+void tune_fixed(Runner& runner, const TrialRun& run, std::span<const std::int64_t> shares) {
+    Runner::Plan plan;
+    for (const std::int64_t units : shares) plan.push_back({units});
     const auto try_variant = [&](int variant) {
         set_variant(runner, plan, variant);
         runner.assign(plan);
@@ -131,13 +128,7 @@ Runner::Plan with_fastest_variants(Runner& runner, const TrialRun& run, Runner::
         typical_timing(run);
         return Tried{plan, typical_timing(run).seconds};
     };
-    return variants_of(runner) == 1 ? plan : best_variant(runner, try_variant).plan;
-}
-
-void tune_fixed(Runner& runner, const TrialRun& run, std::span<const std::int64_t> shares) {
-    Runner::Plan plan;
-    for (const std::int64_t units : shares) plan.push_back({units});
-    runner.assign(with_fastest_variants(runner, run, plan));
+    runner.assign(variants_of(runner) == 1 ? plan : best_variant(runner, try_variant).plan);
 }
 
 double warm_up_seconds(double budget_seconds) {

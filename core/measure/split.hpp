@@ -11,7 +11,16 @@ using TrialRun = std::function<Runner::Timing(std::int64_t repeats)>;
 /// The middle one of a few samples, if they are short. Short runs are repeated, as they will be when they are timed.
 Runner::Timing typical_timing(const TrialRun& run);
 
-Runner::Plan with_fastest_variants(Runner& runner, const TrialRun& run, Runner::Plan plan);
+/// A plan, and the time of its trial run.
+struct Tried {
+    Runner::Plan plan;
+    double seconds = INFINITY;
+};
+
+/// Gives each device that variant, or its last one.
+void set_variant(const Runner& runner, Runner::Plan& plan, int variant);
+/// The fastest attempt, over as many variants as any device has.
+Tried best_variant(const Runner& runner, const std::function<Tried(int variant)>& attempt);
 
 /// Assigns those shares, with the fastest variant of each device.
 void tune_fixed(Runner& runner, const TrialRun& run, std::span<const std::int64_t> shares);

@@ -115,8 +115,8 @@ std::int64_t piece_points(RankAlgorithm algorithm, Precision precision, double r
     return std::llround(bytes) / static_cast<std::int64_t>(Problem{.precision = precision}.complex_bytes());
 }
 
-std::vector<Messages> messages_of(RankAlgorithm algorithm, Precision precision, double n, double ranks) {
-    std::vector<Messages> all;
+std::vector<MessageSet> messages_of(RankAlgorithm algorithm, Precision precision, double n, double ranks) {
+    std::vector<MessageSet> all;
     if (ranks == 1) return all;
     if (algorithm == RankAlgorithm::allgather) {
         for (int stage = 0; std::exp2(stage) < ranks; ++stage) all.push_back({1, n / ranks * std::exp2(stage)});

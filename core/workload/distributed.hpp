@@ -25,7 +25,7 @@ std::int64_t divisor_from(std::int64_t whole, std::int64_t least);
 std::int64_t piece_points(RankAlgorithm algorithm, Precision precision, double ranks);
 
 /// All of one 1-D transform's. `ranks` is a power of two.
-std::vector<Messages> messages_of(RankAlgorithm algorithm, Precision precision, double n, double ranks);
+std::vector<MessageSet> messages_of(RankAlgorithm algorithm, Precision precision, double n, double ranks);
 
 /// In one dimension: a rank's stages of communication, and whom it swaps data with in one of them.
 int stage_count(RankAlgorithm algorithm, int ranks);

@@ -99,14 +99,14 @@ double GridPlan::operations(std::size_t step, int rank) const {
 std::int64_t GridPlan::turns() const {
     const Box box = box_after(0, 0);
     const auto point_bytes = static_cast<double>(problem_.complex_bytes());
-    // Short messages cost more than the cache gives.
-    const double turn_bytes = std::max(256.0, 16.0 * std::max(grid_.rows, grid_.columns)) * 1024;
+    // A message under 256 KiB costs much more a byte.
+    const double turn_bytes = std::clamp(256.0 * std::max(grid_.rows, grid_.columns), 512.0, 8192.0) * 1024;
     const double planes = std::ceil(turn_bytes / (volume_of(box) / static_cast<double>(box.sides[0]) * point_bytes));
     return std::llround(std::ceil(static_cast<double>(box.sides[0]) / planes));
 }
 
-std::vector<Messages> GridPlan::messages(std::int64_t turns) const {
-    std::vector<Messages> all;
+std::vector<MessageSet> GridPlan::messages(std::int64_t turns) const {
+    std::vector<MessageSet> all;
     const auto count = static_cast<double>(turns);
     for (std::size_t step = 0; step < steps_.size(); ++step) {
         if (const double members = steps_[step].members; members > 1)
@@ -117,7 +117,7 @@ std::vector<Messages> GridPlan::messages(std::int64_t turns) const {
 
 double GridPlan::communication_seconds(MessageCosts costs) const {
     double seconds = 0;
-    for (const Messages& sent : messages(1)) seconds += sent.count * (costs.ts + costs.tw * sent.points);
+    for (const MessageSet& sent : messages(1)) seconds += sent.count * (costs.ts + costs.tw * sent.points);
     return seconds;
 }
 

@@ -28,7 +28,7 @@ std::string to_string(RankGrid grid);
 Range even_part(std::int64_t count, std::int64_t parts, std::int64_t index);
 
 /// That many messages of that many points, which each rank sends while it receives as many.
-struct Messages {
+struct MessageSet {
     double count = 0;
     double points = 0;
     /// They go in this many turns, and a rank works while a turn's messages travel.
@@ -77,10 +77,10 @@ public:
     /// A transform's, on one rank.
     double operations(std::size_t step, int rank) const;
 
-    /// A rank's planes go through the steps in this many turns, so that each turn's data stays in the cache.
+    /// A rank's planes go through the steps in this many turns, so that their buffers stay small.
     std::int64_t turns() const;
     /// Of the rank with the most data, in that many turns.
-    std::vector<Messages> messages(std::int64_t turns) const;
+    std::vector<MessageSet> messages(std::int64_t turns) const;
     /// That rank's time in whole messages, one after another.
     double communication_seconds(MessageCosts costs) const;
     /// Its operations over the mean of all ranks'.

@@ -94,7 +94,7 @@ void compare_dft(Host& host, Report& report) {
     };
     const auto seconds = side_by_side({trial.timeable().time, peak}, 2);
     const double ours = find_workload("dft").work(1 << 20, 1) / seconds[0];
-    report.at_least("dft n=2^20, host to host: part of the multiply-add peak", ours * seconds[1] / operations, 0.5,
+    report.at_least("dft n=2^20, host to host: part of the multiply-add peak", ours * seconds[1] / operations, 0.8,
                     fmt::format("{:.1f} of {:.1f} TFLOP/s", ours / 1e12, operations / seconds[1] / 1e12));
 }
 

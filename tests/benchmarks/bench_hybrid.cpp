@@ -86,9 +86,8 @@ void compare_gibibyte(Host& host, Report& report, const std::string& devices) {
         const Times times =
             compare(host, {{"device", devices}, {"n", std::to_string(n)}, {"batch", std::to_string((1 << 27) / n)}}, 2);
         if (n <= 65536) {
-            report.at_least(fmt::format("1 GiB of n={}: rate over the solo rates added", n),
-                            1 / times.hybrid / (1 / times.first + 1 / times.second), 0.85, times.text());
-            Report::note(fmt::format("1 GiB of n={}: rate over that ceiling", n), 1 / times.hybrid / ceiling);
+            report.at_most(fmt::format("1 GiB of n={}: time over that ceiling", n), times.hybrid * ceiling, 1.1,
+                           times.text());
         }
         report.at_least(fmt::format("1 GiB of n={}: gain over the better device", n), times.gain(), 0.97,
                         n > 65536 ? times.text() : "");
@@ -101,11 +100,11 @@ void compare_sizes(Host& host, Report& report, const std::string& devices, const
         const Times times = compare(host,
                                     {{"workload", problem.workload},
                                      {"device", devices},
-                                     {"n", std::to_string(problem.n)},
+                                     {problem.proportions.empty() ? "n" : "shape", to_string(problem.sides())},
                                      {"batch", std::to_string(problem.batch)}},
                                     0.6);
-        const std::string what =
-            fmt::format("{} n={} batch={}: gain over the better device", problem.workload, problem.n, problem.batch);
+        const std::string what = fmt::format("{} n={} batch={}: gain over the better device", problem.workload,
+                                             format_shape(problem.sides()), problem.batch);
         times.hybrid > 1e-3 ? report.at_least(what, times.gain(), 0.97, times.text())
                             : Report::note(what, times.gain(), times.text());
     }
@@ -126,6 +125,7 @@ int main() {
         if (has_gpu) compare_gibibyte(host, report, devices);
         compare_sizes(host, report, devices, {{"n", "1024"}, {"batch", "2^9:2^15:x4"}});
         compare_sizes(host, report, devices, {{"n", "1009,2^18"}, {"batch", "64"}});
+        compare_sizes(host, report, devices, {{"shape", "2^22,2^25,2000x3000,200x200x200"}});
         compare_sizes(host, report, devices,
                       {{"workload", "dft"}, {"n", has_gpu ? "2^14,80000,2^17,2^18" : "2^11:2^15:x4"}});
         compare_sizes(host, report, devices,

@@ -81,7 +81,7 @@ private slots:
     void slabs_and_pencils_are_right() {
         for (const SweepRequest& layout : std::vector<SweepRequest>{
                  {{"workload", "fft-slab,fft-fftw-mpi"}, {"ranks", "1,3"}, {"shape", "45x36x50"}},
-                 {{"workload", "fft-slab"}, {"ranks", "5"}, {"shape", "101x64x256"}, {"precision", "f64"}},
+                 {{"workload", "fft-slab"}, {"ranks", "5"}, {"shape", "101x128x256"}, {"precision", "f64"}},
                  {{"workload", "fft-pencil"}, {"grid", "2x3,1x2"}, {"shape", "7x11x13"}},
                  {{"workload", "fft-pencil"}, {"ranks", "4"}, {"shape", "67x90x128"}, {"precision", "f64"}}}) {
             SweepRequest request{{"device", "mpi"}, {"transform", "c2c,r2c"}, {"planner", "estimate"}};

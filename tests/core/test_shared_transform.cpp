@@ -56,12 +56,12 @@ class TestSharedTransform : public QObject {
 private slots:
     void without_calibration_rates_add() {
         const HybridPrediction ideal = predicted(cubes(false), "stealing");
-VERIFY_CLOSE(ideal.seconds.value, 0.75e-9 * work_of(cube(128)), 0.01);
-QVERIFY(ideal.seconds.is_best_case);
-VERIFY_CLOSE(predicted(cubes(true), "stealing", ModelKind::polynomial).shares[1], 0.75, 0.02);
-}
+        VERIFY_CLOSE(ideal.seconds.value, 0.75e-9 * work_of(cube(128)), 0.01);
+        QVERIFY(ideal.seconds.is_best_case);
+        VERIFY_CLOSE(predicted(cubes(true), "stealing", ModelKind::polynomial).shares[1], 0.75, 0.02);
+    }
 
-void calibration_gives_the_exchange() {
+    void calibration_gives_the_exchange() {
         const HybridPrediction best = predicted(cubes(true), "stealing");
         VERIFY_CLOSE(best.seconds.value, shared_cost * work_of(cube(128)), 1e-3);
         VERIFY_CLOSE(best.shares[1], best_share, 1e-3);

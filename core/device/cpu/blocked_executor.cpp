@@ -7,15 +7,12 @@
 namespace isoscope {
 namespace {
 
-static std::int64_t knob(const char* name, int usual) {
-    return std::getenv(name) ? std::atoi(std::getenv(name)) : usual;
-}  // KNOB
 /// A larger transform is not worth a copy in a thread's scratch memory.
-const std::int64_t most_whole_bytes = knob("K_WHOLE", 16 << 20);
+constexpr std::int64_t most_whole_bytes = 16 << 20;
 /// A smaller one takes less time than the threads need to meet twice.
 constexpr std::int64_t least_shared_bytes = 128 << 10;
 /// The next transform of a batch is fetched ahead if the cache has room for it.
-const std::int64_t most_fetched_bytes = knob("K_FETCH", 512 << 10);
+constexpr std::int64_t most_fetched_bytes = 512 << 10;
 constexpr std::int64_t blocked_piece_bytes = 256 << 10;
 
 bool has_phases(const Job& job) {
@@ -51,8 +48,7 @@ public:
                    .piece = std::max<std::int64_t>(1, blocked_piece_bytes / input_bytes_),
                    .plan_seconds = planning_.seconds() + plans_.seconds,
                    .lesser_rigour = plans_.lesser_rigour};
-        if (has_phases(job))
-            traits_.phases = fft_.passes().phases(job.problem.batch, knob("K_PIECE", blocked_piece_bytes));
+        if (has_phases(job)) traits_.phases = fft_.passes().phases(job.problem.batch, blocked_piece_bytes);
         if (job.buffers.output.size() >= 4 << 20) traits_.variants = has_phases(job) ? 3 : 2;
         const std::int64_t bytes = has_phases(job) ? fft_.scratch_bytes() : fft_.whole_scratch_bytes();
         check_memory(static_cast<double>(bytes) * traits_.lanes);

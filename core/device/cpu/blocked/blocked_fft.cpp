@@ -16,9 +16,8 @@ constexpr std::int64_t most_library_points = 1 << 14;
 bool is_faster_blocked(const Problem& line, const TwoPasses& passes) {
     if (!suits_blocking(passes)) return false;
     if (line.n > most_library_points) return true;
-    static const int least = std::getenv("K_LINE") ? std::atoi(std::getenv("K_LINE")) : 256;  // KNOB
     const std::int64_t lanes = passes.unit / 2;
-    return line.n >= least && passes.groups % lanes == 0 && passes.width % lanes == 0 &&
+    return passes.groups % lanes == 0 && passes.width % lanes == 0 &&
            size_kind(static_cast<double>(line.n)) != SizeKind::other;
 }
 
@@ -47,11 +46,15 @@ std::int64_t LineFft::scratch_bytes() const {
 }
 
 std::int64_t LineFft::stage_count() const {
-    return blocked_ ? blocked_->stage_count() : 0;
+    return blocked_ ? blocked_->stage_count() : 1;
 }
 
 void LineFft::run(std::byte* from, std::byte* to, Workspace space) const {
     if (blocked_) return blocked_->run_whole(from, to, space);
+    if (space.lookahead != nullptr) {
+        Lookahead& ahead = *space.lookahead;
+        ahead.fetch(static_cast<int>(std::ceil(ahead.pace * static_cast<double>(input_bytes_) / 64)));
+    }
     if (from == to || !has_library_alignment(from))
         from = static_cast<std::byte*>(std::memcpy(space.scratch, from, input_bytes_));
     std::byte* result = has_library_alignment(to) && !space.streams ? to : space.scratch + whole_lines(input_bytes_);
@@ -134,11 +137,10 @@ void BlockedFft::run_transposing(Range rows, const Arrays& arrays, Workspace spa
 
 void BlockedFft::run_lines(Matrix from, Matrix to, Range lines, const std::byte* next, Workspace space) const {
     Lookahead own;
-    const bool looks_ahead = space.lookahead == nullptr && line_fft_->stage_count() > 0;
-    if (space.lookahead == nullptr) space.lookahead = &own;
+    const bool looks_ahead = space.lookahead == nullptr;
+    if (looks_ahead) space.lookahead = &own;
     for (std::int64_t line = lines.first, end = line + lines.count; line < end; ++line) {
-        static const int knob = std::getenv("K_NEXT") ? std::atoi(std::getenv("K_NEXT")) : 1;  // KNOB
-        if (looks_ahead && knob) {
+        if (looks_ahead) {
             own = {{line + 1 < end ? from.from(line + 1).start : const_cast<std::byte*>(next)},
                    line_input_bytes_,
                    1,

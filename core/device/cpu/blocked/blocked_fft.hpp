@@ -18,7 +18,7 @@ public:
     /// c2r overwrites its input.
     void run(std::byte* from, std::byte* to, Workspace space) const;
     std::int64_t scratch_bytes() const;
-    /// How many times the kernel passes through its points; 0 if FFTW does the work.
+    /// How many times the kernel passes through its points. FFTW's plan counts as once.
     std::int64_t stage_count() const;
 
 private:

@@ -2,18 +2,13 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "core/base/error.hpp"
-#include "core/base/parallel.hpp"
 #include "core/device/cpu/blocked/roots.hpp"
-#include "core/workload/fourier_reference.hpp"
 
 namespace isoscope {
 namespace {
-
-static int knob(const char* name, int usual) {
-    return std::getenv(name) ? std::atoi(std::getenv(name)) : usual;
-}  // KNOB
 
 /// A factor that the kernel lacks comes last, where it needs no twiddles.
 Sides radices_of(std::int64_t side) {
@@ -49,7 +44,7 @@ ColumnFft::ColumnFft(const Sides& sides, Precision precision, SmallPlans& plans,
       lanes_(2 * kernel_.vector_bytes / point_bytes_),
       height_(product(sides)),
       // Strips of 256 bytes read memory faster, and those of 128 let a tall one stay in the cache.
-      most_vectors_((height_ <= knob("K_TALL", 2048) ? 256 : 128) / (2 * kernel_.vector_bytes)) {
+      most_vectors_((height_ <= 1024 ? 256 : 128) / (2 * kernel_.vector_bytes)) {
     if (height_ > 1 << 30) throw Unrunnable("a side is too long for the blocked transform");
     std::int64_t inner = height_;
     for (const std::int64_t side : sides) {
@@ -114,17 +109,29 @@ std::int64_t ColumnFft::edge_bytes() const {
     return whole_lines(height_ * 2 * kernel_.vector_bytes);
 }
 
-void ColumnFft::run(Matrix from, Matrix to, Range columns, Workspace space, const std::byte* row_twiddles) const {
-    static const int self = knob("K_SELF", 1);  // KNOB
+std::vector<std::int32_t> ColumnFft::order_for(std::span<const std::int64_t> rows) const {
+    if (std::ranges::max(rows) > INT32_MAX) throw Unrunnable("the array has too many rows for the blocked transform");
+    std::vector<std::int32_t> order;
+    for (const std::int32_t row : order_) order.push_back(static_cast<std::int32_t>(rows[row]));
+    return order;
+}
+
+void ColumnFft::run_in_order(std::span<const std::int32_t> order, Matrix from, Matrix to, Range columns,
+                             Workspace space, const std::byte* row_twiddles) const {
+    // Rows that lie whole pages apart share a few sets of the cache, and would evict each other before their turn.
+    const bool looks_ahead = from.pitch % 4096 != 0;
+    const bool may_repeat = from.start != to.start && !transposing_twiddles_ && columns.count >= lanes_;
     Lookahead own;
     Strip strip{.stages = stages_,
                 .height = height_,
-                .order = order_.data(),
+                .order = order.data(),
                 .tile = space.scratch,
                 .row_twiddles = row_twiddles,
                 .fine_count = fine_count_,
                 .lookahead = space.lookahead != nullptr ? space.lookahead : &own};
     for (std::int64_t at = columns.first, end = at + columns.count; at < end; at += strip.vectors * lanes_) {
+        // A last vector that overlaps the one before it is quicker than a padded copy.
+        if (may_repeat) at = std::min(at, end - lanes_);
         strip.vectors = std::clamp<std::int64_t>((end - at) / lanes_, 1, most_vectors_);
         strip.from = from.from(0, at * point_bytes_);
         strip.to = transposing_twiddles_ ? to.from(at) : to.from(0, at * point_bytes_);
@@ -133,7 +140,7 @@ void ColumnFft::run(Matrix from, Matrix to, Range columns, Workspace space, cons
         if (end - at < lanes_) return run_edge(strip, end - at, space.scratch + tile_bytes());
         strip.streams = space.streams && strip.to.is_aligned();
         const std::int64_t strip_bytes = strip.vectors * lanes_ * point_bytes_;
-        if (self)
+        if (looks_ahead)
             own = {strip.from.from(0, strip_bytes), strip_bytes, height_, 0, 1.0 / static_cast<double>(stage_count())};
         kernel_.run(strip);
     }
@@ -145,6 +152,7 @@ void ColumnFft::run_edge(Strip strip, std::int64_t columns, std::byte* padded) c
     const std::int64_t bytes = columns * point_bytes_;
     strip.from = strip.to = {padded, 2 * kernel_.vector_bytes};
     strip.streams = false;
+    const std::int32_t* order = std::exchange(strip.order, order_.data());
     std::memset(padded, 0, height_ * strip.from.pitch);
     constexpr std::int64_t rows_ahead = 8;
     for (std::int64_t row = 0; row < height_; ++row) {
@@ -153,8 +161,10 @@ void ColumnFft::run_edge(Strip strip, std::int64_t columns, std::byte* padded) c
     }
     if (transposing_twiddles_) strip.to.pitch = height_ * point_bytes_;
     kernel_.run(strip);
-    for (std::int64_t row = 0; row < (transposing_twiddles_ ? columns : height_); ++row)
-        std::memcpy(to.from(row).start, strip.to.from(row).start, transposing_twiddles_ ? strip.to.pitch : bytes);
+    for (std::int64_t row = 0; transposing_twiddles_ && row < columns; ++row)
+        std::memcpy(to.from(row).start, strip.to.from(row).start, strip.to.pitch);
+    for (std::int64_t place = 0; !transposing_twiddles_ && place < height_; ++place)
+        std::memcpy(to.from(order[place]).start, strip.to.from(order_[place]).start, bytes);
 }
 
 }  // namespace isoscope

@@ -29,7 +29,14 @@ public:
 
     /// Some of the columns. `from` may be `to`, unless it transposes. With no lookahead, it fetches its own next strip.
     /// `row_twiddles` has a complex factor for each row of the result.
-    void run(Matrix from, Matrix to, Range columns, Workspace space, const std::byte* row_twiddles = nullptr) const;
+    void run(Matrix from, Matrix to, Range columns, Workspace space, const std::byte* row_twiddles = nullptr) const {
+        run_in_order(order_, from, to, columns, space, row_twiddles);
+    }
+
+    /// What `run_in_order` takes to write the result's row k to the row `rows[k]` of its matrix.
+    std::vector<std::int32_t> order_for(std::span<const std::int64_t> rows) const;
+    void run_in_order(std::span<const std::int32_t> order, Matrix from, Matrix to, Range columns, Workspace space,
+                      const std::byte* row_twiddles = nullptr) const;
 
     std::int64_t height() const { return height_; }
     std::int64_t stage_count() const { return std::ssize(stages_) + (transposing_twiddles_ ? 1 : 0); }

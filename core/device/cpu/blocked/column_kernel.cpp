@@ -18,16 +18,6 @@ struct StripKernel : Lanes<Real, Bytes> {
     using typename Base::Pair;
     using typename Base::Vector;
 
-    static void fetch(Lookahead& ahead, int lines) {
-        for (; lines > 0 && ahead.count > 0; --lines) {
-            __builtin_prefetch(ahead.rows.start + ahead.offset, 0, 2);
-            if ((ahead.offset += 64) < ahead.row_bytes) continue;
-            ahead.offset = 0;
-            ahead.rows.start += ahead.rows.pitch;
-            --ahead.count;
-        }
-    }
-
     template <int Radix>
     static void read(std::array<Pair, Radix>& x, const std::byte* from, std::int64_t distance, std::int64_t pitch) {
         unrolled<Radix>([&](auto r) { x[r] = Base::load(from + r * distance); });
@@ -65,7 +55,7 @@ struct StripKernel : Lanes<Real, Bytes> {
                     } else {
                         unrolled<Radix>([&](auto r) { x[r] = own[r * step * strip.vectors]; });
                     }
-                    fetch(ahead, lines);
+                    ahead.fetch(lines);
                     Base::template transform<Radix>(x);
                     if (!Writes && twiddles != nullptr) {
                         const Real* w = twiddles + 2 * (Radix - 1) * j;
@@ -143,7 +133,7 @@ struct StripKernel : Lanes<Real, Bytes> {
                     halves[0][k / points][k % points] = joined.re;
                     halves[1][k / points][k % points] = joined.im;
                 });
-                fetch(ahead, lines);
+                ahead.fetch(lines);
                 if ((near += std::int64_t{squares} * points) == strip.fine_count) near = 0, ++coarse;
                 const auto bytes = std::min<std::int64_t>(64, (strip.height - first) * 2 * sizeof(Real));
                 unrolled<2>([&](auto half) {

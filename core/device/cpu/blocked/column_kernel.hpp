@@ -25,6 +25,16 @@ struct Lookahead {
     std::int64_t offset = 0;
     /// Its bytes over those that the kernel will pass through meanwhile, counted once for each stage.
     double pace = 0;
+
+    void fetch(int lines) {
+        for (; lines > 0 && count > 0; --lines) {
+            __builtin_prefetch(rows.start + offset, 0, 2);
+            if ((offset += 64) < row_bytes) continue;
+            offset = 0;
+            rows.start += rows.pitch;
+            --count;
+        }
+    }
 };
 
 /// One stage of decimation in frequency: butterflies of `radix` points that lie `step` apart.
