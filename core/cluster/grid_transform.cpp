@@ -1,5 +1,8 @@
-// Runs a GridPlan. A rank's planes go through the first two transforms and both exchanges a few at a time, so that one
-// turn's messages travel while the next is computed and packed, and the messages' buffers stay small.
+// Runs a GridPlan in two passes over a rank's memory. The first transforms its planes a few at a time, with the first
+// exchange between their two sides. The second receives a few lines of every plane at a time, and transforms them while
+// they are in the cache. In both, one turn's messages travel while another turn is computed.
+//
+// A "line" runs along the third side, and a "plane" has one place along the first.
 #include <cstring>
 
 #include "core/cluster/box_transform.hpp"
@@ -11,8 +14,12 @@ namespace {
 
 constexpr std::size_t across_step = 1;
 constexpr std::size_t down_step = 3;
+/// The first exchange takes the channels 0 and 1 in turn, and the second receives on 2 and 3.
+constexpr int sending_channel = 4;
+static int knob(const char* name, int usual) {
+    return std::getenv(name) ? std::atoi(std::getenv(name)) : usual;
+}  // KNOB
 
-/// Below, a "line" runs along the third side, and a "plane" has one place along the first.
 class GridTransform : public BoxTransform {
 public:
     explicit GridTransform(const RankTask& task)
@@ -23,93 +30,100 @@ public:
           spectrum_(task.problem.spectrum_sides()),
           point_bytes_(static_cast<std::int64_t>(task.problem.complex_bytes())),
           // A simulation sends whole messages, as the formulas count them.
-          turns_(Ranks::are_simulated() ? 1 : plan_.turns()),
+          across_turns_(Ranks::are_simulated() ? 1 : plan_.turns(across_step)),
+          down_turns_(Ranks::are_simulated() ? 1 : plan_.turns(down_step)),
           plans_{task.rigour},
           lines_({"fft", task.problem.sides()[2], 1, task.problem.precision, Placement::out_of_place,
                   task.problem.transform},
                  plans_),
           second_side_({spectrum_[1]}, task.problem.precision, plans_),
           first_side_({spectrum_[0]}, task.problem.precision, plans_) {
-        const int rank = ranks_.rank();
-        input_box = plan_.input_box(rank);
-        output_box = plan_.box_after(down_step, rank);
+        input_box = plan_.input_box(ranks_.rank());
+        output_box = plan_.box_after(down_step, ranks_.rank());
         input_pitch = input_box.sides[2] * point_bytes_ / (task.problem.is_real() ? 2 : 1);
         run_bytes_ = output_box.sides[2] * point_bytes_;
-        input = allocate(input_box.sides[0] * input_box.sides[1] * input_pitch);
-        output = allocate(product(output_box.sides) * point_bytes_);
-        line_ = allocate(whole_lines(spectrum_[2] * point_bytes_) +
-                         std::max({lines_.scratch_bytes(), second_side_.scratch_bytes(), first_side_.scratch_bytes()}));
-        scratch_ = line_ + whole_lines(spectrum_[2] * point_bytes_);
-        plane_ = {allocate(spectrum_[1] * padded_pitch(run_bytes_)), padded_pitch(run_bytes_)};
-        make_mailboxes();
-        streams_ = product(output_box.sides) * point_bytes_ > 4 << 20;
-        for (const std::size_t step : {0, 2, 4}) operations_.push_back(plan_.operations(step, rank));
+        streams_ = product(output_box.sides) * point_bytes_ > knob("K_STREAM", 2) << 20;
+        allocate_arrays();
+        place_lines();
+        for (const std::size_t step : {0, 2, 4}) operations_.push_back(plan_.operations(step, ranks_.rank()));
         plan_seconds = plans_.seconds;
     }
 
     void run() override {
-        for (std::int64_t turn = 0; turn < turns_ + 2; ++turn) {
-            if (turn < turns_ && across_mail_ != nullptr) send_across(turn);
-            if (turn >= 1 && turn <= turns_) send_down(turn - 1);
-            if (turn >= 2) ranks_.finish_swaps(static_cast<int>(2 + turn % 2));
+        const bool has_rows = across_.members > 1;
+        for (std::int64_t turn = 0; turn <= across_turns_; ++turn) {
+            if (turn < across_turns_ && has_rows) send_across(turn);
+            if (turn > 0) transform_planes(turn - 1);
         }
-        for (std::int64_t line = 0; line < output_box.sides[1]; ++line) {
-            first_side_.run({gathered_.from(line).start, output_box.sides[1] * run_bytes_},
-                            {output + line * spectrum_[0] * run_bytes_, run_bytes_}, {0, output_box.sides[2]},
-                            {scratch_, streams_});
+        finish_streaming();
+        Ranks::charge(operations_[1] + (has_rows ? 0 : operations_[0]));
+
+        start_down(0);
+        // All the lines are ready, so no rank need wait for another to offer them.
+        for (std::int64_t turn = 1; turn < down_turns_; ++turn)
+            start_exchange(
+                down_, sending_channel, [&](int place) { return lines_for(turn, place); }, nothing);
+        for (std::int64_t turn = 0; turn < down_turns_; ++turn) {
+            ranks_.finish_swaps(static_cast<int>(2 + turn % 2));
+            if (turn + 1 < down_turns_) start_down(turn + 1);
+            transform_sheets(turn);
         }
+        ranks_.finish_swaps(sending_channel);
         finish_streaming();
         Ranks::charge(operations_[2]);
     }
 
 private:
+    static std::span<std::byte> nothing(int /*place*/) { return {}; }
+
     std::byte* allocate(std::int64_t bytes) {
         return memory_.emplace_back(std::make_unique<HostBuffer>(bytes, !Ranks::are_simulated()))->bytes().data();
     }
 
-    /// In a turn, on the ranks of a row of the grid. They are counted along the whole first side.
-    Range planes_of(int row, std::int64_t turn) const {
-        const Range all = even_part(spectrum_[0], down_.members, row);
-        const Range part = even_part(all.count, turns_, turn);
-        return {all.first + part.first, part.count};
-    }
-    Range own_planes(std::int64_t turn) const { return planes_of(down_.place_of(ranks_.rank()), turn); }
+    void allocate_arrays() {
+        input = allocate(input_box.sides[0] * input_box.sides[1] * input_pitch);
+        output = allocate(product(output_box.sides) * point_bytes_);
+        ready_ = {allocate(input_box.sides[0] * spectrum_[1] * run_bytes_), run_bytes_};
+        const std::int64_t line_bytes = whole_lines(spectrum_[2] * point_bytes_);
+        line_ = allocate(line_bytes +
+                         std::max({lines_.scratch_bytes(), second_side_.scratch_bytes(), first_side_.scratch_bytes()}));
+        scratch_ = line_ + line_bytes;
 
-    void make_mailboxes() {
-        const std::int64_t planes = planes_of(0, 0).count;
-        const std::int64_t slots = std::min<std::int64_t>(turns_, 2);
-        packed_bytes_ = whole_lines(planes * input_box.sides[1] * spectrum_[2] * point_bytes_);
-        unpacked_bytes_ = whole_lines(planes * spectrum_[1] * run_bytes_);
-        if (across_.members > 1) across_mail_ = allocate(slots * (packed_bytes_ + unpacked_bytes_));
-        gathered_ = {allocate((spectrum_[0] * output_box.sides[1] + slots * planes * spectrum_[1]) * run_bytes_),
-                     run_bytes_};
-        // The second transform writes each line where it is sent from, or gathered if it stays here.
-        for (std::int64_t turn = 0; turn < turns_; ++turn) {
-            for (std::int64_t plane = 0; plane < own_planes(turn).count; ++plane) {
-                std::vector<std::int64_t> rows;
-                for (int place = 0; place < down_.members; ++place) {
-                    const std::int64_t lines = even_part(spectrum_[1], down_.members, place).count;
-                    for (std::int64_t line = 0; line < lines; ++line)
-                        rows.push_back(first_row_for(turn, place) + plane * lines + line);
+        const std::int64_t planes = across_.members > 1 ? planes_in(0).count : 0;
+        packed_bytes_ = planes * input_box.sides[1] * line_bytes;
+        across_bytes_ = packed_bytes_ + whole_lines(planes * spectrum_[1] * run_bytes_);
+        down_bytes_ = whole_lines(spectrum_[0] * lines_in(0, down_.place_of(ranks_.rank())).count * run_bytes_);
+        // The passes use the same memory, which then stays in the cache.
+        const std::int64_t plane_bytes = spectrum_[1] * padded_pitch(run_bytes_);
+        plane_ = {allocate(std::max(plane_bytes + std::min<std::int64_t>(across_turns_, 2) * across_bytes_,
+                                    std::min<std::int64_t>(down_turns_, 2) * down_bytes_)),
+                  padded_pitch(run_bytes_)};
+        across_mail_ = plane_.start + plane_bytes;
+    }
+
+    /// `ready_` holds the second exchange's messages: by member, then by turn, then by plane.
+    void place_lines() {
+        for (std::int64_t plane = 0; plane < input_box.sides[0]; ++plane) {
+            std::vector<std::int64_t>& rows = rows_.emplace_back();
+            for (int place = 0; place < down_.members; ++place) {
+                for (std::int64_t turn = 0; turn < down_turns_; ++turn) {
+                    const Range lines = lines_in(turn, place);
+                    for (std::int64_t line = 0; line < lines.count; ++line)
+                        rows.push_back(lines.first * input_box.sides[0] + plane * lines.count + line);
                 }
-                orders_.push_back(second_side_.order_for(rows));
             }
+            orders_.push_back(second_side_.order_for(rows));
         }
     }
 
-    /// The row of `gathered_` at which a turn's lines for a member of the second exchange begin.
-    std::int64_t first_row_for(std::int64_t turn, int place) const {
-        if (place == down_.place_of(ranks_.rank())) return own_planes(turn).first * output_box.sides[1];
-        const std::int64_t planes = planes_of(0, 0).count;
-        return spectrum_[0] * output_box.sides[1] +
-               (turn % 2 * spectrum_[1] + even_part(spectrum_[1], down_.members, place).first) * planes;
-    }
+    /// This rank's planes in a turn of the first exchange, counted from its first.
+    Range planes_in(std::int64_t turn) const { return even_part(input_box.sides[0], across_turns_, turn); }
 
-    /// Transforms a line of the input, and meanwhile fetches the next.
-    void transform_line(std::int64_t plane, std::int64_t line, std::byte* to) const {
-        std::byte* from = input + ((plane - input_box.first[0]) * input_box.sides[1] + line) * input_pitch;
-        Lookahead next{{from + input_pitch}, input_pitch, 1, 0, 1 / static_cast<double>(lines_.stage_count())};
-        lines_.run(from, to, {scratch_, false, &next});
+    /// The lines that a member gets in a turn of the second exchange, counted along the whole second side.
+    Range lines_in(std::int64_t turn, int place) const {
+        const Range all = even_part(spectrum_[1], down_.members, place);
+        const Range part = even_part(all.count, down_turns_, turn);
+        return {all.first + part.first, part.count};
     }
 
     /// `sent` and `received` give the bytes for and from a member.
@@ -123,25 +137,32 @@ private:
         }
     }
 
+    /// Transforms a line of the input, and meanwhile fetches the next.
+    void transform_line(std::int64_t plane, std::int64_t line, std::byte* to) const {
+        std::byte* from = input + (plane * input_box.sides[1] + line) * input_pitch;
+        Lookahead next{{from + input_pitch}, input_pitch, 1, 0, 1 / static_cast<double>(lines_.stage_count())};
+        lines_.run(from, to, {scratch_, false, &next});
+    }
+
     /// The part of a turn's lines that is for a member of the first exchange.
     std::span<std::byte> packed_for(std::int64_t turn, int place) const {
-        const std::int64_t line_bytes = own_planes(turn).count * input_box.sides[1] * point_bytes_;
+        const std::int64_t line_bytes = planes_in(turn).count * input_box.sides[1] * point_bytes_;
         const Range bins = even_part(spectrum_[2], across_.members, place);
-        return {across_mail_ + turn % 2 * (packed_bytes_ + unpacked_bytes_) + bins.first * line_bytes,
+        return {across_mail_ + turn % 2 * across_bytes_ + bins.first * line_bytes,
                 static_cast<std::size_t>(bins.count * line_bytes)};
     }
 
     /// What a member of the first exchange has for this rank in a turn.
     std::span<std::byte> packed_by(std::int64_t turn, int place) const {
         if (place == across_.place_of(ranks_.rank())) return packed_for(turn, place);
-        const std::int64_t line_bytes = own_planes(turn).count * run_bytes_;
+        const std::int64_t line_bytes = planes_in(turn).count * run_bytes_;
         const Range lines = even_part(spectrum_[1], across_.members, place);
         return {packed_for(turn, 0).data() + packed_bytes_ + lines.first * line_bytes,
                 static_cast<std::size_t>(lines.count * line_bytes)};
     }
 
     void send_across(std::int64_t turn) {
-        const Range planes = own_planes(turn);
+        const Range planes = planes_in(turn);
         std::vector<std::pair<std::byte*, std::int64_t>> targets;
         for (int place = 0; place < across_.members; ++place)
             targets.emplace_back(packed_for(turn, place).data(),
@@ -164,9 +185,9 @@ private:
 
     /// Brings a whole plane of a turn together: from the first exchange or, for slabs, straight from the input.
     void gather_plane(std::int64_t turn, std::int64_t plane) {
-        for (std::int64_t line = 0; across_mail_ == nullptr && line < spectrum_[1]; ++line)
-            transform_line(own_planes(turn).first + plane, line, plane_.from(line).start);
-        for (int place = 0; across_mail_ != nullptr && place < across_.members; ++place) {
+        for (std::int64_t line = 0; across_.members == 1 && line < spectrum_[1]; ++line)
+            transform_line(planes_in(turn).first + plane, line, plane_.from(line).start);
+        for (int place = 0; across_.members > 1 && place < across_.members; ++place) {
             const Range lines = even_part(spectrum_[1], across_.members, place);
             const Matrix from = Matrix{packed_by(turn, place).data(), run_bytes_}.from(plane * lines.count);
             for (std::int64_t line = 0; line < lines.count; ++line)
@@ -174,29 +195,70 @@ private:
         }
     }
 
-    void send_down(std::int64_t turn) {
-        const Range planes = own_planes(turn);
+    void transform_planes(std::int64_t turn) {
+        static const int direct = knob("K_DIRECT", 1);  // KNOB
+        const Range planes = planes_in(turn);
         ranks_.finish_swaps(static_cast<int>(turn % 2));
         for (std::int64_t plane = 0; plane < planes.count; ++plane) {
             gather_plane(turn, plane);
             Lookahead none;
-            second_side_.run_in_order(orders_[planes.first - input_box.first[0] + plane], plane_, gathered_,
-                                      {0, output_box.sides[2]}, {scratch_, false, &none});
+            if (direct == 2 || (direct == 1 && streams_ && ready_.is_aligned())) {
+                second_side_.run_in_order(orders_[planes.first + plane], plane_, ready_, {0, output_box.sides[2]},
+                                          {scratch_, streams_, &none});
+                continue;
+            }
+            second_side_.run(plane_, plane_, {0, output_box.sides[2]}, {scratch_, false, &none});
+            for (std::int64_t line = 0; const std::int64_t row : rows_[planes.first + plane])
+                copy_out({plane_.from(line++).start, static_cast<std::size_t>(run_bytes_)}, ready_.from(row).start,
+                         streams_);
         }
-        Ranks::charge(operations_[1] + (across_mail_ == nullptr ? operations_[0] : 0));
-        const auto rows = [&](std::int64_t first, std::int64_t count) {
-            return std::span(gathered_.from(first).start, count * run_bytes_);
-        };
+    }
+
+    std::span<std::byte> lines_for(std::int64_t turn, int place) const {
+        const Range lines = lines_in(turn, place);
+        return {ready_.from(lines.first * input_box.sides[0]).start,
+                static_cast<std::size_t>(lines.count * input_box.sides[0] * run_bytes_)};
+    }
+
+    /// A turn's lines of every plane, with a row for each plane.
+    Matrix arrived(std::int64_t turn) const {
+        return {plane_.start + turn % 2 * down_bytes_,
+                lines_in(turn, down_.place_of(ranks_.rank())).count * run_bytes_};
+    }
+
+    std::span<std::byte> lines_from(std::int64_t turn, int place) const {
+        const Range planes = even_part(spectrum_[0], down_.members, place);
+        return {arrived(turn).from(planes.first).start, static_cast<std::size_t>(planes.count * arrived(turn).pitch)};
+    }
+
+    /// Only the first turn's lines are sent together with what it receives.
+    void start_down(std::int64_t turn) {
         start_exchange(
             down_, static_cast<int>(2 + turn % 2),
-            [&](int place) {
-                return rows(first_row_for(turn, place),
-                            planes.count * even_part(spectrum_[1], down_.members, place).count);
-            },
-            [&](int place) {
-                return rows(planes_of(place, turn).first * output_box.sides[1],
-                            planes_of(place, turn).count * output_box.sides[1]);
-            });
+            [&](int place) { return turn == 0 ? lines_for(turn, place) : nothing(place); },
+            [&](int place) { return lines_from(turn, place); });
+    }
+
+    void transform_sheets(std::int64_t turn) {
+        static const int direct = knob("K_DIRECT", 1);  // KNOB
+        const int own = down_.place_of(ranks_.rank());
+        std::ranges::copy(lines_for(turn, own), lines_from(turn, own).begin());
+        const Range lines = lines_in(turn, own);
+        for (std::int64_t line = 0; line < lines.count; ++line) {
+            const Matrix sheet = arrived(turn).from(0, line * run_bytes_);
+            const Matrix result{output + (lines.first + line - output_box.first[1]) * spectrum_[0] * run_bytes_,
+                                run_bytes_};
+            Lookahead none;
+            if (direct == 2 || (direct == 1 && streams_ && result.is_aligned())) {
+                first_side_.run(sheet, result, {0, output_box.sides[2]}, {scratch_, streams_, &none});
+                continue;
+            }
+            first_side_.run(sheet, sheet, {0, output_box.sides[2]}, {scratch_, false, &none});
+            const std::int64_t together = lines.count == 1 ? spectrum_[0] : 1;
+            for (std::int64_t plane = 0; plane < spectrum_[0]; plane += together)
+                copy_out({sheet.from(plane).start, static_cast<std::size_t>(together * run_bytes_)},
+                         result.from(plane).start, streams_);
+        }
     }
 
     Ranks& ranks_;
@@ -206,7 +268,8 @@ private:
     GridStep down_;
     Sides spectrum_;
     std::int64_t point_bytes_;
-    std::int64_t turns_;
+    std::int64_t across_turns_;
+    std::int64_t down_turns_;
     /// Of this rank's part of a line, after the first exchange.
     std::int64_t run_bytes_ = 0;
     bool streams_ = false;
@@ -216,17 +279,20 @@ private:
     LineFft lines_;
     ColumnFft second_side_;
     ColumnFft first_side_;
+
     std::vector<std::unique_ptr<HostBuffer>> memory_;
     std::byte* line_ = nullptr;
     std::byte* scratch_ = nullptr;
     Matrix plane_;
-    /// For each of two turns, what the first exchange sends and then what it receives. Slabs have none.
+    /// For each of two turns, what the first exchange sends and then what it receives.
     std::byte* across_mail_ = nullptr;
     std::int64_t packed_bytes_ = 0;
-    std::int64_t unpacked_bytes_ = 0;
-    /// This rank's lines of every plane, and after them two turns' lines for the other members of the second exchange.
-    Matrix gathered_;
-    /// For each of this rank's planes, the rows of `gathered_` that its lines go to.
+    /// One turn's, of each exchange.
+    std::int64_t across_bytes_ = 0;
+    std::int64_t down_bytes_ = 0;
+    /// All the planes after the first pass; and for each plane, the rows that its lines go to.
+    Matrix ready_;
+    std::vector<std::vector<std::int64_t>> rows_;
     std::vector<std::vector<std::int32_t>> orders_;
 };
 

@@ -22,7 +22,7 @@ double library_seconds = 0;
 }  // namespace
 
 struct Ranks::Messaging {
-    std::array<std::vector<MPI_Request>, 4> requests;
+    std::array<std::vector<MPI_Request>, 5> requests;
     std::array<MPI_Request, 2> transfers{MPI_REQUEST_NULL, MPI_REQUEST_NULL};
     std::optional<CoreBinding> binding;
 };
@@ -72,14 +72,15 @@ void Ranks::start_swap(int channel, int partner, std::span<const std::byte> sent
     if (is_muted_) return;
     const double start = clock_seconds();
     auto& requests = state_->requests.at(channel);
+    const int tag = channel < 2 ? 0 : 1;
     // MPI counts in an int, and keeps the order of the parts.
     constexpr std::size_t most_bytes = 1 << 30;
     for (std::size_t done = 0; done < received.size(); done += most_bytes) {
         MPI_Irecv(&received[done], static_cast<int>(std::min(received.size() - done, most_bytes)), MPI_BYTE, partner,
-                  channel, MPI_COMM_WORLD, &requests.emplace_back());
+                  tag, MPI_COMM_WORLD, &requests.emplace_back());
     }
     for (std::size_t done = 0; done < sent.size(); done += most_bytes) {
-        MPI_Isend(&sent[done], static_cast<int>(std::min(sent.size() - done, most_bytes)), MPI_BYTE, partner, channel,
+        MPI_Isend(&sent[done], static_cast<int>(std::min(sent.size() - done, most_bytes)), MPI_BYTE, partner, tag,
                   MPI_COMM_WORLD, &requests.emplace_back());
     }
     swap_seconds_ += clock_seconds() - start;

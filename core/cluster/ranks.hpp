@@ -27,8 +27,8 @@ public:
     /// The core that this rank took; none if it runs wherever its launcher allows.
     const std::vector<int>& cores() const { return cores_; }
 
-    /// Starts to send and to receive. Swaps on one of the four channels are waited for together. They may be of any
-    /// length.
+    /// Starts to send and to receive any number of bytes, or none. Swaps on one of the five channels are waited for
+    /// together. Messages arrive in their order among the first two channels, and among the last three.
     void start_swap(int channel, int partner, std::span<const std::byte> sent, std::span<std::byte> received);
     void finish_swaps(int channel);
     /// One transfer a channel. A send is not finished until it is being received.

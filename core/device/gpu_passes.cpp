@@ -31,8 +31,7 @@ public:
         const Stopwatch watch;
         const std::int64_t matrix_bytes = passes_.height() * passes_.row_bytes();
         // A piece must be long enough to hide its launches, and short enough that filling the pipeline costs little.
-        static const int knob = std::getenv("K_PIECES") ? std::atoi(std::getenv("K_PIECES")) : 32;  // KNOB
-        const double wanted = std::clamp(static_cast<double>(matrix_bytes) / knob, 0x1p20, 0x1p26);
+        const double wanted = std::clamp(static_cast<double>(matrix_bytes) / 16, 0x1p20, 0x1p26);
         traits_.phases =
             passes_.phases(job.problem.batch, std::llround(std::min(wanted, room_bytes / pieces_in_memory)));
         for (std::size_t phase = 0; phase < passes_.order.size(); ++phase) {

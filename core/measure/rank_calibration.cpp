@@ -16,7 +16,7 @@ std::vector<MessageSet> messages_to_time(const Problem& problem, const Setup& se
     if (!distribution.has_grid())
         return messages_of(distribution.algorithm, problem.precision, static_cast<double>(problem.n), ranks);
     const GridPlan plan(problem, grid_of(problem, ranks, setup.ranks() > 1 ? setup.word(setting::grid) : ""));
-    return plan.messages(plan.turns());
+    return plan.messages(true);
 }
 
 }  // namespace

@@ -96,28 +96,28 @@ double GridPlan::operations(std::size_t step, int rank) const {
     return 5 * points * std::log2(length);
 }
 
-std::int64_t GridPlan::turns() const {
-    const Box box = box_after(0, 0);
-    const auto point_bytes = static_cast<double>(problem_.complex_bytes());
-    // A message under 256 KiB costs much more a byte.
-    const double turn_bytes = std::clamp(256.0 * std::max(grid_.rows, grid_.columns), 512.0, 8192.0) * 1024;
-    const double planes = std::ceil(turn_bytes / (volume_of(box) / static_cast<double>(box.sides[0]) * point_bytes));
-    return std::llround(std::ceil(static_cast<double>(box.sides[0]) / planes));
+std::int64_t GridPlan::turns(std::size_t step) const {
+    static const double turn_bytes = 1024 * (std::getenv("K_TURN") ? std::atof(std::getenv("K_TURN")) : 512);  // KNOB
+    const Box box = box_after(step, 0);
+    const auto layers = static_cast<double>(box.sides[1 - steps_[step].side]);
+    const double layer_bytes = volume_of(box) / layers * static_cast<double>(problem_.complex_bytes());
+    return std::llround(std::ceil(layers / std::max(1.0, std::round(turn_bytes / layer_bytes))));
 }
 
-std::vector<MessageSet> GridPlan::messages(std::int64_t turns) const {
+std::vector<MessageSet> GridPlan::messages(bool in_turns) const {
     std::vector<MessageSet> all;
-    const auto count = static_cast<double>(turns);
     for (std::size_t step = 0; step < steps_.size(); ++step) {
-        if (const double members = steps_[step].members; members > 1)
-            all.push_back({(members - 1) * count, volume_of(box_after(step - 1, 0)) / members / count, count});
+        const double members = steps_[step].members;
+        if (members == 1) continue;
+        const double count = in_turns ? static_cast<double>(turns(step)) : 1;
+        all.push_back({(members - 1) * count, volume_of(box_after(step - 1, 0)) / members / count, count});
     }
     return all;
 }
 
 double GridPlan::communication_seconds(MessageCosts costs) const {
     double seconds = 0;
-    for (const MessageSet& sent : messages(1)) seconds += sent.count * (costs.ts + costs.tw * sent.points);
+    for (const MessageSet& sent : messages(false)) seconds += sent.count * (costs.ts + costs.tw * sent.points);
     return seconds;
 }
 

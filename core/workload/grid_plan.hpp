@@ -77,10 +77,11 @@ public:
     /// A transform's, on one rank.
     double operations(std::size_t step, int rank) const;
 
-    /// A rank's planes go through the steps in this many turns, so that their buffers stay small.
-    std::int64_t turns() const;
-    /// Of the rank with the most data, in that many turns.
-    std::vector<MessageSet> messages(std::int64_t turns) const;
+    /// An exchange goes in this many turns, each of which fits in the cache. The first exchange's turns divide a rank's
+    /// planes, and the second's divide the lines that it ends with.
+    std::int64_t turns(std::size_t step) const;
+    /// Of the rank with the most data: in turns, or else whole.
+    std::vector<MessageSet> messages(bool in_turns) const;
     /// That rank's time in whole messages, one after another.
     double communication_seconds(MessageCosts costs) const;
     /// Its operations over the mean of all ranks'.

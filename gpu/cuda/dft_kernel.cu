@@ -6,13 +6,11 @@
 namespace isoscope::cuda {
 namespace {
 
-#ifndef K_BINS
-#define K_BINS 4
-#define K_GROUP 1
-#define K_BLOCKS 64
-#define K_THREADS 128
-#endif
-constexpr KernelShape own_shape{K_THREADS, K_BINS};
+constexpr KernelShape own_shape{128, dft_block_bins / 128};
+/// With one power of w, each multiply-add reads three new registers, more than a cycle gives. With this many, an input
+/// serves several in a row. Other shapes leave no registers for that.
+template <class Real>
+constexpr int own_powers = sizeof(Real) == 4 ? 8 : 1;
 constexpr int run = 64;
 constexpr int tile = 16 * run;
 
@@ -60,7 +58,7 @@ __global__ void __launch_bounds__(fixed_threads > 0 ? fixed_threads : most_block
     const std::uint32_t own_bin = first_bin + blockIdx.x * threads * thread_bins + threadIdx.x;
     const Real half_turns_a_phase = Real(-2) / static_cast<Real>(n);
 
-    constexpr int group = fixed_threads > 0 ? K_GROUP : 1;
+    constexpr int group = fixed_threads > 0 ? own_powers<Real> : 1;
     // w[b][g] is the root to the power g + 1.
     Complex<Real> w[thread_bins][group];
     Complex<Real> w_run[thread_bins];
@@ -147,7 +145,7 @@ template <class Real>
 cudaError_t launch_dft(const DftLaunch& launch) {
     const auto [threads, thread_bins] = launch.shape.threads > 0 ? launch.shape : own_shape;
     // Enough blocks that the last, partly filled wave of them is a small part of the time.
-    constexpr std::int64_t blocks_an_sm = K_BLOCKS;
+    constexpr std::int64_t blocks_an_sm = 16;
     const std::int64_t columns = divide_up(launch.bins, threads * thread_bins);
     const std::int64_t slice =
         divide_up(divide_up(launch.n, tile), divide_up(blocks_an_sm * launch.sms, columns)) * tile;

@@ -150,8 +150,7 @@ MppRun RankModel::textbook_run(double n, double p) const {
 Estimate RankModel::exposed_seconds(double n, double p, double local_seconds) const {
     const auto messages = [&] {
         if (!distribution_.has_grid()) return messages_of(distribution_.algorithm, problem_.precision, n, p);
-        const GridPlan plan = plan_at(n, p);
-        return plan.messages(plan.turns());
+        return plan_at(n, p).messages(true);
     };
     Estimate exposed{0};
     double travelling = 0;
