@@ -108,7 +108,8 @@ public:
                 *axis, [](double value) { return std::isnan(value); }, 0);
         }
         std::ranges::stable_sort(order_, [&](std::size_t a, std::size_t b) { return comes_before(a, b); });
-        for (const char* name : {"reason", "note", "origin", "visit", "oversubscribed", "plan_rigour"}) {
+        for (const char* name :
+             {"reason", "note", "origin", "visit", "oversubscribed", "plan_rigour", "library_used"}) {
             if (const auto column = table_.find(name)) remarks_[name] = *column;
         }
         find_sources();
@@ -321,6 +322,7 @@ private:
         }
         if (const std::string ran = remark("plan_rigour", first); ran != point.setup.word(setting::planner))
             point.lesser_rigour = ran;
+        point.library_used = remark("library_used", first);
         return one;
     }
 

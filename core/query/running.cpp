@@ -61,7 +61,7 @@ void verify_rows(Answer& rows, const std::vector<std::optional<Task>>& tasks, Mo
     for (std::size_t r = 0; r < table.rows.size(); ++r) {
         auto& row = table.rows[r];
         const auto is_ours = [&](const auto& record) { return tasks[r] == Task{record.problem, record.setup}; };
-        std::vector<Cell> cells(5);
+        std::vector<Cell> cells(6);
         for (const Prediction& prediction : result.predictions) {
             if (!is_ours(prediction) || !prediction.measured_seconds) continue;
             if (prediction.model == to_string(ModelKind::polynomial)) cells[3] = prediction.error();
@@ -78,11 +78,12 @@ void verify_rows(Answer& rows, const std::vector<std::optional<Task>>& tasks, Mo
         if (const auto point = std::ranges::find_if(result.points, is_ours); point != result.points.end()) {
             if (cells[0] == Cell{}) row[reason] = text_cell(point->reason + point->note);
             cells[4] = text_cell(point->left_out());
+            cells[5] = shares_cell(*point);
         }
         row.insert(row.begin() + reason, cells.begin(), cells.end());
     }
-    table.columns.insert(table.columns.begin() + reason,
-                         {"measured_seconds", "time_error", "measured_efficiency", "polynomial_error", "run_note"});
+    table.columns.insert(table.columns.begin() + reason, {"measured_seconds", "time_error", "measured_efficiency",
+                                                          "polynomial_error", "run_note", "measured_shares"});
     for (const ModelKind kind : {ModelKind::calibrated, ModelKind::polynomial}) {
         const Accuracy accuracy = accuracy_of(result.predictions, kind);
         table.summary.emplace_back(to_string(kind) + "_median_error", number_cell(accuracy.median));

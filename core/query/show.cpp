@@ -41,7 +41,7 @@ Answer rows_of(const ShowQuery& query, const OpenFile& file) {
         throw InputError("no row of " + query.file.path + " has " + join(query.file.options.where, " and "));
 
     auto columns = point_columns(pointers_to(shown.points));
-    const std::set<std::string> with_samples{"origin", "excluded", "oversubscribed", "plan_rigour"};
+    const std::set<std::string> with_samples{"origin", "excluded", "oversubscribed", "plan_rigour", "library_used"};
     std::erase_if(columns, [&](const PointColumn& column) {
         return query.samples && column.kind != PointColumn::Kind::setting && !with_samples.contains(column.name);
     });

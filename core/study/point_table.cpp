@@ -19,12 +19,6 @@ Cell time_cell(const Point& point, double seconds) {
     return point.status == Status::ok && point.is_time() && !std::isnan(seconds) ? Cell{seconds} : Cell{};
 }
 
-Cell shares_cell(const Point& point) {
-    Names parts;
-    for (const Share& share : point.shares) parts.push_back(fmt::format("{}={:.4g}", share.device, share.fraction));
-    return text_cell(join(parts, " "));
-}
-
 PointColumn setting_column(const std::string& name) {
     const Parameter* declared = find_parameter(name);
     // A default that all points share is not worth a terminal's width.
@@ -89,6 +83,12 @@ std::vector<PointColumn> remark_columns() {
 }
 
 }  // namespace
+
+Cell shares_cell(const Point& point) {
+    Names parts;
+    for (const Share& share : point.shares) parts.push_back(fmt::format("{}={:.4g}", share.device, share.fraction));
+    return text_cell(join(parts, " "));
+}
 
 PointList pointers_to(std::span<const Point> points) {
     PointList pointers;

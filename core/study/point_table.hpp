@@ -33,4 +33,7 @@ Names brief_point_columns(std::span<const Point> points);
 
 Table system_table(std::span<const System> systems);
 
+/// "cpu=0.31 cuda:0=0.69"; null unless the point is a hybrid's.
+Cell shares_cell(const Point& point);
+
 }  // namespace isoscope

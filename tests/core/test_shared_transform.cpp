@@ -97,6 +97,8 @@ private slots:
         const Table designs =
             answer(DesignQuery{.study = folder / "s", .efficiency = "0.5", .sizes = {.side = "128"}}).table;
         QVERIFY(!designs.rows.empty());
+        const Table solved = answer(HybridQuery{.study = folder / "s", .efficiency = "0.5"}).table;
+        QVERIFY(display(solved.rows.at(0).back()).starts_with("at most"));
     }
 
     void figures_write_sizes_as_cubes() {

@@ -54,8 +54,8 @@ struct Series {
     double next_size(double size) const;
     /// Whether a hybrid shares each single transform, and not a batch.
     bool shares_transform() const { return workload().divides_by_batch && axis == Axis::n && problem.batch == 1; }
-    /// Whether the series' times say anything of that size.
-    bool takes(double size) const { return !size_kind || isoscope::size_kind(size) == size_kind; }
+    /// Whether the series' times say anything of that size. 0 stands for one that is yet to be found.
+    bool takes(double size) const { return !size_kind || size == 0 || isoscope::size_kind(size) == size_kind; }
     /// The work at a size, and its inverse.
     double work(double size) const;
     double size_with_work(double operations) const;

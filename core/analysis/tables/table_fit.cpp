@@ -28,7 +28,9 @@ std::vector<Cell> input_cells(const Observations& data, const std::vector<double
 /// The input that is the size of a group's fast Fourier transforms, if that is what it timed.
 std::optional<std::size_t> fft_size_input(const FitRequest& request, const FitGroup& group, bool is_all_fft) {
     const auto workload = std::ranges::find(request.by, "workload", lower);
-    const auto input = static_cast<std::size_t>(std::ranges::find(request.inputs, "n", lower) - request.inputs.begin());
+    // A cube is of the same kind as its side.
+    const auto is_size = [](const std::string& name) { return lower(name) == "n" || lower(name) == "side"; };
+    const auto input = static_cast<std::size_t>(std::ranges::find_if(request.inputs, is_size) - request.inputs.begin());
     const bool applies =
         workload == request.by.end() ? is_all_fft : is_fft(display(group.key[workload - request.by.begin()]));
     return applies && input < request.inputs.size() && !group.data.is_category(input) ? std::optional(input)
