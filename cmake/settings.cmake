@@ -14,9 +14,13 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/isoscope)
 
 # Designated initialisers leave members at their defaults on purpose.
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fPIC;-Wall;-Wextra;$<$<BOOL:${ISOSCOPE_WERROR}>:-Werror>;-Wno-missing-field-initializers>")
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
-    # GCC 12 reports these falsely for "text" + std::string (its bug 105651).
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # GCC reports these falsely for "text" + std::string (its bug 105651).
     add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict;-Wno-stringop-overflow>")
+    if(CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+        # It guesses that any function of a temporary returns a reference into that, which no lookup by name does.
+        add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>")
+    endif()
 endif()
 set(ISOSCOPE_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 if(ISOSCOPE_SANITIZE)
@@ -80,4 +84,13 @@ file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/examples/*.
 foreach(example IN LISTS examples)
     cmake_path(GET example FILENAME name)
     configure_file(${example} ${PROJECT_BINARY_DIR}/share/isoscope/examples/${name} COPYONLY)
+endforeach()
+# The manual that Help opens, and the programs that its tutorial times.
+file(GLOB manual CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} README.md CHANGELOG.md docs/*)
+foreach(page IN LISTS manual)
+    configure_file(${page} ${PROJECT_BINARY_DIR}/share/isoscope/manual/${page} COPYONLY)
+endforeach()
+file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/resources resources/programs/*)
+foreach(program IN LISTS programs)
+    configure_file(resources/${program} ${PROJECT_BINARY_DIR}/share/isoscope/${program} COPYONLY)
 endforeach()

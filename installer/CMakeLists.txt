@@ -45,6 +45,9 @@ install(TARGETS ${programs} RUNTIME DESTINATION bin)
 install(FILES ${manual_pages} DESTINATION share/man/man1)
 install(DIRECTORY ../resources/examples ../resources/networks ../resources/programs DESTINATION share/isoscope)
 install(DIRECTORY ../docs DESTINATION share/doc/isoscope)
+# Help has a copy of its own, because small systems leave share/doc out.
+install(DIRECTORY ../docs DESTINATION share/isoscope/manual)
+install(FILES ../README.md ../CHANGELOG.md DESTINATION share/isoscope/manual)
 install(FILES ../README.md ../CHANGELOG.md ../LICENSE copyright DESTINATION share/doc/isoscope)
 
 set(CPACK_GENERATOR TGZ)

@@ -15,6 +15,9 @@
 #include "ui/publish/export_dialog.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets/import_dialog.hpp"
+#include "ui/widgets/navigation.hpp"
+#include "ui/widgets/manual_window.hpp"
+#include "core/base/text.hpp"
 
 namespace isoscope {
 namespace {
@@ -28,11 +31,14 @@ QString menu_text(QString text) {
 }  // namespace
 
 Commands::Commands(Workbench& bench, QMainWindow& window, std::function<Page&()> page)
-    : bench_(bench), window_(window), page_(std::move(page)), publisher_(bench) {
+    : bench_(bench), window_(window), page_(std::move(page)), publisher_(bench) {}
+
+void Commands::add_menus(Navigation& navigation) {
     add_file_menu();
     add_edit_menu();
     add_view_menu();
-    add_help_menu();
+    add_go_menu(navigation);
+    add_help_menu(navigation);
 }
 
 QAction* Commands::add(QMenu& menu, const char* name, const QString& text, const QKeySequence& keys,
@@ -59,13 +65,13 @@ void Commands::require_no_sweep() const {
         throw InputError("a sweep is writing to this study: let it finish, or cancel it on the Measure page");
 }
 
-void Commands::open(const std::vector<std::filesystem::path>& files) {
+void Commands::open(const std::vector<std::filesystem::path>& files, const std::function<void()>& then) {
     if (files.empty() || !bench_.messages.attempt([this] { require_no_sweep(); })) return;
     const auto is_table = [](const std::filesystem::path& file) {
         return file.extension() != ".isoscope" && is_regular_file(file) && !looks_like_study(file);
     };
     if (std::ranges::any_of(files, is_table)) return (new ImportDialog(bench_, files, &window_))->open();
-    if (files.size() == 1) return bench_.document.open(files.front());
+    if (files.size() == 1) return bench_.document.open(files.front(), then);
     bench_.document.close();
     bench_.document.import(files);
 }
@@ -78,11 +84,11 @@ std::vector<std::filesystem::path> Commands::ask_for_studies(const QString& titl
 }
 
 std::filesystem::path Commands::ask_for_new_file(const QString& title, const QString& filter,
-                                                 const QString& suffix) const {
+                                                 const QString& suffix, const std::string& part) const {
     QFileDialog dialog(&window_, title, {}, filter);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(suffix);
-    dialog.selectFile(qt(bench_.document.name()) + "." + suffix);
+    dialog.selectFile(qt(bench_.document.name() + part) + "." + suffix);
     return dialog.exec() == QDialog::Accepted ? to_path(dialog.selectedFiles().front()) : "";
 }
 
@@ -126,7 +132,7 @@ void Commands::add_file_menu() {
         if (paths == document.overlays()) return;
         document.set_overlays(paths, [this] {
             emit bench_.messages.noticed(
-                "Its systems are now listed under Subject, and under Overlay where they solve the same problem.");
+                "That study's systems are now listed under Subject, and under Overlay where they solve the same problem.");
         });
     });
     add(menu, "no overlays", "Remove Overlai&d Studies", {}, [&] { document.set_overlays({}); });
@@ -137,8 +143,26 @@ void Commands::add_file_menu() {
         if (const auto path = ask_for_new_file("Write a report", "PDF (*.pdf)", "pdf"); !path.empty())
             publisher_.write_report(path);
     });
+    add(menu, "csv", "Save &Table as CSV…", Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { save_table(); });
     menu.addSeparator();
     add(menu, "quit", "&Quit", Qt::CTRL | Qt::Key_Q, [this] { window_.close(); });
+}
+
+void Commands::save_table() {
+    auto tables = page_().tables();
+    std::erase_if(tables, [](const Section& section) { return section.table.rows.empty(); });
+    if (tables.empty()) throw InputError("this page has no table or figure to save");
+    QStringList headings;
+    for (const Section& section : tables) headings << qt(section.heading);
+    bool is_chosen = true;
+    const QString heading = tables.size() == 1 ? headings.front()
+        : QInputDialog::getItem(&window_, "Save a table", "Table", headings, 0, false, &is_chosen);
+    if (!is_chosen) return;
+    const auto path = ask_for_new_file("Save the table", "CSV (*.csv)", "csv", "-" + slug(heading.toStdString()));
+    if (path.empty()) return;
+    if (is_regular_file(path) && looks_like_study(path)) throw InputError(path.string() + " is a study, which a table must not replace");
+    write_file(path, QByteArray::fromStdString(to_csv(tables.at(headings.indexOf(heading)).table)));
+    emit bench_.messages.noticed(qt("Wrote " + path.string() + "."));
 }
 
 void Commands::export_figures(bool all) {
@@ -230,8 +254,26 @@ void Commands::save_view() {
                            [this] { emit bench_.messages.status("Saved: it is under View ▸ Saved Views"); });
 }
 
-void Commands::add_help_menu() {
+void Commands::add_go_menu(Navigation& navigation) {
+    QMenu& menu = *window_.menuBar()->addMenu("&Go");
+    for (int index = 0; const char* name : place_names) {
+        const auto place = static_cast<Place>(index++);
+        menu.addSeparator();
+        add(menu, "", name, QString("Ctrl+%1").arg(index), [&navigation, place] { navigation.go_to(place); });
+        for (const TabEntry& entry : tab_entries()) {
+            if (entry.place == place) add(menu, "", QString("    ") + entry.label, {}, [&] { navigation.go_to(entry.tab); });
+        }
+    }
+}
+
+void Commands::add_help_menu(const Navigation& navigation) {
     QMenu& menu = *window_.menuBar()->addMenu("&Help");
+    const auto show_topic = [this](const char* topic) {
+        auto* manual = window_.findChild<ManualWindow*>();
+        (manual != nullptr ? manual : new ManualWindow(&window_))->show_topic(topic);
+    };
+    add(menu, "help", "&Help on This Page", Qt::Key_F1, [=, &navigation] { show_topic(entry_of(navigation.current()).topic); });
+    add(menu, "tutorial", "&Tutorial", {}, [=] { show_topic("tutorial.md"); });
     add(menu, "about", "&About Isoscope", {}, [this] {
         QMessageBox::about(&window_, "About Isoscope",
                            qt("Isoscope " + version() +

@@ -9,11 +9,9 @@
 #include <QPainter>
 #include <QPushButton>
 #include <QSettings>
-#include <QShortcut>
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QSvgRenderer>
-#include <QTabBar>
 #include <QVBoxLayout>
 
 #include "core/analysis/scaling/measured_scaling.hpp"
@@ -35,6 +33,11 @@
 #include "ui/widgets/banner.hpp"
 #include "ui/widgets/control_panel.hpp"
 #include "ui/widgets/labels.hpp"
+#include <QToolButton>
+#include "ui/widgets/navigation.hpp"
+#include "ui/pages/side_by_side_page.hpp"
+#include "core/query/first_views.hpp"
+#include <QTableView>
 
 namespace isoscope {
 namespace {
@@ -64,19 +67,14 @@ void set_up_application() {
 
 MainWindow::MainWindow()
     : commands_(bench_, *this, [this]() -> Page& { return page(); }),
-      tabs_(new QTabBar),
+      navigation_(new Navigation(bench_)),
       pages_(new QStackedWidget),
       controls_(new ControlPanel(bench_)),
-      command_line_(new QLineEdit) {
+      command_line_(new QLineEdit),
+      import_(new QToolButton) {
+    commands_.add_menus(*navigation_);
     add_pages();
-    tabs_->setExpanding(false);
-    tabs_->setDocumentMode(true);
-    QLabel* status = hint_label();
-    status->setWordWrap(false);
-    auto* top = new QHBoxLayout;
-    top->setContentsMargins(0, 0, 10, 0);
-    top->addWidget(tabs_, 1);
-    top->addWidget(status);
+    fill_navigation();
     auto* splitter = new QSplitter;
     splitter->setObjectName("controls");
     splitter->addWidget(controls_);
@@ -90,21 +88,17 @@ MainWindow::MainWindow()
     auto* layout = new QVBoxLayout(centralWidget());
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addLayout(top);
+    layout->addWidget(navigation_);
     layout->addWidget(banner);
     layout->addWidget(splitter, 1);
     layout->addWidget(command_strip());
     setAcceptDrops(true);
 
-    SweepControl& sweep = bench_.sweep;
-    connect(&bench_.messages, &Messages::status, status, &QLabel::setText);
-    connect(&sweep, &SweepControl::progressed, status, [status](const QString&, int done, int total) {
-        status->setText(QString("Measuring %1 of %2").arg(done + 1).arg(total));
+    connect(&bench_.sweep, &SweepControl::state_changed, this, [this] {
+        if (bench_.sweep.state() == SweepControl::State::running && navigation_->current() == Tab::start) show_tab(Tab::measure);
     });
-    connect(&sweep, &SweepControl::state_changed, this, [this, status] {
-        const auto state = bench_.sweep.state();
-        status->setText(state == SweepControl::State::paused ? "Paused" : "");
-        if (state == SweepControl::State::running && tabs_->currentIndex() == 0) show_tab(Tab::measure);
+    connect(&bench_.sweep, &SweepControl::quick_study_finished, this, [this](const std::string& system) {
+        if (navigation_->current() == Tab::measure) present(quick_view(*bench_.document.catalogue(), system), Tab::explore);
     });
     connect(&bench_.document, &Document::replaced, banner, &QWidget::hide);
     connect(&bench_.document, &Document::replaced, this, [this] {
@@ -130,56 +124,101 @@ MainWindow::~MainWindow() {
     qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
 }
 
-void MainWindow::add_pages() {
+void MainWindow::fill_navigation() {
+    QLabel* status = hint_label();
+    status->setWordWrap(false);
+    status->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    connect(&bench_.messages, &Messages::status, status, &QLabel::setText);
+    connect(&bench_.sweep, &SweepControl::progressed, status, [status](const QString&, int done, int total) {
+        status->setText(QString("Measuring %1 of %2").arg(done + 1).arg(total));
+    });
+    connect(&bench_.sweep, &SweepControl::state_changed, status, [this, status] {
+        status->setText(bench_.sweep.state() == SweepControl::State::paused ? "Paused" : "");
+    });
+    auto* help = new QToolButton;
+    help->setDefaultAction(commands_.find("help"));
+    import_->setDefaultAction(commands_.find("import"));
+    navigation_->upper_row().addWidget(status, 1);
+    navigation_->upper_row().addWidget(help);
+    navigation_->lower_row().addWidget(import_);
+    navigation_->lower_row().addStretch(1);
+    navigation_->lower_row().addWidget(controls_->subject_chooser(), 100);
+    connect(navigation_, &Navigation::moved, this, [this] {
+        pages_->setCurrentIndex(static_cast<int>(navigation_->current()));
+        follow_page();
+    });
+}
+
+QList<QAction*> MainWindow::commands(std::initializer_list<const char*> names) const {
+    QList<QAction*> actions;
+    for (const char* name : names) actions << commands_.find(name);
+    return actions;
+}
+
+Page* MainWindow::make_start_page() {
     auto* start = new StartPage(bench_);
     connect(start, &StartPage::open_wanted, this, [this](const QString& path) { commands_.open({to_path(path)}); });
     connect(start, &StartPage::browse_wanted, commands_.find("open"), &QAction::trigger);
     connect(start, &StartPage::import_wanted, commands_.find("import"), &QAction::trigger);
+    connect(start, &StartPage::program_wanted, this, [this] { show_tab(Tab::program); });
+    connect(start, &StartPage::profile_wanted, this, [this] { show_tab(Tab::devices); });
+    connect(start, &StartPage::paper_wanted, this, [this] {
+        commands_.open({example_path("h100")}, [this] { present(paper_view(), Tab::side_by_side); });
+    });
     connect(start, &StartPage::model_wanted, this, [this] {
-        bench_.choose_subject(
-            std::ranges::find(bench_.document.catalogue()->subjects(), MppKind::cube, &Subject::built_in)->id);
+        bench_.choose_subject(std::ranges::find(bench_.document.catalogue()->subjects(), MppKind::cube, &Subject::built_in)->id);
         show_tab(Tab::explore);
     });
-    const auto commands = [this](std::initializer_list<const char*> names) {
-        QList<QAction*> actions;
-        for (const char* name : names) actions << commands_.find(name);
-        return actions;
-    };
-    const std::vector<std::pair<const char*, Page*>> pages{
-        {"Start", start},
-        {"Measure", new MeasurePage(bench_)},
-        {"Explore", new ExplorePage(bench_)},
-        {"Figures", new FiguresPage(bench_, commands({"reset", "copy", "export"}))},
-        {"Hybrid", new HybridPage(bench_)},
-        {"Design", new DesignPage(bench_)},
-        {"Devices", new DevicesPage(bench_)},
-        {"Ranks", new RanksPage(bench_)},
-        {"Gather", new GatherPage(bench_)},
-        {"Fit", new FitPage(bench_)},
-        {"Model", new ModelPage(bench_, commands({"latex", "report"}))},
-        {"Points", new PointsPage(bench_, commands({"undo", "latex"}))},
-        {"Compare", new ComparePage(bench_)},
-        {"Program", new ProgramPage(bench_)}};
-    for (const auto& [name, added] : pages) {
-        const int index = tabs_->addTab(name);
-        // C and P are taken, so Compare has B, for before and after, and Program has R, for run.
-        const QKeySequence keys(index < 9 ? QString("Ctrl+%1").arg(index + 1)
-                                          : QString("Ctrl+Shift+%1").arg(QString("FMPBR")[index - 9]));
-        tabs_->setTabToolTip(index, keys.toString());
-        connect(new QShortcut(keys, this), &QShortcut::activated, this,
-                [this, index] { tabs_->setCurrentIndex(index); });
+    return start;
+}
+
+Page* MainWindow::make_page(Tab tab) {
+    switch (tab) {
+        case Tab::start: return make_start_page();
+        case Tab::measure: return new MeasurePage(bench_);
+        case Tab::program: return new ProgramPage(bench_);
+        case Tab::points: return new PointsPage(bench_, commands({"undo", "csv", "latex"}));
+        case Tab::explore: return new ExplorePage(bench_);
+        case Tab::hybrid: return new HybridPage(bench_);
+        case Tab::ranks: return new RanksPage(bench_);
+        case Tab::model: return new ModelPage(bench_, commands({"csv", "latex", "report"}));
+        case Tab::fit: return new FitPage(bench_);
+        case Tab::side_by_side: return new SideBySidePage(bench_);
+        case Tab::compare: return new ComparePage(bench_);
+        case Tab::design: return new DesignPage(bench_);
+        case Tab::devices: return new DevicesPage(bench_);
+        case Tab::gather: return new GatherPage(bench_);
+        case Tab::figures: break;
+    }
+    return new FiguresPage(bench_, commands({"reset", "copy", "export", "export all", "report"}));
+}
+
+void MainWindow::add_pages() {
+    for (const TabEntry& entry : tab_entries()) {
+        Page* added = make_page(entry.tab);
         pages_->addWidget(added);
         connect(added, &Page::changed, this, &MainWindow::follow_page);
+        for (QTableView* table : added->findChildren<QTableView*>()) {
+            if (entry.tab == Tab::gather) continue;
+            table->setContextMenuPolicy(Qt::ActionsContextMenu);
+            table->addActions(commands({"csv", "latex"}));
+        }
         if (!added->has_controls()) continue;
         for (FigureView* view : added->findChildren<FigureView*>()) {
             view->setContextMenuPolicy(Qt::ActionsContextMenu);
             view->addActions(commands({"reset", "copy", "latex", "export"}));
         }
     }
-    connect(tabs_, &QTabBar::currentChanged, this, [this](int index) {
-        pages_->setCurrentIndex(index);
-        follow_page();
+}
+
+void MainWindow::present(const View& view, Tab tab) {
+    bench_.edit_view([&](View& current) {
+        const Names overlays = current[option::overlay];
+        current = view;
+        current.set_list(option::overlay, overlays);
     });
+    show_tab(tab);
 }
 
 QWidget* MainWindow::command_strip() {
@@ -202,7 +241,7 @@ QWidget* MainWindow::command_strip() {
 }
 
 void MainWindow::show_subject() {
-    if (tabs_->currentIndex() != 0) return;
+    if (navigation_->current() != Tab::start) return;
     const Snapshot& snapshot = bench_.document.catalogue()->snapshot();
     const auto is_parallel = [](const Point& point) {
         return point.setup.device.is_hybrid() || point.setup.ranks() > 0;
@@ -210,11 +249,11 @@ void MainWindow::show_subject() {
     if (!snapshot.peaks.empty() && std::ranges::none_of(snapshot.points, is_parallel)) return show_tab(Tab::devices);
     const Subject& subject = bench_.subject();
     const bool has_one_p = subject.is_only_points() && scalable_devices(*subject.series).empty();
-    show_tab(!subject.has_curves || has_one_p ? Tab::fit : subject.has_rank_model ? Tab::ranks : Tab::explore);
+    show_tab(!subject.has_curves || has_one_p ? Tab::fit : Tab::explore);
 }
 
 void MainWindow::show_tab(Tab tab) {
-    tabs_->setCurrentIndex(static_cast<int>(tab));
+    navigation_->go_to(tab);
 }
 
 Page& MainWindow::page() const {
@@ -225,6 +264,8 @@ void MainWindow::follow_page() {
     controls_->show_instead(page().own_controls());
     controls_->set_needs_constants(page().needs_constants());
     controls_->setVisible(page().has_controls());
+    controls_->subject_chooser()->setVisible(page().has_controls());
+    import_->setVisible(entry_of(navigation_->current()).place == Place::data);
     command_line_->setText(qt(page().command_line()));
     command_line_->setCursorPosition(0);
     commands_.follow_page();

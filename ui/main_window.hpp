@@ -1,4 +1,4 @@
-// The frame around the pages: tabs, banner, controls, command line, and the layout that is restored.
+// The frame around the pages: navigation, banner, controls, command line, and the layout that is restored.
 #pragma once
 
 #include <QMainWindow>
@@ -7,34 +7,18 @@
 
 class QLineEdit;
 class QStackedWidget;
-class QTabBar;
+class QToolButton;
 
 namespace isoscope {
 
 class ControlPanel;
+class Navigation;
 
 /// Names the program, and gives it its font, style and icon. Call it once there is a QApplication.
 void set_up_application();
 
 class MainWindow : public QMainWindow {
 public:
-    enum class Tab {
-        start,
-        measure,
-        explore,
-        figures,
-        hybrid,
-        design,
-        devices,
-        ranks,
-        gather,
-        fit,
-        model,
-        points,
-        compare,
-        program
-    };
-
     MainWindow();
     ~MainWindow() override;
 
@@ -51,6 +35,12 @@ protected:
 
 private:
     void add_pages();
+    Page* make_page(Tab tab);
+    Page* make_start_page();
+    QList<QAction*> commands(std::initializer_list<const char*> names) const;
+    void fill_navigation();
+    /// Applies a view that answers a question, and shows that page.
+    void present(const View& view, Tab tab);
     QWidget* command_strip();
     void follow_page();
     void follow_study();
@@ -59,10 +49,11 @@ private:
 
     Workbench bench_;
     Commands commands_;
-    QTabBar* tabs_;
+    Navigation* navigation_;
     QStackedWidget* pages_;
     ControlPanel* controls_;
     QLineEdit* command_line_;
+    QToolButton* import_;
 };
 
 }  // namespace isoscope

@@ -8,6 +8,7 @@
 #include <QFontDatabase>
 #include <QPalette>
 #include <QToolTip>
+#include "core/base/error.hpp"
 
 // The macro needs the global namespace.
 static void load_resources() {
@@ -15,6 +16,19 @@ static void load_resources() {
 }
 
 namespace isoscope {
+namespace {
+
+QString& current_family() {
+    static QString family = [] {
+        load_resources();
+        QFontDatabase::addApplicationFont(":/fonts/Inter-Bold.otf");
+        return QFontDatabase::applicationFontFamilies(QFontDatabase::addApplicationFont(":/fonts/Inter-Regular.otf"))
+            .value(0);
+    }();
+    return family;
+}
+
+}  // namespace
 
 const Theme& Theme::of(bool dark) {
     static const Theme by_day{false, 0xFFFFFF, 0xF2F4F7, 0x1B2028, 0x57606C, 0xE1E4E9, 0x0068A8};
@@ -44,14 +58,19 @@ QColor ramp(double fraction) {
     return blend(stops.at(below), stops.at(below + 1), place - static_cast<double>(below));
 }
 
+ScopedTypeface::ScopedTypeface(const QString& family) : before_(current_family()) {
+    if (family.isEmpty()) return;
+    if (!QFontDatabase::families().contains(family, Qt::CaseInsensitive))
+        throw InputError("the typeface '" + family.toStdString() + "' is not installed: `fc-list : family` lists those that are");
+    current_family() = family;
+}
+
+ScopedTypeface::~ScopedTypeface() {
+    current_family() = before_;
+}
+
 QFont product_font(int pixels, bool bold) {
-    static const QString family = [] {
-        load_resources();
-        QFontDatabase::addApplicationFont(":/fonts/Inter-Bold.otf");
-        return QFontDatabase::applicationFontFamilies(QFontDatabase::addApplicationFont(":/fonts/Inter-Regular.otf"))
-            .value(0);
-    }();
-    QFont font(family);
+    QFont font(current_family());
     font.setPixelSize(pixels);
     font.setBold(bold);
     // Unhinted text keeps its proportions at any scale.

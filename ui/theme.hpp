@@ -26,6 +26,18 @@ inline constexpr int base_font_pixels = 13;
 /// The font that ships inside the program, so that a host needs none.
 QFont product_font(int pixels = base_font_pixels, bool bold = false);
 
+/// While it lives, `product_font` is of this family. An empty one changes nothing. Throws InputError for a family that
+/// is not installed.
+class ScopedTypeface {
+public:
+    explicit ScopedTypeface(const QString& family);
+    ScopedTypeface(const ScopedTypeface&) = delete;
+    ~ScopedTypeface();
+
+private:
+    QString before_;
+};
+
 void apply_theme(const Theme& theme);
 
 }  // namespace isoscope

@@ -10,6 +10,7 @@
 #include "core/measure/quick_study.hpp"
 #include "core/query/measure.hpp"
 #include "ui/publish/report_file.hpp"
+#include "core/query/first_views.hpp"
 
 namespace isoscope {
 namespace {
@@ -83,11 +84,29 @@ void write_figures(const Catalogue& catalogue, const View& view, const std::stri
     auto items = plan_export(catalogue, view);
     const std::size_t figures = items.size();
     // No error, because a saved view may hide a curve that other settings have since renamed.
-    if (const std::string words = hidden_in_vain(items, view); !words.empty())
-        fmt::print(stderr, "warning: {}\n", words);
+    for (const std::string& warning : unknown_legend_entries(items, view)) fmt::print(stderr, "warning: {}\n", warning);
     run_steps(export_steps(std::move(items), view, folder, formats));
     fmt::print(stderr, "Wrote {} figure{} to {}. {}\n", figures, figures == 1 ? "" : "s", folder,
                left_out_of_export(catalogue, view));
+}
+
+/// Beside the study: the report, and the few figures behind the finding.
+void write_quick_results(const std::filesystem::path& study) {
+    const Catalogue catalogue(Study::open(study).snapshot(), study);
+    const View view = quick_view(catalogue, Host().system({}).name);
+    if (!view.has(option::subject)) throw RunError("the quick study measured no point");
+    const Scene scene(catalogue, view);
+    std::vector<ExportItem> items;
+    for (const std::string& name : quick_figures) {
+        if (Figure figure = build_figure(scene, name); figure.why_empty.empty()) items.push_back({name, std::move(figure)});
+    }
+    const std::size_t figures = items.size();
+    run_steps(export_steps(std::move(items), view, study.parent_path(), {"png", "csv"}));
+    View whole = view;
+    whole.forget_subject();
+    run_steps(report_steps(build_report(catalogue, whole, "quick study"), study.parent_path() / "report.pdf"));
+    fmt::print(stderr, "Wrote the study, report.pdf and {} figures to {}.\n", figures, study.parent_path().string());
+    fmt::print("{}. {}\n", scene.entry.title, finding(scene));
 }
 
 }  // namespace
@@ -139,15 +158,26 @@ std::function<int()> report_command(CLI::App& app) {
     };
 }
 
+std::function<int()> finding_command(CLI::App& app) {
+    const auto source = std::make_shared<Source>(app);
+    app.footer("Example:\n  isoscope finding my.isoscope --efficiency 0.8 --p 64");
+    return [=] {
+        const auto [catalogue, view] = source->open();
+        const Scene scene(*catalogue, view);
+        fmt::print("{}. {}\n", without_controls(scene.entry.title), finding(scene));
+        return 0;
+    };
+}
+
 std::function<int()> quick_command(CLI::App& app) {
     const auto folder = std::make_shared<std::string>("quick-study");
-    app.add_option("--out", *folder, "The folder for the study and its figures")->capture_default_str();
+    app.add_option("--out", *folder, "The folder for the study, its report and its main figures")->capture_default_str();
     return [=] {
         std::filesystem::create_directories(*folder);
         const auto study = std::filesystem::path(*folder) / "quick.isoscope";
         const Answer result =
             answer(MeasureQuery{.sweep = quick_study_options(), .study = study, .quick = true}, ProgressBar().asker());
-        write_figures(Catalogue(Study::open(study).snapshot()), {}, *folder, {"png", "csv"});
+        write_quick_results(study);
         return result.ending == Answer::Ending::failed ? exit_failed : 0;
     };
 }

@@ -42,7 +42,8 @@ int run(int argc, char** argv) {
     };
     add("export", "Write figures, with no display", export_command);
     add("report", "Write a PDF report, with no display", report_command);
-    const CLI::App* quick = add("quick", "Run the quick study, and write its figures to a folder", quick_command);
+    add("finding", "Print the size that holds an efficiency, in a sentence", finding_command);
+    const CLI::App* quick = add("quick", "Run the quick study, print its finding, and write a report and figures", quick_command);
 
     return run_main(app, argc, argv, [&] {
         const CLI::App* command = app.get_subcommands().empty() ? nullptr : app.get_subcommands().front();
@@ -50,7 +51,7 @@ int run(int argc, char** argv) {
         if (command == nullptr && !has_display()) {
             if (!study.empty())
                 throw InputError("there is no display to open the window on; `isoscope export` needs none");
-            std::fputs("There is no display, so the quick study is run and its figures are written to a folder.\n",
+            std::fputs("There is no display, so the quick study is run and its results are written to a folder.\n",
                        stderr);
             command = quick;
         }

@@ -104,6 +104,16 @@ std::string format_size(double size) {
     return fmt::format("{:.3g}", size);
 }
 
+std::string about_size(double size, int digits) {
+    int exponent = 0;
+    const bool is_exact = std::frexp(size, &exponent) == 0.5 && size < 1e6;
+    const double rounded = is_exact ? size : to_number(fmt::format("{:.{}g}", size, digits)).value_or(size);
+    if (rounded < 1000 || rounded >= 1e9) return fmt::format("{:.3g}", rounded);
+    std::string text = fmt::format("{:.0f}", rounded);
+    for (auto place = std::ssize(text) - 3; place > 0; place -= 3) text.insert(place, ",");
+    return text;
+}
+
 std::string superscript(int exponent) {
     constexpr std::array digits{"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
     std::string result;

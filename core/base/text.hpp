@@ -39,6 +39,8 @@ std::string utc_now();
 std::string format_bytes(double bytes);
 /// A problem size, with large powers of two written as 2²⁰.
 std::string format_size(double size);
+/// Rounded to so many significant digits, for a sentence: "38,000". A power of two below a million stays exact.
+std::string about_size(double size, int digits = 3);
 std::string superscript(int exponent);
 
 /// A file name made of the text's letters and digits.

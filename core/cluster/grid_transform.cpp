@@ -16,9 +16,8 @@ constexpr std::size_t across_step = 1;
 constexpr std::size_t down_step = 3;
 /// The first exchange takes the channels 0 and 1 in turn, and the second receives on 2 and 3.
 constexpr int sending_channel = 4;
-static int knob(const char* name, int usual) {
-    return std::getenv(name) ? std::atoi(std::getenv(name)) : usual;
-}  // KNOB
+/// A rank's results go past the caches if they are larger.
+constexpr std::int64_t cached_bytes = 2 << 20;
 
 class GridTransform : public BoxTransform {
 public:
@@ -42,7 +41,10 @@ public:
         output_box = plan_.box_after(down_step, ranks_.rank());
         input_pitch = input_box.sides[2] * point_bytes_ / (task.problem.is_real() ? 2 : 1);
         run_bytes_ = output_box.sides[2] * point_bytes_;
-        streams_ = product(output_box.sides) * point_bytes_ > knob("K_STREAM", 2) << 20;
+        streams_ = product(output_box.sides) * point_bytes_ > cached_bytes;
+        // A real transform's lines are one point longer than a round number. A little padding aligns them.
+        const bool pads = !Ranks::are_simulated() && 8 * whole_lines(run_bytes_) <= 9 * run_bytes_;
+        row_bytes_ = pads ? whole_lines(run_bytes_) : run_bytes_;
         allocate_arrays();
         place_lines();
         for (const std::size_t step : {0, 2, 4}) operations_.push_back(plan_.operations(step, ranks_.rank()));
@@ -83,7 +85,7 @@ private:
     void allocate_arrays() {
         input = allocate(input_box.sides[0] * input_box.sides[1] * input_pitch);
         output = allocate(product(output_box.sides) * point_bytes_);
-        ready_ = {allocate(input_box.sides[0] * spectrum_[1] * run_bytes_), run_bytes_};
+        ready_ = {allocate(input_box.sides[0] * spectrum_[1] * row_bytes_), row_bytes_};
         const std::int64_t line_bytes = whole_lines(spectrum_[2] * point_bytes_);
         line_ = allocate(line_bytes +
                          std::max({lines_.scratch_bytes(), second_side_.scratch_bytes(), first_side_.scratch_bytes()}));
@@ -92,13 +94,15 @@ private:
         const std::int64_t planes = across_.members > 1 ? planes_in(0).count : 0;
         packed_bytes_ = planes * input_box.sides[1] * line_bytes;
         across_bytes_ = packed_bytes_ + whole_lines(planes * spectrum_[1] * run_bytes_);
-        down_bytes_ = whole_lines(spectrum_[0] * lines_in(0, down_.place_of(ranks_.rank())).count * run_bytes_);
+        down_bytes_ = whole_lines(spectrum_[0] * lines_in(0, down_.place_of(ranks_.rank())).count * row_bytes_);
         // The passes use the same memory, which then stays in the cache.
         const std::int64_t plane_bytes = spectrum_[1] * padded_pitch(run_bytes_);
+        const std::int64_t sheet_bytes = streams_ ? spectrum_[0] * run_bytes_ : 0;
         plane_ = {allocate(std::max(plane_bytes + std::min<std::int64_t>(across_turns_, 2) * across_bytes_,
-                                    std::min<std::int64_t>(down_turns_, 2) * down_bytes_)),
+                                    std::min<std::int64_t>(down_turns_, 2) * down_bytes_ + sheet_bytes)),
                   padded_pitch(run_bytes_)};
         across_mail_ = plane_.start + plane_bytes;
+        sheet_ = {plane_.start + std::min<std::int64_t>(down_turns_, 2) * down_bytes_, run_bytes_};
     }
 
     /// `ready_` holds the second exchange's messages: by member, then by turn, then by plane.
@@ -196,13 +200,13 @@ private:
     }
 
     void transform_planes(std::int64_t turn) {
-        static const int direct = knob("K_DIRECT", 1);  // KNOB
+        
         const Range planes = planes_in(turn);
         ranks_.finish_swaps(static_cast<int>(turn % 2));
         for (std::int64_t plane = 0; plane < planes.count; ++plane) {
             gather_plane(turn, plane);
             Lookahead none;
-            if (direct == 2 || (direct == 1 && streams_ && ready_.is_aligned())) {
+            if (streams_ && ready_.is_aligned()) {
                 second_side_.run_in_order(orders_[planes.first + plane], plane_, ready_, {0, output_box.sides[2]},
                                           {scratch_, streams_, &none});
                 continue;
@@ -217,13 +221,13 @@ private:
     std::span<std::byte> lines_for(std::int64_t turn, int place) const {
         const Range lines = lines_in(turn, place);
         return {ready_.from(lines.first * input_box.sides[0]).start,
-                static_cast<std::size_t>(lines.count * input_box.sides[0] * run_bytes_)};
+                static_cast<std::size_t>(lines.count * input_box.sides[0] * row_bytes_)};
     }
 
     /// A turn's lines of every plane, with a row for each plane.
     Matrix arrived(std::int64_t turn) const {
         return {plane_.start + turn % 2 * down_bytes_,
-                lines_in(turn, down_.place_of(ranks_.rank())).count * run_bytes_};
+                lines_in(turn, down_.place_of(ranks_.rank())).count * row_bytes_};
     }
 
     std::span<std::byte> lines_from(std::int64_t turn, int place) const {
@@ -240,24 +244,20 @@ private:
     }
 
     void transform_sheets(std::int64_t turn) {
-        static const int direct = knob("K_DIRECT", 1);  // KNOB
+        
         const int own = down_.place_of(ranks_.rank());
         std::ranges::copy(lines_for(turn, own), lines_from(turn, own).begin());
         const Range lines = lines_in(turn, own);
         for (std::int64_t line = 0; line < lines.count; ++line) {
-            const Matrix sheet = arrived(turn).from(0, line * run_bytes_);
+            const Matrix sheet = arrived(turn).from(0, line * row_bytes_);
             const Matrix result{output + (lines.first + line - output_box.first[1]) * spectrum_[0] * run_bytes_,
                                 run_bytes_};
             Lookahead none;
-            if (direct == 2 || (direct == 1 && streams_ && result.is_aligned())) {
-                first_side_.run(sheet, result, {0, output_box.sides[2]}, {scratch_, streams_, &none});
-                continue;
-            }
-            first_side_.run(sheet, sheet, {0, output_box.sides[2]}, {scratch_, false, &none});
-            const std::int64_t together = lines.count == 1 ? spectrum_[0] : 1;
-            for (std::int64_t plane = 0; plane < spectrum_[0]; plane += together)
-                copy_out({sheet.from(plane).start, static_cast<std::size_t>(together * run_bytes_)},
-                         result.from(plane).start, streams_);
+            // Only whole cache lines can be streamed, so a sheet of odd rows is finished in the cache first.
+            const bool is_direct = streams_ && result.is_aligned();
+            const bool is_staged = streams_ && !is_direct;
+            first_side_.run(sheet, is_staged ? sheet_ : result, {0, output_box.sides[2]}, {scratch_, is_direct, &none});
+            if (is_staged) copy_out({sheet_.start, static_cast<std::size_t>(spectrum_[0] * run_bytes_)}, result.start, true);
         }
     }
 
@@ -272,6 +272,8 @@ private:
     std::int64_t down_turns_;
     /// Of this rank's part of a line, after the first exchange.
     std::int64_t run_bytes_ = 0;
+    /// The same with its padding, as the second exchange sends it.
+    std::int64_t row_bytes_ = 0;
     bool streams_ = false;
     /// Of each of the three transforms.
     std::vector<double> operations_;
@@ -284,6 +286,7 @@ private:
     std::byte* line_ = nullptr;
     std::byte* scratch_ = nullptr;
     Matrix plane_;
+    Matrix sheet_;
     /// For each of two turns, what the first exchange sends and then what it receives.
     std::byte* across_mail_ = nullptr;
     std::int64_t packed_bytes_ = 0;

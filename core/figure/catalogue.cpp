@@ -113,6 +113,10 @@ void Catalogue::add_subjects_of(const Series& series) {
     } else if (series.has_device_models()) {
         whole.title += ", all devices";
         whole.has_device_models = true;
+        for (const Point* point : series.points) {
+            whole.has_several_devices |= point->setup.device != series.points.front()->setup.device;
+            whole.has_gpu |= !point->setup.device.has("cpu");
+        }
         whole.open = [this, &series](const View& view, auto&&...) -> Opened {
             const auto system = heterogeneous(series, view);
             if (view[option::gather] != GatherMode::network) return system;

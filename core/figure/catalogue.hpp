@@ -46,6 +46,9 @@ struct Subject {
     bool has_rank_model = false;
     std::optional<MppKind> built_in = {};
     const TypedFormula* typed = nullptr;
+    /// Of the devices that have models.
+    bool has_several_devices = false;
+    bool has_gpu = false;
 
     bool is_analytic() const { return series == nullptr; }
     bool has_curves_in_seconds() const { return has_curves && (is_analytic() || series->has_unit); }

@@ -16,6 +16,16 @@ std::vector<const Subject*> exported_subjects(const Catalogue& catalogue, const 
     return subjects;
 }
 
+View view_of(const Subject& subject, const Catalogue& catalogue, const View& view) {
+    View own = view;
+    own.set(option::subject, subject.id);
+    if (view.has(option::subject)) return own;
+    Names overlays = view[option::with];
+    std::erase_if(overlays, [&](const std::string& id) { return !catalogue.find(id).can_share_chart_with(subject); });
+    own.set_list(option::with, overlays);
+    return own;
+}
+
 std::string left_out_of_export(const Catalogue& catalogue, const View& view) {
     const bool is_general = view.has(option::figure) && find_figure_type(view[option::figure]).is_general;
     if (view.has(option::subject) || is_general || catalogue.all_series().size() <= most_exported_series) return {};
@@ -29,9 +39,7 @@ std::vector<ExportItem> plan_export(const Catalogue& catalogue, const View& view
     std::string why_none;
     const auto subjects = exported_subjects(catalogue, view);
     for (const Subject* subject : subjects) {
-        View of_subject = view;
-        of_subject.set(option::subject, subject->id);
-        const Scene scene(catalogue, of_subject);
+        const Scene scene(catalogue, view_of(*subject, catalogue, view));
         for (const FigureType& type : figure_types()) {
             if (only != nullptr ? &type != only : type.is_slice && scene.overlays.empty()) continue;
             if (type.is_general && subject != subjects.front()) continue;
@@ -52,18 +60,24 @@ std::vector<ExportItem> plan_export(const Catalogue& catalogue, const View& view
     return items;
 }
 
-std::string hidden_in_vain(std::span<const ExportItem> items, const View& view) {
-    std::set<std::string> entries;
+Warnings unknown_legend_entries(std::span<const ExportItem> items, const View& view) {
+    std::set<std::string> hideable;
+    Names renamings = view[option::legend];
     for (const ExportItem& item : items) {
         for (const LegendEntry& entry : legend(item.figure)) {
-            if (entry.can_hide) entries.insert(entry.name);
+            if (entry.can_hide) hideable.insert(entry.name);
+            std::erase_if(renamings, [&](const std::string& renaming) { return renaming.starts_with(entry.name + "="); });
         }
     }
     auto unknown = view[option::hide];
-    std::erase_if(unknown, [&](const std::string& name) { return entries.contains(name); });
-    if (unknown.empty()) return {};
-    return fmt::format("there is no '{}' to hide: the entries that can be hidden are {}", join(unknown, "' or '"),
-                       entries.empty() ? "none" : join(thinned(std::vector(entries.begin(), entries.end()), 20), "; "));
+    std::erase_if(unknown, [&](const std::string& name) { return hideable.contains(name); });
+    const std::string known = hideable.empty() ? "none" : join(thinned(Names(hideable.begin(), hideable.end()), 20), "; ");
+    Warnings warnings;
+    if (!unknown.empty())
+        warnings.push_back(fmt::format("there is no '{}' to hide: the entries that can be hidden are {}", join(unknown, "' or '"), known));
+    if (!renamings.empty())
+        warnings.push_back(fmt::format("'{}' renames nothing: write ENTRY=WORDS, where the entries are {}", join(renamings, "' or '"), known));
+    return warnings;
 }
 
 std::string export_command(const std::filesystem::path& study, const Scene& scene, const std::string& figure) {

@@ -23,6 +23,21 @@ std::optional<Origin> origin_of(const Trace& trace) {
     return origin;
 }
 
+/// Whether any of a trace falls within the axes.
+bool is_drawn(const Figure& figure, const Trace& trace) {
+    Span x;
+    Span y;
+    for (const Datum& datum : trace.data) {
+        if (!datum.y.exists() || (figure.y.log && datum.y.value <= 0)) continue;
+        x.include(datum.x);
+        y.include(datum.y.value);
+    }
+    const auto meets = [](Span values, const std::optional<Span>& zoom) {
+        return !zoom || (values.low <= zoom->high && values.high >= zoom->low);
+    };
+    return !y.empty() && (trace.style == Style::bars || (meets(x, figure.x.zoom) && meets(y, figure.y.zoom)));
+}
+
 Glyph glyph_of(const Figure& figure, const Trace& trace) {
     switch (trace.style) {
         case Style::line:
@@ -68,7 +83,7 @@ void add_once(std::vector<LegendEntry>& entries, const LegendEntry& entry) {
 void add_trace_keys(std::vector<LegendEntry>& entries, const Figure& figure) {
     for (const Trace& trace : figure.traces) {
         const auto origin = origin_of(trace);
-        if (!origin) continue;
+        if (!origin || !is_drawn(figure, trace)) continue;
         add_once(entries,
                  {trace.name, glyph_of(figure, trace), trace.style == Style::guide ? -1 : trace.colour, true, *origin});
     }
@@ -76,11 +91,12 @@ void add_trace_keys(std::vector<LegendEntry>& entries, const Figure& figure) {
     bool has_band = false;
     for (const Trace& trace : figure.traces) {
         const auto origin = origin_of(trace);
-        if (!origin || trace.style == Style::guide || trace.style == Style::bars) continue;
+        if (!origin || trace.style == Style::guide || trace.style == Style::bars || !figure.shows(trace.name) || !is_drawn(figure, trace)) continue;
         add_once(entries, {to_string(*origin), trace.style == Style::line ? glyph_of(figure, trace) : Glyph::points, -1,
                            true, *origin});
+        if (!figure.shows(trace) || trace.style == Style::points) continue;
         for (const Datum& datum : trace.data) {
-            doubts.add(datum.y);
+            if (datum.y.exists()) doubts.add(datum.y);
             has_band |= trace.style == Style::line && datum.y.low < datum.y.high;
         }
     }
@@ -95,9 +111,14 @@ void add_grid_keys(std::vector<LegendEntry>& entries, const Figure& figure) {
             entries.push_back({figure.regions[r], Glyph::box, static_cast<int>(r), false});
     }
     if (!figure.contours.empty()) entries.push_back({"contours", Glyph::line});
+    if (const auto target = std::ranges::find_if(figure.contours, &Contour::emphasised);
+        target != figure.contours.end() && figure.shows("contours"))
+        entries.push_back({"target E = " + target->label, Glyph::target_contour, -1, false});
     if (!figure.markers.empty()) entries.push_back({to_string(figure.markers.front().z.origin), Glyph::points});
     Doubts doubts;
-    for (const Estimate& cell : cells) doubts.add(cell);
+    for (const Estimate& cell : cells) {
+if (cell.exists()) doubts.add(cell);
+}
     doubts.add_key(entries, Glyph::hatch);
     if (!std::ranges::all_of(cells, &Estimate::exists)) entries.push_back({"no value", Glyph::blank, -1, false});
 }
@@ -171,13 +192,20 @@ bool Figure::stands_apart(const Trace& one) const {
            std::ranges::any_of(traces, [&](const Trace& other) { return is_line(other, Origin::predicted); });
 }
 
-std::vector<LegendEntry> legend(const Figure& figure) {
+std::string Figure::shown_name(const std::string& entry) const {
+    const auto renames = [&](const std::string& renaming) { return renaming.starts_with(entry + "="); };
+    const auto found = std::find_if(renamings.rbegin(), renamings.rend(), renames);
+    return found == renamings.rend() ? entry : found->substr(entry.size() + 1);
+}
+
+std::vector<LegendEntry> legend(const Figure& figure, bool is_on_screen) {
     std::vector<LegendEntry> entries;
     if (!figure.why_empty.empty()) return entries;
     add_trace_keys(entries, figure);
     add_grid_keys(entries, figure);
     add_diagram_keys(entries, figure.diagram);
     for (const Gantt::Bar& bar : figure.gantt.bars) add_once(entries, {bar.role.name, Glyph::box, bar.role.colour});
+    if (is_on_screen && figure.cursor_x) entries.push_back({"chosen point", Glyph::cursor, -1, false});
     return entries;
 }
 
@@ -192,7 +220,7 @@ Table figure_table(const Figure& figure) {
     for (const Trace& trace : figure.traces) {
         if (!figure.shows(trace)) continue;
         for (const Datum& datum : trace.data)
-            append(table.rows.emplace_back(std::vector<Cell>{trace.name, number_cell(datum.x)}), datum.y, datum.label);
+            append(table.rows.emplace_back(std::vector<Cell>{figure.shown_name(trace.name), number_cell(datum.x)}), datum.y, datum.label);
     }
     return table;
 }

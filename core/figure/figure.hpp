@@ -11,6 +11,9 @@
 
 namespace isoscope {
 
+/// How many colours tell series apart.
+inline constexpr std::size_t palette_size = 8;
+
 struct Datum {
     double x = 0;
     Estimate y;
@@ -75,7 +78,10 @@ struct Figure {
     std::optional<double> cursor_x, cursor_y;
     /// Entries of the legend that are switched off.
     std::set<std::string> hidden;
+    /// Each is an entry of the legend, an equals sign, and the words that take its place.
+    std::vector<std::string> renamings;
 
+    std::string shown_name(const std::string& entry) const;
     bool shows(const std::string& entry) const { return !hidden.contains(entry); }
     bool shows(const Trace& one) const;
     /// A formula's line beside a prediction's is drawn in dashes and dots.
@@ -84,7 +90,7 @@ struct Figure {
 };
 
 struct LegendEntry {
-    enum class Glyph { line, dashes, dots, dash_dots, points, joined, box, band, hatch, blank };
+    enum class Glyph { line, dashes, dots, dash_dots, points, joined, box, band, hatch, blank, target_contour, cursor };
 
     std::string name;
     Glyph glyph = Glyph::line;
@@ -95,8 +101,8 @@ struct LegendEntry {
     Origin origin = Origin::measured;
 };
 
-/// The series, then a key to each origin and to extrapolation.
-std::vector<LegendEntry> legend(const Figure& figure);
+/// The series that are drawn, then a key to each origin and to extrapolation. The chosen point is only on screen.
+std::vector<LegendEntry> legend(const Figure& figure, bool is_on_screen = false);
 
 /// Exactly what is plotted, a row a value, each with its origin.
 Table figure_table(const Figure& figure);

@@ -12,17 +12,18 @@
 #include "core/figure/fit/fit_figures.hpp"
 #include "core/figure/gather/gather_figures.hpp"
 #include "core/figure/ranks/rank_figures.hpp"
+#include "core/figure/colours.hpp"
 
 namespace isoscope {
 namespace {
 
 constexpr Need needs_devices{
     [](const Subject& subject) { return subject.has_device_models; },
-    "This figure needs measured devices. Open or measure a study, and choose a subject with all devices."};
+    "This figure needs measured devices. Open or measure a study, and choose a subject whose name ends in 'all devices'."};
 constexpr Need needs_runs{[](const Subject& subject) { return subject.series != nullptr && subject.has_curves; },
                           needs_devices.otherwise};
 constexpr Need needs_ranks{[](const Subject& subject) { return subject.has_rank_model; },
-                           "This figure needs a transform that ran on ranks. Choose a subject with a model and runs."};
+                           "This figure needs a transform that ran on ranks. Choose a subject whose name ends in 'model and runs'."};
 constexpr Need needs_messages{[](const Subject& subject) { return subject.has_rank_model || subject.built_in; },
                               needs_ranks.otherwise};
 constexpr Need needs_points{[](const Subject& subject) { return subject.series != nullptr; },
@@ -84,11 +85,11 @@ std::vector<FigureType> all_types() {
          winner_map},
         {"overhead", "Time", "Overhead", "All processors' time that is not useful work: p·T − W, term by term",
          overhead_figure},
-        {"stages", "Time", "Where it goes", "Planning, transfers, computation and communication, timed apart",
+        {"stages", "Time", "Time by stage", "Planning, transfers, computation and communication, timed apart",
          stages_figure, &needs_runs},
         {"shares", "Hybrid", "Each device's share", "The best split, beside the split that was run", shares_figure,
          &needs_devices},
-        {"hybrid-gain", "Hybrid", "Gain", "The better device's time alone, over the hybrid's", hybrid_gain_figure,
+        {"hybrid-gain", "Hybrid", "Gain over one device", "The better device's time alone, over the hybrid's", hybrid_gain_figure,
          &needs_devices},
     };
     const auto add_hybrid = [&](const char* name, const char* label, const char* meaning,
@@ -114,9 +115,9 @@ std::vector<FigureType> all_types() {
              &needs_ranks},
             {"lost-efficiency", "Ranks", "Where efficiency is lost", "Load balance and communication, against p",
              lost_efficiency_figure, &needs_ranks},
-            {"message-cost", "Ranks", "Time of an exchange", "What t_s and t_w come from", message_cost_figure,
+            {"message-cost", "Ranks", "Time of an exchange", "The exchanges that t_s and t_w are fitted to", message_cost_figure,
              &needs_ranks},
-            {"update-cost", "Ranks", "Time of an update", "What t_c comes from", update_cost_figure, &needs_ranks},
+            {"update-cost", "Ranks", "Time of an update", "The local stages that t_c is fitted to", update_cost_figure, &needs_ranks},
         });
     add_quantity(types, Quantity::speedup, "Speedup: the baseline's time over this machine's, on the same problem");
     add_quantity(types, Quantity::efficiency, "Efficiency: the part of the machine's speed that goes into useful work");
@@ -138,11 +139,11 @@ std::vector<FigureType> all_types() {
     const auto add_fit = [&](const char* name, const char* label, const char* meaning, Figure (*build)(const Scene&)) {
         types.push_back({name, "Fit", label, meaning, build, &needs_points, false, true});
     };
-    add_fit("what-if", "The model", "A fitted model along one input, through the what-if point", what_if_figure);
+    add_fit("what-if", "Fitted model", "A fitted model along one input, through the what-if point", what_if_figure);
     add_fit("predicted-against-actual", "Predicted and actual", "Held-out points against their predictions",
             actual_figure);
     add_fit("residuals", "Residuals", "The errors at held-out points", residuals_figure);
-    add_fit("q-q", "Q–Q plot", "Whether those errors are normal", quantiles_figure);
+    add_fit("q-q", "Q–Q plot", "Whether the errors at held-out points are normal", quantiles_figure);
     const auto add_general = [&](const char* name, const char* group, const char* label, const char* meaning,
                                  Figure (*build)(const Scene&)) {
         types.push_back(
@@ -160,6 +161,7 @@ std::vector<FigureType> all_types() {
                      &needs_devices});
     types.push_back(
         {"per-watt", "Devices", "Per watt", "Rates over the power that you enter", per_watt_figure, &needs_devices});
+    for (FigureType& type : types) type.compares_devices = type.group == "Devices";
     add_general("gather-flow", "Gather", "Flow", "Where the data goes, and the bottleneck", gather_flow_figure);
     add_general("gather-schedule", "Gather", "Schedule", "Who sends to whom, and when", gather_schedule_figure);
     add_general("gather-times", "Gather", "Times", "The bound and the schedules, beside the usual ways to gather",
@@ -186,7 +188,7 @@ void explain_emptiness(Figure& figure) {
 
 std::string what_it_needs(const FigureType& type, const Subject& subject) {
     if (!subject.has_curves)
-        return "More than a size and a count of processors changes among these points. The Fit page models them.";
+        return "More than a size and a count of processors changes among these points. Model them under Models, Fit.";
     return type.need->otherwise;
 }
 
@@ -208,6 +210,7 @@ void apply_edits(Figure& figure, const View& view) {
     if (figure.y.log && std::ranges::any_of(figure.traces, has_no_logarithm))
         figure.caption += " Values of zero or less cannot be shown on the logarithmic axis.";
     for (const std::string& entry : view[option::hide]) figure.hidden.insert(entry);
+    figure.renamings = view[option::legend];
     figure.camera = {view.has(option::azimuth) ? view[option::azimuth] : figure.camera.azimuth, view[option::elevation],
                      view[option::zoom]};
 }
@@ -248,6 +251,7 @@ Figure build_figure(const Scene& scene, const std::string& name) {
             figure.caption = warning + ". " + figure.caption;
     }
     explain_emptiness(figure);
+    if (figure.why_empty.empty()) keep_colours(figure, scene, type.compares_devices);
     apply_edits(figure, scene.view.of_figure(type.name));
     return figure;
 }

@@ -26,6 +26,7 @@ struct FigureType {
     bool is_fit = false;
     /// It is of the network or of the whole study, whatever the subject.
     bool is_general = false;
+    bool compares_devices = false;
 
     bool applies_to(const Subject& subject) const;
 };

@@ -12,6 +12,8 @@
 #include "core/figure/export_plan.hpp"
 #include "core/figure/fit/fit_figures.hpp"
 #include "core/study/point_table.hpp"
+#include "core/base/typeset.hpp"
+#include "core/analysis/scaling/finding.hpp"
 
 namespace isoscope {
 namespace {
@@ -41,9 +43,8 @@ Section fits_section(const SoloModels& models) {
 
 Section hybrid_errors_section(const Heterogeneous& subject) {
     Section section{"Predicted against measured hybrids",
-                    {"A spread of the runs of those hybrids whose members were each timed alone, against the model as "
-                     "it is now; the verified predictions may be of other runs. None goes into the model. The error is "
-                     "predicted time over measured time, less 1."}};
+                    {"These are some of the hybrid runs, beside what the model predicts now. The model was not fitted "
+                     "to them. The error is the predicted time over the measured time, less 1."}};
     section.table.columns = {"configuration", subject.about().size_name, "predicted", "measured", "error", "note"};
     for (std::size_t m = 0; m < subject.about().machines.size(); ++m) {
         if (subject.system(m).members().size() < 2 || section.table.rows.size() > 60) continue;
@@ -63,7 +64,7 @@ Section hybrid_errors_section(const Heterogeneous& subject) {
 Section verification_section(const Snapshot& snapshot, const Series& series) {
     const auto predictions = predictions_in(snapshot, series);
     Section section{"Verified predictions",
-                    {"Each was stored before its run. The errors are of the time, without their sign."}};
+                    {"Each prediction was stored before its run. The errors are of the time, without their sign."}};
     section.table.columns = {"model", "points", "median error", "90th percentile", "runs with a device left out"};
     for (const ModelKind kind : {ModelKind::calibrated, ModelKind::polynomial}) {
         const auto reduced = std::ranges::count_if(predictions, [&](const Prediction& one) {
@@ -102,6 +103,7 @@ Names growth_paragraphs(const OverheadModel& model) {
                      fmt::format("Growth: {}{}.", model.growth(),
                                  model.cause().empty() ? "" : ", because of the term " + model.cause())};
     if (!model.doubt().empty()) paragraphs.push_back(fmt::format("But {}.", model.doubt()));
+    for (std::string& paragraph : paragraphs) paragraph = typeset(paragraph);
     return paragraphs;
 }
 
@@ -112,7 +114,7 @@ Section isoefficiency_section(const Scene& timed) {
     if (scene.entry.built_in && !scene.view.has(option::baseline) &&
         scene.view[option::gather] != GatherMode::network) {
         const MppModel model(*scene.entry.built_in, scene.costs(), scene.view[option::gather] == GatherMode::links);
-        section.paragraphs.push_back(fmt::format("The work W must grow as {}.", model.growth(scene.target)));
+        section.paragraphs.push_back(fmt::format("The work W must grow as {}.", typeset(model.growth(scene.target))));
     }
     if (const auto* timings = dynamic_cast<const MeasuredScaling*>(timed.subject.get()))
         section.paragraphs = growth_paragraphs(timings->model());
@@ -177,12 +179,22 @@ Section method_section() {
              "short, are set aside."}};
 }
 
-/// Those that have something to show.
+/// Adds the named figures that have something to show.
 void add_figures(Chapter& chapter, const Scene& scene, const std::vector<std::string>& names) {
     for (const std::string& name : names) {
         if (Figure figure = build_figure(scene, name); figure.why_empty.empty())
             chapter.figures.push_back(std::move(figure));
     }
+}
+
+void add_overlays(Chapter& chapter, const Scene& scene) {
+    const Scene wider = scene.beyond_timings();
+    const double p = wider.about().machines[wider.machine].p;
+    Section section{"Overlays"};
+    for (const auto& overlay : wider.overlays)
+        section.paragraphs.push_back(overlay->about().title + ". " + typeset(finding(*overlay, scene.target, overlay->nearest_machine(p))));
+    chapter.sections.push_back(section);
+    add_figures(chapter, scene, {"isoefficiency-by-p", "efficiency-by-p", "time-by-p", "winner-map"});
 }
 
 }  // namespace
@@ -191,6 +203,7 @@ std::vector<Section> describe_subject(const Scene& scene) {
     if (!scene.entry.has_curves) return describe_fit(scene);
     const auto& about = scene.about();
     std::vector<Section> sections{
+        {"Finding", {typeset(finding(scene))}},
         {"Definitions", {about.source + about.threshold, about.baseline}, thinned(about.formulas, 40)}};
     if (scene.entry.has_device_models) {
         const auto system = scene.catalogue.heterogeneous(*scene.entry.series, scene.view);
@@ -210,6 +223,7 @@ std::vector<Chapter> build_report(const Catalogue& catalogue, const View& view, 
     const Snapshot& snapshot = catalogue.snapshot();
     Section about{"", {fmt::format("Written by Isoscope {}. {}", version(), left_out_of_export(catalogue, view))}};
     std::vector<Chapter> chapters{{"Scalability report: " + study_name, {about}}};
+    Section findings{"Findings"};
     if (!snapshot.points.empty()) {
         auto& sections = chapters.front().sections;
         sections.push_back({.heading = "Systems", .table = system_table(snapshot.systems)});
@@ -222,13 +236,13 @@ std::vector<Chapter> build_report(const Catalogue& catalogue, const View& view, 
     for (const Subject* subject : exported_subjects(catalogue, view)) {
         if (!view.has(option::subject) && subject->built_in.value_or(MppKind::cube) != MppKind::cube) continue;
         if (stop.stop_requested()) throw Cancelled();
-        View of_subject = view;
-        of_subject.set(option::subject, subject->id);
-        const Scene scene(catalogue, of_subject);
+        const Scene scene(catalogue, view_of(*subject, catalogue, view));
+        if (subject->has_curves) findings.paragraphs.push_back(subject->title + ". " + typeset(finding(scene)));
         Chapter& chapter = chapters.emplace_back(Chapter{subject->title, describe_subject(scene)});
         add_figures(chapter, scene,
                     {"time", "speedup", "efficiency-surface", "efficiency-map", "isoefficiency", "hybrid-gain",
                      "prediction-error", "model-error"});
+        if (!scene.overlays.empty()) add_overlays(chapter, scene);
         if (view.has(option::design_size) || view.has(option::deadline) || view.has(option::price) ||
             view.has(option::power))
             add_figures(chapter, scene, {"design-front"});
@@ -236,6 +250,7 @@ std::vector<Chapter> build_report(const Catalogue& catalogue, const View& view, 
             if (type.is_fit && !subject->has_curves) add_figures(chapter, scene, {type.name});
         }
     }
+    if (!findings.paragraphs.empty()) chapters.front().sections.insert(chapters.front().sections.begin(), findings);
     return chapters;
 }
 

@@ -7,6 +7,7 @@
 
 #include "core/analysis/scaling/extended_scaling.hpp"
 #include "core/base/error.hpp"
+#include "core/analysis/scaling/finding.hpp"
 
 namespace isoscope {
 namespace {
@@ -38,6 +39,24 @@ double usual_size(const Scalability& subject, const std::vector<double>& sizes) 
         return known(size, ladder.front()) && known(size, ladder.back());
     });
     return found != sizes.rend() ? *found : sizes.back();
+}
+
+/// All of the sizes if they are few, and otherwise a spread that leaves room for one that the user chooses.
+std::vector<double> sizes_for_curves(const std::vector<double>& sizes, Origin origin) {
+    if (sizes.size() <= palette_size) return sizes;
+    const auto spread = thinned(sizes, palette_size - 1);
+    // A formula's smallest size allows hardly any p.
+    return {spread.begin() + (origin == Origin::analytic ? 1 : 0), spread.end()};
+}
+
+/// Machines that really ran are of more interest than those that are only predicted.
+std::vector<std::size_t> machines_for_curves(const Scalability& subject) {
+    const auto ladder = subject.ladder();
+    std::vector<std::size_t> chosen;
+    for (std::size_t m = 0; m < subject.about().machines.size(); ++m) {
+        if (m == ladder.back() || !subject.observations(m).empty()) chosen.push_back(m);
+    }
+    return chosen.size() > 1 ? thinned(chosen, palette_size) : thinned(ladder, 6);
 }
 
 Axis size_axis(const Scalability::About& about, const char* words = "Problem size n") {
@@ -80,6 +99,8 @@ Scene::Scene(const Catalogue& of, const View& seen, std::stop_token hurry)
         size = std::ranges::min(sizes, {}, [&](double timed) { return std::abs(std::log(timed / size)); });
     }
     machine = view.has(option::p) ? subject->nearest_machine(view[option::p]) : subject->ladder().back();
+    curve_sizes = sizes_for_curves(sizes, about().origin);
+    curve_machines = machines_for_curves(*subject);
 }
 
 Scene Scene::beyond_timings() const {
@@ -101,6 +122,13 @@ std::vector<const Scalability*> Scene::compared() const {
     std::vector<const Scalability*> all{subject.get()};
     for (const auto& overlay : overlays) all.push_back(overlay.get());
     return all;
+}
+
+std::string finding(const Scene& scene) {
+    if (!scene.entry.has_curves)
+        return "More than a size and a count of processors changes among these points, so they have no isoefficiency.";
+    const Scene wider = scene.beyond_timings();
+    return finding(*wider.subject, wider.target, wider.machine);
 }
 
 std::string name_of(Quantity quantity) {

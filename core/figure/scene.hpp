@@ -38,7 +38,13 @@ struct Scene {
     double size = 0;
     std::size_t machine = 0;
     double target = 0;
+    /// The sizes and the machines that get a curve each, where a figure has one for each.
+    std::vector<double> curve_sizes;
+    std::vector<std::size_t> curve_machines;
 };
+
+/// The subject's answer at the view's target efficiency and p, in plain text; `typeset` prepares it for the screen.
+std::string finding(const Scene& scene);
 
 std::string name_of(Quantity quantity);
 /// Whether a subject's own values are real runs, not a model's.
@@ -48,7 +54,7 @@ Estimate pick(const Performance& run, Quantity quantity, double p);
 /// A quantity on one machine at each of `arguments`, which are sizes or, for isoefficiency, efficiencies.
 std::vector<Estimate> evaluate(const Scalability& subject, Quantity quantity, std::span<const double> arguments,
                                std::size_t machine);
-/// All that are drawn.
+/// The sizes or efficiencies at which a curve is evaluated.
 std::vector<double> arguments_of(const Scalability& subject, Quantity quantity);
 
 Axis quantity_axis(const Scalability::About& about, Quantity quantity);

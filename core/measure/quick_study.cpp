@@ -10,7 +10,7 @@ std::vector<Task> plan_quick_study(int cores, const std::optional<std::string>& 
     std::vector<Task> tasks;
     for (SweepRequest request :
          {SweepRequest{{"workload", "dft"}, {"n", "2^6:2^15:x2"}},
-          SweepRequest{{"n", "1024"}, {"batch", "2^2:2^14:x2"}}, SweepRequest{{"n", "2^7:2^15:x4"}}}) {
+          SweepRequest{{"n", "1024"}, {"batch", "2^2:2^14:x4"}}, SweepRequest{{"n", "2^7:2^15:x4"}}}) {
         const auto add = [&] { std::ranges::copy(plan_sweep(request, cores), std::back_inserter(tasks)); };
         const bool is_direct = request.contains("workload");
         const bool divides = is_direct || request.contains("batch");

@@ -67,6 +67,8 @@ public:
     virtual std::vector<TimePart> parts(std::span<const double> /*values*/) const { return {}; }
     /// The size that holds an efficiency against one processor, for a model that can solve that exactly.
     virtual std::optional<Estimate> required_size(double /*efficiency*/, double /*p*/) const { return std::nullopt; }
+    /// The order in which work must grow with p, such as "p log p", for a model that knows it.
+    virtual std::string growth(double /*efficiency*/) const { return {}; }
 };
 
 }  // namespace isoscope

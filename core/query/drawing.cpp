@@ -1,15 +1,53 @@
 #include "core/query/drawing.hpp"
 
 #include "core/figure/fit/fit_figures.hpp"
+#include "core/base/typeset.hpp"
 
 namespace isoscope {
+namespace {
+
+Section summary_section(const Scene& scene) {
+    return {scene.entry.title, {typeset(finding(scene))}, thinned(scene.about().formulas, 40)};
+}
+
+void draw_side_by_side(Drawing& drawing, const Names& figures) {
+    const Scene& left = *drawing.scene;
+    std::optional<Scene> right;
+    drawing.description = {summary_section(left)};
+    if (left.entries.size() > 1) {
+        // With the roles exchanged, both still take their constants and their unit of p from the measured one.
+        View exchanged = left.view;
+        exchanged.set(option::subject, left.entries[1]->id);
+        exchanged.set(option::with, left.entry.id);
+        exchanged.set(option::p, left.about().machines[left.machine].p);
+        drawing.description.push_back(summary_section(right.emplace(left.catalogue, exchanged, left.stop)));
+    }
+    for (const std::string& name : figures) {
+        const bool is_left = drawing.figures.size() % 2 == 0;
+        drawing.figures.push_back(is_left ? build_figure(left, name)
+                                  : right ? build_figure(*right, name)
+                                          : Figure{.name = name, .why_empty = "Tick a second subject under Overlay, on the left."});
+    }
+}
+
+}  // namespace
 
 Drawing build_drawing(const std::shared_ptr<const Catalogue>& catalogue, const View& view, const Order& order,
                       const std::stop_token& stop) {
     Drawing drawing{catalogue};
     try {
         drawing.scene = std::make_shared<Scene>(*catalogue, view, stop);
+        const auto is_built_in = [](const Subject* one) { return one->built_in.has_value(); };
+        if (std::ranges::any_of(drawing.scene->entries, is_built_in) || (order.designs && drawing.scene->entry.has_device_models))
+            drawing.costs = drawing.scene->costs();
+        if (order.side_by_side) {
+            draw_side_by_side(drawing, order.figures);
+            return drawing;
+        }
         for (const std::string& name : order.figures) drawing.figures.push_back(build_figure(*drawing.scene, name));
+        if (order.finding) drawing.finding = typeset(finding(*drawing.scene));
+        if (order.devices && drawing.scene->entry.has_device_models)
+            drawing.devices = catalogue->heterogeneous(*drawing.scene->entry.series, view);
         if (order.description) drawing.description = describe_subject(*drawing.scene);
         if (order.designs && drawing.scene->entry.has_device_models)
             drawing.designs = design_candidates(*drawing.scene);

@@ -14,6 +14,11 @@ struct Order {
     bool designs = false;
     /// With its own description.
     bool fit = false;
+    bool finding = false;
+    /// The models of the subject's devices.
+    bool devices = false;
+    /// The figures are of the subject and of its first overlay in turn, and each of the two gets a section.
+    bool side_by_side = false;
 };
 
 struct Drawing {
@@ -25,6 +30,10 @@ struct Drawing {
     std::vector<Section> description;
     std::vector<Candidate> designs;
     std::shared_ptr<const SubjectFit> fit;
+    std::string finding;
+    /// The constants of the hypercube, if one is drawn.
+    std::optional<MppCosts> costs;
+    std::shared_ptr<const Heterogeneous> devices;
 };
 
 /// What cannot be drawn says why, in each figure and in the description.

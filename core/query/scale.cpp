@@ -63,6 +63,19 @@ void require_shared_size(const FileTimings& read) {
                     read.data.source, size_heading(read), shell_quote(size_heading(read))));
 }
 
+const Point& point_at(const FileTimings& read, std::size_t row) {
+    return *std::ranges::lower_bound(read.input.snapshot.points, static_cast<std::int64_t>(read.data.lines[row]), {}, &Point::id);
+}
+
+/// What a finding calls the size and the processors.
+Scalability::About names_of(const FileTimings& read, const TimedSeries& series) {
+    const Point& first = point_at(read, series.rows.front());
+    const DeviceSet& device = first.setup.device;
+    return {.size_name = read.columns.size,
+            .p_name = counted_in(device.empty() ? DeviceName{} : device.front()),
+            .proportions = read.columns.size == "n" ? first.problem.proportions : Sides{}};
+}
+
 /// The work of each of a series' timings. `sources` gets the words for where it came from.
 std::vector<double> work_of_series(const FileTimings& read, const TimedSeries& series, const std::vector<double>& given,
                                    double baseline_p, std::set<std::string>& sources) {
@@ -71,16 +84,12 @@ std::vector<double> work_of_series(const FileTimings& read, const TimedSeries& s
         for (const std::size_t row : series.rows) work.push_back(given[row]);
         return work;
     }
-    const auto& points = read.input.snapshot.points;
-    const auto point_at = [&](std::size_t row) -> const Point& {
-        return *std::ranges::lower_bound(points, static_cast<std::int64_t>(read.data.lines[row]), {}, &Point::id);
-    };
-    const Point& first = point_at(series.rows.front());
+    const Point& first = point_at(read, series.rows.front());
     if (!first.setup.word(setting::rate).empty())
         throw InputError(
             "weak scaling of a rate needs --work: 1 if the rate counts work, or else the work of what it counts");
     if (!first.setup.device.empty()) {
-        for (const std::size_t row : series.rows) work.push_back(work_of(point_at(row).problem));
+        for (const std::size_t row : series.rows) work.push_back(work_of(point_at(read, row).problem));
         sources.insert("as " + first.problem.workload + " counts it");
     } else if (const auto program = read.input.snapshot.programs.find(first.problem.workload);
                program != read.input.snapshot.programs.end() && !program->second.work.empty()) {
@@ -139,14 +148,15 @@ TypedFormula in_terms_of_series(TypedFormula typed, const FileTimings& read, con
 }
 
 /// An FFT's kinds of size lie on different curves, so each gets rows of its own.
-Table isoefficiency_by_size_kind(const std::vector<Timing>& timings, double baseline_p,
+Table isoefficiency_by_size_kind(const std::vector<Timing>& timings, const Scalability::About& about,
                                  const std::function<Table(const MeasuredScaling&)>& solve) {
     std::map<SizeKind, std::vector<Timing>> kinds;
     for (const Timing& timing : timings) kinds[size_kind(timing.size)].push_back(timing);
     Table table;
     for (const auto& [kind, own] : kinds) {
-        if (std::ranges::count(own, baseline_p, &Timing::p) == 0) continue;
-        Table part = solve(MeasuredScaling(own, baseline_p, {}));
+        if (std::ranges::count(own, about.baseline_p, &Timing::p) == 0) continue;
+        Table part = solve(MeasuredScaling(own, about.baseline_p,
+                                           {.size_name = about.size_name, .p_name = about.p_name, .proportions = about.proportions}));
         for (const auto& [fact, value] : part.summary)
             table.summary.emplace_back(table.rows.empty() ? fact : fmt::format("{} ({})", fact, to_string(kind)),
                                        value);
@@ -210,7 +220,8 @@ Answer answer(const ScaleQuery& query, const Asker& asker) {
             continue;
         }
         const double least_p = std::ranges::min(series.timings, {}, &Timing::p).p;
-        const MeasuredScaling scaling(series.timings, query.weak && query.baseline == 0 ? least_p : query.baseline, {});
+        const MeasuredScaling scaling(series.timings, query.weak && query.baseline == 0 ? least_p : query.baseline,
+                                      names_of(read, series));
         const double baseline_p = scaling.about().baseline_p;
         const auto solve = [&](const MeasuredScaling& times) {
             if (query.formula.empty()) return isoefficiency_table(times, targets, counts);
@@ -223,7 +234,7 @@ Answer answer(const ScaleQuery& query, const Asker& asker) {
         Table part = query.weak        ? weak_table(series.timings,
                                                     work_of_series(read, series, work, baseline_p, work_sources), baseline_p)
                      : targets.empty() ? speedup_table(scaling)
-                     : has_kinds       ? isoefficiency_by_size_kind(series.timings, baseline_p, solve)
+                     : has_kinds       ? isoefficiency_by_size_kind(series.timings, scaling.about(), solve)
                                        : solve(scaling);
         Names key;
         std::ranges::transform(series.key, std::back_inserter(key), [](const Cell& cell) { return display(cell); });

@@ -97,7 +97,8 @@ double GridPlan::operations(std::size_t step, int rank) const {
 }
 
 std::int64_t GridPlan::turns(std::size_t step) const {
-    static const double turn_bytes = 1024 * (std::getenv("K_TURN") ? std::atof(std::getenv("K_TURN")) : 512);  // KNOB
+    // Two turns and their plane fit a core's second cache.
+    constexpr double turn_bytes = 512 << 10;
     const Box box = box_after(step, 0);
     const auto layers = static_cast<double>(box.sides[1 - steps_[step].side]);
     const double layer_bytes = volume_of(box) / layers * static_cast<double>(problem_.complex_bytes());

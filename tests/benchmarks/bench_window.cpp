@@ -22,7 +22,6 @@ namespace {
 
 using namespace isoscope;
 using namespace isoscope::bench;
-using Tab = MainWindow::Tab;
 
 /// Sleeps between events, as the real loop does.
 void wait_until(const std::function<bool()>& done) {
@@ -198,7 +197,7 @@ int main(int argc, char** argv) {
         time_opening(report);
         time_surface(report);
         time_slider(report, window, option::tw, "hypercube");
-        window.workbench().document.open(examples_folder() / "h100.isoscope");
+        window.workbench().document.open(example_path("h100"));
         settle(window);
         time_slider(report, window, option::gpu_speed, "H100 example");
         const std::filesystem::path large = folder.filePath("large.isoscope").toStdString();

@@ -3,6 +3,7 @@
 #include <QAbstractButton>
 #include <QAction>
 #include <QSettings>
+#include "ui/widgets/fold.hpp"
 
 namespace isoscope::test {
 
@@ -11,6 +12,7 @@ Window::Window() {
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder.path());
     set_up_application();
     main = std::make_unique<MainWindow>();
+    for (const Fold* fold : main->findChildren<Fold*>()) fold->open();
     main->show();
     settle();
 }
@@ -29,7 +31,7 @@ void Window::settle() const {
     wait_until([this] { return bench().is_idle(); });
 }
 
-void Window::go(MainWindow::Tab tab) const {
+void Window::go(Tab tab) const {
     main->show_tab(tab);
     settle();
 }

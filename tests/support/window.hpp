@@ -33,7 +33,7 @@ public:
     static void wait_until(const std::function<bool()>& done);
     /// Until nothing is being loaded or built, and what was built is painted.
     void settle() const;
-    void go(MainWindow::Tab tab) const;
+    void go(Tab tab) const;
     void open(const Snapshot& snapshot) const;
     void click(const char* button);
     void trigger(const char* action);

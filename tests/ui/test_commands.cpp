@@ -9,7 +9,6 @@
 
 using namespace isoscope;
 using namespace isoscope::test;
-using Tab = MainWindow::Tab;
 
 namespace {
 

@@ -10,7 +10,7 @@ private slots:
     void two_devices_are_chosen_and_priced() {
         Window window;
         window.open(profiled_snapshot());
-        window.go(MainWindow::Tab::devices);
+        window.go(Tab::devices);
         QVERIFY(window.view("overtaking").figure().caption.starts_with("cuda:0 (132 SMs) of lab overtakes cpu ×4"));
         window.type(window.find<QLineEdit>("power"), "cpu=100; cuda:0=500");
         QCOMPARE(window.view("per-watt").figure().traces.size(), 2U);
@@ -21,7 +21,7 @@ private slots:
 
     void a_profile_goes_into_the_study() {
         Window window;
-        window.go(MainWindow::Tab::devices);
+        window.go(Tab::devices);
         QVERIFY(!window.view("peak-rates").figure().why_empty.empty());
         window.click("profile");
         Window::wait_until([&] { return window.bench().sweep.state() == SweepControl::State::idle; });

@@ -10,7 +10,6 @@
 
 using namespace isoscope;
 using namespace isoscope::test;
-using Tab = MainWindow::Tab;
 
 namespace {
 
@@ -128,8 +127,8 @@ private slots:
         Window window;
         window.open(lab_snapshot());
         for (const bool dark : {false, true}) {
-            for (int tab = 0; tab < window.find<QTabBar>().count(); ++tab) {
-                window.go(static_cast<Tab>(tab));
+            for (const TabEntry& entry : tab_entries()) {
+                window.go(entry.tab);
                 const QSize least = window.main->minimumSizeHint();
                 QVERIFY(least.width() <= 1366 && least.height() <= 700);
             }

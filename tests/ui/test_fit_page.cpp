@@ -19,7 +19,7 @@ private slots:
         Window window;
         window.open(lab_snapshot());
         window.bench().choose_subject(window.bench().subject().id);
-        window.go(MainWindow::Tab::start);
+        window.go(Tab::start);
         std::ofstream file(window.folder / "runs.csv");
         file << "cells,ranks,cost\n";
         for (const int cells : {100, 200, 400, 800}) {
@@ -36,7 +36,7 @@ private slots:
         QCOMPARE(window.bench().document.own_points().size(), 84U + 16U);
         QCOMPARE(window.bench().subject().id, "runs-times");
 
-        window.go(MainWindow::Tab::fit);
+        window.go(Tab::fit);
         const auto text = [&] { return window.find<QTextBrowser>("statistics").toPlainText(); };
         QVERIFY2(text().contains("0.005 + 0.008·cells/ranks"), qPrintable(text()));
         window.type(window.find<QLineEdit>("value of cells"), "4000");
@@ -64,7 +64,7 @@ private slots:
         QCOMPARE(cells_with("125 ms"), 0);
         QCOMPARE(cells_with("0.125"), 2);
         window.click("do import");
-        window.go(MainWindow::Tab::points);
+        window.go(Tab::points);
         QCOMPARE(cells_with("125 ms"), 0);
         QVERIFY(cells_with("0.125") > 0);
     }

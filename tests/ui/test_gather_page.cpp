@@ -14,7 +14,7 @@ class TestGatherPage : public QObject {
 private slots:
     void a_network_is_built_edited_and_undone() {
         Window window;
-        window.go(MainWindow::Tab::gather);
+        window.go(Tab::gather);
         const auto bound = [&] { return window.view("gather-times").figure().traces.at(0).data.at(0).y.value; };
         window.choose("shape", "star");
         window.type(window.find<QLineEdit>("nodes"), "4");

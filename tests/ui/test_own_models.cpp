@@ -15,7 +15,7 @@ class TestOwnModels : public QObject {
 private slots:
     void a_formula_is_typed_mended_saved_and_moved() {
         Window window;
-        window.go(MainWindow::Tab::explore);
+        window.go(Tab::explore);
         window.click("new formula");
         auto& time = window.find<QLineEdit>("time");
         QVERIFY(time.text().startsWith("tc*n*log2(n)/p"));
@@ -46,7 +46,7 @@ private slots:
             snapshot.points.push_back(point);
         }
         window.open(snapshot);
-        window.go(MainWindow::Tab::compare);
+        window.go(Tab::compare);
         QTRY_VERIFY(window.find<QLabel>("overall").text().contains("0.5 times"));
     }
 };

@@ -21,7 +21,7 @@ class TestProgramPage : public QObject {
 private slots:
     void a_typed_program_is_tried_and_swept() {
         Window window;
-        window.go(MainWindow::Tab::program);
+        window.go(Tab::program);
         for (const auto& [field, text] : {std::pair{"command", "echo hello, took {n}"},
                                           {"n", "20,40"},
                                           {"threads", "1"},
@@ -42,7 +42,7 @@ private slots:
         Study::open_or_create(window.folder / "theirs.isoscope").add_program("theirs", {.words = {"touch", marker}});
         window.bench().document.open(window.folder / "theirs.isoscope");
         window.settle();
-        window.go(MainWindow::Tab::program);
+        window.go(Tab::program);
         window.choose("stored", "theirs");
         window.click("trial");
         QVERIFY(window.find<QPlainTextEdit>("asked").toPlainText().contains("touch"));

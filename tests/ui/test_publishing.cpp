@@ -12,7 +12,6 @@
 
 using namespace isoscope;
 using namespace isoscope::test;
-using Tab = MainWindow::Tab;
 
 namespace {
 

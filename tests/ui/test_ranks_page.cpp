@@ -4,7 +4,6 @@
 
 using namespace isoscope;
 using namespace isoscope::test;
-using Tab = MainWindow::Tab;
 
 class TestRanksPage : public QObject {
     Q_OBJECT

@@ -15,7 +15,7 @@ public:
     explicit ComparePage(Workbench& bench);
 
     std::string command_line() const override;
-    std::string latex() const override { return to_latex(model_.table()); }
+    std::vector<Section> tables() const override { return {{.heading = "comparison", .table = model_.table()}}; }
 
 private:
     void showEvent(QShowEvent* event) override;

@@ -17,17 +17,21 @@ DesignPage::DesignPage(Workbench& bench)
       gate_(bench),
       table_(new QTableView),
       growth_(hint_label()),
-      grow_(new QPushButton("Count Growth from This")),
+      grow_(new QPushButton("Use as reference")),
       verify_(new QPushButton("Verify")) {
     auto* bar = new QGridLayout;
     bar->setVerticalSpacing(0);
     add_entry(*bar, 0, option::design_size, "Problem size", "any");
     add_entry(*bar, 1, option::deadline, "Deadline (s)", "none");
     add_entry(*bar, 2, option::most_gpus, "Most GPUs", "");
+    connect(this, &Page::changed, this, [this, bar] {
+        const auto& subjects = bench_.document.catalogue()->subjects();
+        for (const int row : {0, 1}) bar->itemAtPosition(row, 2)->widget()->setVisible(std::ranges::any_of(subjects, &Subject::has_gpu));
+    });
     add_entry(*bar, 3, option::price, "Prices", "cpu=2000; cuda:0=30000");
     add_entry(*bar, 4, option::power, "Power (W)", "cpu=350; cuda:0=700");
     bar->addWidget(hint_label("Devices"), 0, 5);
-    bar->addWidget(option_box(bench, option::with_peaks, {{"That ran it", "off"}, {"Profiled too", "on"}}), 1, 5);
+    bar->addWidget(option_box(bench, option::with_peaks, {{"Measured devices", "off"}, {"Profiled devices too", "on"}}), 1, 5);
     bar->addWidget(
         option_box(bench, option::whole_devices, {{"Parts of devices too", "off"}, {"Whole devices only", "on"}}), 0, 6,
         1, 2);
@@ -35,7 +39,7 @@ DesignPage::DesignPage(Workbench& bench)
     grow_->setToolTip(
         "The growth columns then say how much larger each other system's problem must be to hold the same efficiency");
     verify_->setObjectName("verify");
-    verify_->setToolTip("Runs the chosen system at its size. Only a system that this machine can be has this.");
+    verify_->setToolTip("Runs the chosen system at its size, if this machine has its devices");
     bar->addWidget(grow_, 1, 6);
     bar->addWidget(verify_, 1, 7);
 
@@ -98,10 +102,10 @@ void DesignPage::follow_drawing() {
     series_ = *drawing.scene->entry.series;
     series_.points.clear();
     Table table = design_table(series_, designs_);
-    table.columns.insert(table.columns.begin() + 1, "here");
+    table.columns.insert(table.columns.begin() + 1, "status");
     for (std::size_t row = 0; row < designs_.size(); ++row) {
         const Candidate& one = designs_[row];
-        std::string state = gate_.can_run(one.system, one.setup) ? "can be verified" : "predicted only";
+        std::string state = gate_.can_run(one.system, one.setup) ? "runs on this machine" : "predicted only";
         if (const auto& run = one.run) {
             state = to_string(run->origin) + " " + format_seconds(run->time.median);
             if (!run->left_out().empty()) state += ", " + run->left_out();
@@ -115,7 +119,7 @@ void DesignPage::follow_drawing() {
         if (!drawing.scene->view.has(*option)) std::erase(shown, name);
     }
     growth_->setText(
-        qt("Growth is counted from " + growth_reference(designs_) + "." +
+        qt("The reference for the growth columns is " + growth_reference(designs_) + "." +
            (drawing.scene->view[option::gather] == GatherMode::off ? "" : " These designs leave the gather out.")));
     model_.set_table(select_columns(table, shown));
     table_->resizeColumnsToContents();

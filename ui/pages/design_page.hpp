@@ -17,7 +17,7 @@ public:
     explicit DesignPage(Workbench& bench);
 
     bool has_controls() const override { return true; }
-    std::string latex() const override { return designs_.empty() ? "" : to_latex(model_.table()); }
+    std::vector<Section> tables() const override { return {{.heading = "designs", .table = model_.table()}}; }
 
 private:
     std::optional<Order> order() const override {

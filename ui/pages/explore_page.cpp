@@ -6,6 +6,7 @@
 
 #include "ui/text.hpp"
 #include "ui/widgets/labels.hpp"
+#include "ui/symbols.hpp"
 
 namespace isoscope {
 namespace {
@@ -27,7 +28,7 @@ int quantity_of(const FigureType& type) {
 
 }  // namespace
 
-ExplorePage::ExplorePage(Workbench& bench) : Page(bench), quantities_(new QButtonGroup(this)) {
+ExplorePage::ExplorePage(Workbench& bench) : Page(bench), quantities_(new QButtonGroup(this)), finding_(answer_label()) {
     auto* bar = new QHBoxLayout;
     for (int id = 0; const std::string& quantity : quantities) {
         auto* button = new QPushButton(qt(quantity));
@@ -50,18 +51,21 @@ ExplorePage::ExplorePage(Workbench& bench) : Page(bench), quantities_(new QButto
     auto* layout = new QGridLayout(this);
     layout->setContentsMargins(2, 6, 8, 0);
     layout->setSpacing(5);
-    layout->addLayout(bar, 0, 0, 1, 2);
+    layout->addWidget(finding_, 0, 0, 1, 2);
+    layout->addLayout(bar, 1, 0, 1, 2);
     for (int i = 0; i < 4; ++i) {
-        layout->addWidget(add_figure_view({.caption = false, .short_title = true}), 1 + i / 2, i % 2);
+        layout->addWidget(add_figure_view({.caption = false, .short_title = true}), 2 + i / 2, i % 2);
     }
-    layout->addWidget(add_caption(), 3, 0, 1, 2);
-    layout->setRowStretch(1, 3);
-    layout->setRowStretch(2, 2);
+    layout->addWidget(add_caption(), 4, 0, 1, 2);
+    layout->setRowStretch(2, 4);
+    layout->setRowStretch(3, 3);
+    // Room for two lines, so that the figures keep still while a slider changes the words.
+    finding_->setMinimumHeight(2 * finding_->fontMetrics().lineSpacing() + 18);
     connect(this, &Page::changed, this, &ExplorePage::follow_drawing);
 }
 
 std::optional<Order> ExplorePage::order() const {
-    return Order{figures_of(quantities[quantity_of(chosen_figure())])};
+    return Order{.figures = figures_of(quantities[quantity_of(chosen_figure())]), .finding = true};
 }
 
 std::size_t ExplorePage::current() const {
@@ -71,6 +75,7 @@ std::size_t ExplorePage::current() const {
 
 void ExplorePage::follow_drawing() {
     quantities_->button(quantity_of(chosen_figure()))->setChecked(true);
+    finding_->setText(to_rich_text(bench_.drawing().finding));
 }
 
 }  // namespace isoscope

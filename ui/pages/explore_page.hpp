@@ -1,9 +1,10 @@
-// One quantity four ways: a surface, a heat map and two slices, all through one chosen point.
+// The finding, over one quantity drawn four ways: a surface, a heat map and two slices, all through one chosen point.
 #pragma once
 
 #include "ui/pages/page.hpp"
 
 class QButtonGroup;
+class QLabel;
 
 namespace isoscope {
 
@@ -19,6 +20,7 @@ private:
     void follow_drawing();
 
     QButtonGroup* quantities_;
+    QLabel* finding_;
 };
 
 }  // namespace isoscope

@@ -37,7 +37,7 @@ void FiguresPage::list_figures() {
     list_->setRootIsDecorated(false);
     list_->setItemsExpandable(false);
     list_->setIndentation(10);
-    list_->setFixedWidth(180);
+    list_->setFixedWidth(200);
     QTreeWidgetItem* group = nullptr;
     for (const FigureType& type : figure_types()) {
         if (group == nullptr || group->text(0) != qt(type.group)) {
@@ -60,9 +60,16 @@ void FiguresPage::follow_drawing() {
     const Figure& figure = current_figure()->figure();
     const QSignalBlocker quiet(list_);
     for (QTreeWidgetItemIterator item(list_, QTreeWidgetItemIterator::NoChildren); *item != nullptr; ++item) {
-        const FigureType& type = find_figure_type((*item)->data(0, Qt::UserRole).toString().toStdString());
-        (*item)->setDisabled(!type.applies_to(bench_.subject()));
+        const std::string name = (*item)->data(0, Qt::UserRole).toString().toStdString();
+        const FigureType& type = find_figure_type(name);
+        (*item)->setHidden(!type.applies_to(bench_.subject()) && type.name != figure.name);
         if (type.name == figure.name && !(*item)->isSelected()) list_->setCurrentItem(*item);
+    }
+    for (int index = 0; index < list_->topLevelItemCount(); ++index) {
+        QTreeWidgetItem* group = list_->topLevelItem(index);
+        bool is_empty = true;
+        for (int child = 0; child < group->childCount(); ++child) is_empty &= group->child(child)->isHidden();
+        group->setHidden(is_empty);
     }
     using Kind = Figure::Kind;
     const std::array is_free{figure.kind == Kind::curves, figure.kind == Kind::curves || figure.kind == Kind::bars,

@@ -4,13 +4,13 @@
 
 #include <QGridLayout>
 #include <QProgressBar>
-#include <QScrollBar>
-#include <QSplitter>
-#include <QTextBrowser>
 
 #include "core/base/text.hpp"
-#include "ui/publish/report_file.hpp"
 #include "ui/widgets/fit_controls.hpp"
+#include <QTabWidget>
+#include "ui/widgets/sections_view.hpp"
+#include "ui/widgets/labels.hpp"
+#include "ui/symbols.hpp"
 
 namespace isoscope {
 
@@ -21,17 +21,18 @@ FitPage::FitPage(Workbench& bench) : Page(bench), controls_(new FitControls(benc
     grid->setSpacing(5);
     for (int i = 0; i < 4; ++i) grid->addWidget(add_figure_view({.caption = false, .short_title = true}), i / 2, i % 2);
     grid->addWidget(add_caption(), 2, 0, 1, 2);
-    auto* text = new QTextBrowser;
-    text->setObjectName("statistics");
-    text->document()->setDocumentMargin(10);
-    auto* splitter = new QSplitter;
-    splitter->setObjectName("fit");
-    splitter->addWidget(figures);
-    splitter->addWidget(text);
-    splitter->setSizes({660, 380});
+    auto* text = new SectionsView("statistics");
+    auto* views = new QTabWidget;
+    views->setObjectName("fit views");
+    views->setDocumentMode(true);
+    views->addTab(figures, "Figures");
+    views->addTab(text, "Formula and statistics");
+    QLabel* answer = answer_label();
     auto* layout = new QGridLayout(this);
     layout->setContentsMargins(2, 6, 8, 0);
-    layout->addWidget(splitter);
+    layout->addWidget(answer);
+    layout->addWidget(views);
+    layout->setRowStretch(1, 1);
     auto* progress = new QProgressBar;
     progress->setRange(0, 0);
     progress->setFixedHeight(8);
@@ -48,10 +49,11 @@ FitPage::FitPage(Workbench& bench) : Page(bench), controls_(new FitControls(benc
         delay->stop();
         progress->hide();
     });
-    connect(this, &Page::changed, this, [this, text] {
-        const int scrolled = text->verticalScrollBar()->value();
-        text->setHtml(to_html("", bench_.drawing().description, Theme::of(palette())));
-        text->verticalScrollBar()->setValue(scrolled);
+    connect(this, &Page::changed, this, [this, text, answer] {
+        const auto& sections = bench_.drawing().description;
+        text->show_sections("", sections);
+        answer->setText(sections.empty() ? "" : to_rich_text(join(sections.front().paragraphs, " ")));
+        answer->setVisible(!sections.empty());
     });
 }
 

@@ -11,6 +11,7 @@ public:
     bool has_controls() const override { return true; }
     QWidget* own_controls() const override { return controls_; }
     std::string command_line() const override;
+    std::vector<Section> tables() const override { return described_tables(); }
     std::string latex() const override { return to_latex(bench_.drawing().description); }
 
 private:

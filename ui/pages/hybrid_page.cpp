@@ -50,15 +50,14 @@ HybridPage::HybridPage(Workbench& bench)
 }
 
 std::optional<Order> HybridPage::order() const {
-    return Order{{"predicted-against-measured", "prediction-error", "time-by-share", "timeline"}};
+    return Order{.figures = {"predicted-against-measured", "prediction-error", "time-by-share", "timeline"}, .devices = true};
 }
 
 void HybridPage::follow_drawing() {
     if (!isVisible()) return;
     const auto& scene = bench_.drawing().scene;
     catalogue_ = bench_.drawing().catalogue;
-    subject_ = scene && scene->entry.has_device_models ? catalogue_->heterogeneous(*scene->entry.series, scene->view)
-                                                       : nullptr;
+    subject_ = bench_.drawing().devices;
     const auto machine = subject_ ? subject_->hybrid_machine(scene->machine) : std::nullopt;
     bool can_run = false;
     if (machine) {
@@ -66,7 +65,7 @@ void HybridPage::follow_drawing() {
         const HybridModel& system = subject_->system(machine_);
         const Series& series = subject_->models().series;
         can_run = gate_.can_run(series.system, system.setup());
-        summary_->setText(qt(system.label() + (can_run ? "" : ". It is not this machine, so it cannot be run here.")));
+        summary_->setText(qt(system.label() + (can_run ? "" : ". It was measured on another machine, so it cannot be run here.")));
         shown_size_ = std::llround(scene->size);
         sizes_->setPlaceholderText(qt(series.problem.proportions.empty()
                                           ? fmt::format("{} = {}", series.size_name(), shown_size_)

@@ -22,6 +22,7 @@ using State = SweepControl::State;
 MeasurePage::MeasurePage(Workbench& bench)
     : Page(bench),
       editor_(new SweepEditor(bench)),
+      job_(plain_label()),
       start_(new QPushButton("Start")),
       pause_(new QPushButton),
       cancel_(new QPushButton("Cancel")),
@@ -29,10 +30,16 @@ MeasurePage::MeasurePage(Workbench& bench)
       doing_(plain_label()),
       log_(new QPlainTextEdit) {
     auto* scroller = new QScrollArea;
-    scroller->setWidget(editor_);
+    scroller->setWidget(new QWidget);
+    auto* forms = new QVBoxLayout(scroller->widget());
+    forms->setContentsMargins({});
+    forms->addWidget(editor_);
+    forms->addWidget(job_);
+    forms->addStretch();
+    job_->setObjectName("job");
     scroller->setWidgetResizable(true);
     scroller->setFrameShape(QFrame::NoFrame);
-    scroller->setFixedWidth(320);
+    scroller->setFixedWidth(340);
     auto* buttons = new QHBoxLayout;
     for (const auto& [button, name] : {std::pair{start_, "start"}, {pause_, "pause"}, {cancel_, "cancel"}}) {
         button->setObjectName(name);
@@ -68,12 +75,21 @@ MeasurePage::MeasurePage(Workbench& bench)
     SweepControl& sweep = bench.sweep;
     connect(start_, &QPushButton::clicked, this, [this] {
         const MeasureQuery query = editor_->query();
+        runs_own_form_ = true;
         bench_.sweep.start([this, query] { return query.tasks(bench_.sweep.host()); }, query.sweep);
     });
     connect(pause_, &QPushButton::clicked, this,
             [&sweep] { sweep.state() == State::running ? sweep.set_paused(true) : sweep.resume(); });
     connect(cancel_, &QPushButton::clicked, &sweep, &SweepControl::cancel);
-    connect(&sweep, &SweepControl::state_changed, this, &MeasurePage::follow_state);
+    connect(&sweep, &SweepControl::state_changed, this, [this] {
+        runs_own_form_ &= bench_.sweep.state() != State::idle;
+        follow_state();
+    });
+    connect(&sweep, &SweepControl::planned, this, [this](const QString& summary) {
+        if (runs_own_form_) return;
+        job_->setText((bench_.sweep.is_quick_study() ? "The quick study is running.\n\n" : "This job is running.\n\n") + summary);
+        follow_state();
+    });
     connect(&sweep, &SweepControl::measured, this, &MeasurePage::log);
     connect(&sweep, &SweepControl::held_up, this, [this](const QString& why) {
         doing_->setText("Held up: " + why);
@@ -99,7 +115,8 @@ MeasurePage::MeasurePage(Workbench& bench)
 }
 
 std::string MeasurePage::command_line() const {
-    return editor_->query().command_line();
+    if (job_->text().isEmpty()) return editor_->query().command_line();
+    return bench_.sweep.is_quick_study() ? "isoscope-cli measure --quick --study " + shell_quote(bench_.document.path().string()) : "";
 }
 
 std::optional<Order> MeasurePage::order() const {
@@ -111,6 +128,12 @@ std::optional<Order> MeasurePage::order() const {
 void MeasurePage::follow_state() {
     const State state = bench_.sweep.state();
     const bool is_idle = state == State::idle;
+    if (is_idle) job_->clear();
+    if (const bool shows_job = !job_->text().isEmpty(); job_->isHidden() == shows_job) {
+        job_->setVisible(shows_job);
+        editor_->setVisible(!shows_job);
+        emit changed();
+    }
     start_->setEnabled(is_idle && editor_->is_valid());
     pause_->setText(state == State::running || (is_idle && !bench_.sweep.can_resume()) ? "Pause" : "Resume");
     pause_->setEnabled(is_idle ? bench_.sweep.can_resume() : state != State::cancelling);

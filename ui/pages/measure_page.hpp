@@ -25,6 +25,8 @@ private:
     void follow_study();
 
     SweepEditor* editor_;
+    /// It takes the editor's place while a job runs that the editor did not start.
+    QLabel* job_;
     QPushButton* start_;
     QPushButton* pause_;
     QPushButton* cancel_;
@@ -33,6 +35,7 @@ private:
     QPlainTextEdit* log_;
     /// The newest point, until its series is the one that is drawn.
     std::int64_t newest_id_ = 0;
+    bool runs_own_form_ = false;
 };
 
 }  // namespace isoscope

@@ -1,27 +1,22 @@
 #include "ui/pages/model_page.hpp"
 
-#include <QScrollBar>
-#include <QTextBrowser>
 #include <QVBoxLayout>
 
 #include "core/base/text.hpp"
-#include "ui/publish/report_file.hpp"
 #include "ui/widgets/command_bar.hpp"
+#include "ui/widgets/sections_view.hpp"
 
 namespace isoscope {
 
 ModelPage::ModelPage(Workbench& bench, const QList<QAction*>& commands) : Page(bench) {
-    auto* text = new QTextBrowser;
-    text->document()->setDocumentMargin(16);
+    auto* text = new SectionsView("description");
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(2, 6, 8, 0);
     layout->setSpacing(5);
     layout->addLayout(command_bar(commands));
     layout->addWidget(text);
     connect(this, &Page::changed, this, [this, text] {
-        const int scrolled = text->verticalScrollBar()->value();
-        text->setHtml(to_html(bench_.subject().title, bench_.drawing().description, Theme::of(palette())));
-        text->verticalScrollBar()->setValue(scrolled);
+        text->show_sections(bench_.subject().title, bench_.drawing().description);
     });
 }
 

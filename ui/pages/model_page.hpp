@@ -12,6 +12,7 @@ public:
 
     bool has_controls() const override { return true; }
     std::string command_line() const override;
+    std::vector<Section> tables() const override { return described_tables(); }
     std::string latex() const override { return to_latex(bench_.drawing().description); }
 
 private:

@@ -76,9 +76,21 @@ std::string Page::command_line() const {
     return export_command(bench_.document.path(), *scene, view->figure().name);
 }
 
-std::string Page::latex() const {
+std::vector<Section> Page::tables() const {
     const FigureView* view = current_figure();
-    return view == nullptr || !view->figure().why_empty.empty() ? "" : to_latex(figure_table(view->figure()));
+    if (view == nullptr || !view->figure().why_empty.empty()) return {};
+    return {{.heading = view->figure().name, .table = figure_table(view->figure())}};
+}
+
+std::vector<Section> Page::described_tables() const {
+    auto sections = bench_.drawing().description;
+    std::erase_if(sections, [](const Section& section) { return section.table.rows.empty(); });
+    return sections;
+}
+
+std::string Page::latex() const {
+    const auto all = tables();
+    return all.empty() || all.front().table.rows.empty() ? "" : to_latex(all.front().table);
 }
 
 }  // namespace isoscope

@@ -1,4 +1,4 @@
-// One tab of the window. A page asks for its figures whenever it is shown and the view changes.
+// One page of the window. A page asks for its figures whenever it is shown and the view changes.
 #pragma once
 
 #include <QWidget>
@@ -21,8 +21,10 @@ public:
     bool needs_constants() const;
     /// The figure that commands apply to: the view's, or else the first. Null if there is none.
     const FigureView* current_figure() const;
-    /// What reproduces the page. These two are the current figure's, unless a page has something else.
+    /// The command that reproduces the page, and its tables under their headings. Both are the current figure's, unless
+    /// a page has something else.
     virtual std::string command_line() const;
+    virtual std::vector<Section> tables() const;
     virtual std::string latex() const;
 
 signals:
@@ -39,6 +41,8 @@ protected:
     const std::vector<FigureView*>& figure_views() const { return views_; }
     /// The view's figure, or the usual one if it names none.
     const FigureType& chosen_figure() const;
+    /// Those sections of the drawing's description that have a table.
+    std::vector<Section> described_tables() const;
     void showEvent(QShowEvent* event) override;
 
     Workbench& bench_;

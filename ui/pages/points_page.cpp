@@ -156,7 +156,7 @@ void PointsPage::follow_choice() {
         if (point.id != shown_id_) return;
         plot_->set_figure(samples_figure(point, samples));
         std::string text =
-            point.is_time() && point.has_unit() ? "seconds a run\truns averaged" : "value\truns averaged";
+            point.is_time() && point.has_unit() ? "seconds per run\truns averaged" : "value\truns averaged";
         for (const Sample& sample : samples) text += fmt::format("\n{:.6e}\t{}", sample.value, sample.repeats);
         samples_->setPlainText(qt(text));
     });
@@ -170,17 +170,25 @@ std::string PointsPage::command_line() const {
                      (model_.filter().empty() ? "" : " --filter=" + shell_quote(model_.filter())) + " --format csv";
 }
 
-std::string PointsPage::latex() const {
-    constexpr std::size_t most_rows = 2000;
+std::vector<Point> PointsPage::listed(std::size_t most) const {
     auto rows = chosen();
     if (rows.empty()) {
         for (int row = 0; row < model_.rowCount(); ++row) rows.push_back(&model_.point(row));
     }
-    if (rows.size() > most_rows)
-        throw InputError(fmt::format("a LaTeX table takes at most {} points: filter them, or choose some", most_rows));
+    if (rows.size() > most)
+        throw InputError(fmt::format("this table takes at most {} points: filter them, choose some, or use the command line below", most));
     std::vector<Point> points(rows.size());
     std::ranges::transform(rows, points.begin(), [](const Point* point) { return *point; });
-    return rows.empty() ? "" : to_latex(select_columns(point_table(points), brief_point_columns(points)));
+    return points;
+}
+
+std::vector<Section> PointsPage::tables() const {
+    return {{.heading = "points", .table = point_table(listed(100'000))}};
+}
+
+std::string PointsPage::latex() const {
+    const auto points = listed(2000);
+    return points.empty() ? "" : to_latex(select_columns(point_table(points), brief_point_columns(points)));
 }
 
 }  // namespace isoscope

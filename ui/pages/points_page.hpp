@@ -17,6 +17,7 @@ public:
 
     std::string command_line() const override;
     /// The chosen rows, or else all that are shown.
+    std::vector<Section> tables() const override;
     std::string latex() const override;
 
 protected:
@@ -26,6 +27,8 @@ private:
     QAction* add_command(const QString& text, const QString& help, const QKeySequence& keys,
                          const std::function<void()>& action);
     std::vector<const Point*> chosen() const;
+    /// The chosen points, or else all that pass the filter. Throws InputError if there are more than `most`.
+    std::vector<Point> listed(std::size_t most) const;
     void set_excluded(bool excluded);
     void follow_rows(const QString& complaint);
     void follow_choice();

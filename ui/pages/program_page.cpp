@@ -15,6 +15,8 @@
 #include "ui/widgets/choices.hpp"
 #include "ui/widgets/labels.hpp"
 #include "ui/widgets/program_form.hpp"
+#include "ui/symbols.hpp"
+#include "core/base/typeset.hpp"
 
 namespace isoscope {
 namespace {
@@ -49,6 +51,7 @@ ProgramPage::ProgramPage(Workbench& bench)
       start_(new QPushButton("Start")),
       cancel_(new QPushButton("Cancel")),
       doing_(plain_label()),
+      finding_(answer_label()),
       output_(read_only_text("output")) {
     auto* scroller = new QScrollArea;
     scroller->setWidget(form_);
@@ -63,7 +66,7 @@ ProgramPage::ProgramPage(Workbench& bench)
     stored_->setObjectName("stored");
     stored_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     trial_->setToolTip("Runs the first point once, and stores nothing");
-    output_->setFixedHeight(210);
+    output_->setFixedHeight(170);
     output_->setLineWrapMode(QPlainTextEdit::NoWrap);
     output_->setPlaceholderText("A trial's output and time appear here, and so does a sweep's answer.");
     doing_->setWordWrap(false);
@@ -78,7 +81,11 @@ ProgramPage::ProgramPage(Workbench& bench)
         layout->setColumnStretch(column, 1);
     }
     layout->setRowStretch(1, 1);
-    layout->addWidget(output_, 2, 1, 1, 2);
+    auto* results = new QVBoxLayout;
+    results->addWidget(finding_);
+    results->addWidget(output_);
+    finding_->hide();
+    layout->addLayout(results, 2, 1, 1, 2);
     layout->addWidget(doing_, 3, 1, 1, 2);
 
     connect(trial_, &QPushButton::clicked, this, [this] { start(true); });
@@ -120,6 +127,10 @@ std::string ProgramPage::command_line() const try {
     return {};
 }
 
+std::vector<Section> ProgramPage::tables() const {
+    return answer_.rows.empty() ? Page::tables() : std::vector<Section>{{.heading = "answer", .table = answer_}};
+}
+
 std::optional<Order> ProgramPage::order() const {
     const Subject& subject = bench_.subject();
     if (subject.is_analytic() ||
@@ -138,10 +149,10 @@ void ProgramPage::follow_state() {
 
 void ProgramPage::follow_study() {
     const Catalogue& catalogue = *bench_.document.catalogue();
-    Choices choices{{"The study's programs", ""}};
+    Choices choices{{"Programs stored in this study", ""}};
     for (const auto& entry : catalogue.snapshot().programs) choices.emplace_back(entry.first, entry.first);
     offer(*stored_, choices, "");
-    stored_->setEnabled(choices.size() > 1);
+    stored_->setVisible(choices.size() > 1);
     if (newest_id_ == 0 || !isVisible()) return;
     for (const Subject& subject : catalogue.subjects()) {
         if (subject.is_analytic() || std::ranges::count(subject.series->points, newest_id_, &Point::id) == 0) continue;
@@ -181,6 +192,7 @@ void ProgramPage::run(const RunQuery& query) {
     is_from_study_ = false;
     trusted_.push_back(query.program);
     output_->clear();
+    finding_->hide();
     bench_.sweep.run_program(
         query, [this, is_trial = query.is_trial](const Answer& answer) { show_answer(answer, is_trial); });
 }
@@ -188,7 +200,14 @@ void ProgramPage::run(const RunQuery& query) {
 void ProgramPage::show_answer(const Answer& answer, bool is_trial) {
     Table table = answer.brief.empty() ? answer.table : select_columns(answer.table, answer.brief);
     if (is_trial) output_->appendPlainText(qt(exact_text(std::exchange(table.summary, {}).front().second) + "\n"));
+    answer_ = answer.table;
+    if (const auto found = std::ranges::find(table.summary, "finding", &std::pair<std::string, Cell>::first); found != table.summary.end()) {
+        finding_->setText(to_rich_text(typeset(display(found->second))));
+        finding_->show();
+        table.summary.erase(found);
+    }
     output_->appendPlainText(qt(to_text(table)));
+    output_->moveCursor(QTextCursor::StartOfLine);
 }
 
 }  // namespace isoscope

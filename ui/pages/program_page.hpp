@@ -18,6 +18,7 @@ public:
     explicit ProgramPage(Workbench& bench);
 
     std::string command_line() const override;
+    std::vector<Section> tables() const override;
 
 private:
     std::optional<Order> order() const override;
@@ -34,7 +35,9 @@ private:
     QPushButton* start_;
     QPushButton* cancel_;
     QLabel* doing_;
+    QLabel* finding_;
     QPlainTextEdit* output_;
+    Table answer_;
     /// The form was filled from a study, and the user has not yet agreed to run that.
     bool is_from_study_ = false;
     /// The programs that were typed or agreed to here.

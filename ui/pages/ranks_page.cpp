@@ -58,8 +58,7 @@ void RanksPage::follow_drawing() {
     const bool is_real = has_runs && scene->entry.series->points.front()->origin == Origin::measured;
     calibrate_->setEnabled(is_real && bench_.sweep.state() == SweepControl::State::idle);
     summary_->setText(has_runs ? ""
-                               : "Measure fft-binary-exchange on the device mpi, or open the example ranks, to see "
-                                 "runs beside the model.");
+                               : "To see runs beside the model, measure on the device mpi, or open the example of MPI ranks.");
 }
 
 void RanksPage::step(int stages) {

@@ -1,4 +1,4 @@
-// The first screen: the quick study, the analytic model, the shipped examples and recent studies.
+// The first screen: the paper's study, the quick study, the user's own data, the shipped examples and recent studies.
 #pragma once
 
 #include "ui/pages/page.hpp"
@@ -19,6 +19,9 @@ signals:
     void browse_wanted();
     void import_wanted();
     void model_wanted();
+    void paper_wanted();
+    void profile_wanted();
+    void program_wanted();
 
 protected:
     void showEvent(QShowEvent* event) override;

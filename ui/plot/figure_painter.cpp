@@ -2,6 +2,7 @@
 
 #include "ui/plot/marks.hpp"
 #include "ui/text.hpp"
+#include "ui/symbols.hpp"
 
 namespace isoscope {
 namespace {
@@ -25,6 +26,13 @@ void draw_glyph(QPainter& painter, const LegendEntry& entry, bool on_grid, QPoin
         add_hatching(lines, box);
         painter.setPen(hatching_pen());
         return painter.drawLines(lines);
+    }
+    if (entry.glyph == Glyph::cursor && on_grid) return draw_cursor(painter, at);
+    if (entry.glyph == Glyph::cursor || entry.glyph == Glyph::target_contour) {
+        const bool is_upright = entry.glyph == Glyph::cursor;
+        const QPointF reach = is_upright ? QPointF(0, 7) : QPointF(10, 0);
+        painter.setPen(QPen(QColor(0xD52E00), is_upright ? 1 : 2));
+        return painter.drawLine(at - reach, at + reach);
     }
     if (entry.glyph == Glyph::blank) {
         painter.setPen(QPen(theme.muted, 1));
@@ -59,7 +67,7 @@ Body& FigurePainter::body_for(Figure::Kind kind) {
     return *body;
 }
 
-double FigurePainter::place_legend(const Figure& figure, const QRectF& room, bool hidden_entries) {
+double FigurePainter::place_legend(const Figure& figure, const QRectF& room, bool hidden_entries, bool is_on_screen) {
     const QFontMetricsF metrics(product_font(12));
     legend_.clear();
     QPointF next;
@@ -69,9 +77,9 @@ double FigurePainter::place_legend(const Figure& figure, const QRectF& room, boo
             legend_[row_start].box.translate((room.width() - next.x() + 12) / 2, 0);
         next = {0, next.y() + row_height};
     };
-    for (const LegendEntry& entry : legend(figure)) {
+    for (const LegendEntry& entry : legend(figure, is_on_screen)) {
         if (!hidden_entries && !figure.shows(entry.name)) continue;
-        const QString text = metrics.elidedText(qt(entry.name), Qt::ElideMiddle, room.width() - glyph_width);
+        const QString text = metrics.elidedText(qt(figure.shown_name(entry.name)), Qt::ElideMiddle, room.width() - glyph_width);
         const double width = glyph_width + metrics.horizontalAdvance(text);
         if (next.x() > 0 && next.x() + width > room.width()) end_row();
         legend_.push_back({entry, text, {next, QSizeF(width, row_height)}});
@@ -100,12 +108,12 @@ void FigurePainter::draw(Canvas& canvas, QSizeF size, const Figure& figure, cons
     const QString title = (parts.short_title ? qt(figure.title).section(" — ", 0, 0) : qt(figure.title)).trimmed();
     const QString caption = parts.caption && figure.why_empty.empty() ? qt(figure.caption) : QString();
     const QFont title_font = product_font(parts.short_title ? 13 : 14, true);
-    const QFont caption_font = product_font(11);
+    const TextBlock caption_block(caption, product_font(11), room.width());
     const double top = room.top() + wrapped_height(title_font, title, room.width()) + 2;
-    const double caption_top = room.bottom() - wrapped_height(caption_font, caption, room.width());
+    const double caption_top = room.bottom() - caption_block.height();
     const double legend_top =
         place_legend(figure, {room.topLeft(), QPointF(room.right(), caption_top - (caption.isEmpty() ? 0 : 6))},
-                     parts.hidden_entries);
+                     parts.hidden_entries, canvas.medium() == Canvas::Medium::screen);
     const QRect area = QRectF(QPointF(room.left(), top), QPointF(room.right(), legend_top - 2)).toRect();
 
     painter.save();
@@ -123,9 +131,8 @@ void FigurePainter::draw(Canvas& canvas, QSizeF size, const Figure& figure, cons
             painter.fillRect(QRectF(QPointF(0, legend_top), page.bottomRight()), theme.paper);
         }
         draw_legend(painter, figure, theme);
-        painter.setFont(caption_font);
         painter.setPen(theme.muted);
-        painter.drawText(QRectF(room.left(), caption_top, room.width(), 1e4), Qt::TextWordWrap, caption);
+        caption_block.draw(painter, {room.left(), caption_top});
     } else {
         legend_.clear();
         painter.setFont(product_font());

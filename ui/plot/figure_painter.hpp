@@ -35,7 +35,7 @@ private:
     };
 
     /// Returns the legend's top.
-    double place_legend(const Figure& figure, const QRectF& room, bool hidden_entries);
+    double place_legend(const Figure& figure, const QRectF& room, bool hidden_entries, bool is_on_screen);
     void draw_legend(QPainter& painter, const Figure& figure, const Theme& theme) const;
     Body& body_for(Figure::Kind kind);
 

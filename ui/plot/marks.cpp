@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "ui/text.hpp"
+#include "ui/symbols.hpp"
 
 namespace isoscope {
 namespace {
@@ -119,6 +120,7 @@ QRectF text_box(const QFont& font, const QString& text, QPointF at, QPointF anch
 
 void draw_text(QPainter& painter, const QString& text, QPointF at, QPointF anchor) {
     const QRectF box = text_box(painter.font(), text, at, anchor);
+    if (has_subscripts(text)) return TextBlock(text, painter.font(), 1e4).draw(painter, box.topLeft());
     painter.drawText(QPointF(box.left(), box.top() + QFontMetricsF(painter.font()).ascent()), text);
 }
 

@@ -14,6 +14,9 @@
 
 #include "core/base/error.hpp"
 #include "ui/text.hpp"
+#include <QFontDatabase>
+#include <QListWidget>
+#include "ui/widgets/option_fields.hpp"
 
 namespace isoscope {
 namespace {
@@ -22,10 +25,12 @@ struct Preset {
     const char* name;
     /// Width and height in mm, and the font's size in points.
     std::array<double, 3> values;
+    /// A journal sets its own captions.
+    const char* caption = "beside";
 };
 
 constexpr std::array page_options{&option::width, &option::height, &option::font_size};
-constexpr std::array<Preset, 9> presets{{{"Full page width", {180, 125, 9}},
+constexpr std::array<Preset, 9> presets{{{"Full page width", {180, 125, 9}, "on"},
                                          {"IEEE, one column", {88.9, 90, 7}},
                                          {"IEEE, two columns", {181.6, 110, 8}},
                                          {"ACM, one column", {84.7, 90, 7}},
@@ -33,7 +38,7 @@ constexpr std::array<Preset, 9> presets{{{"Full page width", {180, 125, 9}},
                                          {"Elsevier, one column", {90, 90, 7}},
                                          {"Elsevier, two columns", {190, 115, 8}},
                                          {"Springer LNCS", {122, 100, 8}},
-                                         {"Slide, 16:9", {254, 143, 12}}}};
+                                         {"Slide, 16:9", {254, 143, 12}, "on"}}};
 
 }  // namespace
 
@@ -47,8 +52,11 @@ ExportDialog::ExportDialog(Workbench& bench, Publisher& publisher, const Figure&
     preview_->setTextFormat(Qt::PlainText);
 
     auto* form = new QFormLayout;
+    form->setVerticalSpacing(4);
     if (!all) add_words(*form);
+    if (!all) add_legend(*form);
     add_page(*form);
+    add_style(*form);
     add_destination(*form);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     buttons->addButton("&Export", QDialogButtonBox::AcceptRole)->setObjectName("export");
@@ -80,12 +88,35 @@ void ExportDialog::add_words(QFormLayout& form) {
         auto* edit = new QLineEdit(qt(words));
         edit->setObjectName(qt(option->name));
         edit->setCursorPosition(0);
-        edit->setToolTip("Clear it to get the usual words back; a space leaves it blank");
+        edit->setToolTip("An empty field restores the usual words. A single space leaves the label blank.");
         connect(edit, &QLineEdit::textEdited, this, [this, name = option](const QString& text) {
             bench_.set_options({{*name, text.toStdString()}}, figure_.name);
         });
         form.addRow(label, edit);
     }
+}
+
+void ExportDialog::add_legend(QFormLayout& form) {
+    const auto entries = legend(figure_);
+    if (entries.empty()) return;
+    auto* list = new QListWidget;
+    list->setObjectName("legend");
+    list->setToolTip("Click an entry to change its words");
+    list->setEditTriggers(QAbstractItemView::AllEditTriggers);
+    list->setFixedHeight(92);
+    for (const LegendEntry& entry : entries) {
+        auto* item = new QListWidgetItem(qt(figure_.shown_name(entry.name)), list);
+        item->setFlags(item->flags() | Qt::ItemIsEditable);
+    }
+    connect(list, &QListWidget::itemChanged, this, [this, list, entries] {
+        Names renamings;
+        for (int row = 0; const LegendEntry& entry : entries) {
+            const std::string words = list->item(row++)->text().trimmed().toStdString();
+            if (!words.empty() && words != entry.name) renamings.push_back(entry.name + "=" + words);
+        }
+        bench_.set_options({{option::legend, join(renamings, "\n")}}, figure_.name);
+    });
+    form.addRow("&Legend", list);
 }
 
 void ExportDialog::add_page(QFormLayout& form) {
@@ -106,6 +137,7 @@ void ExportDialog::add_page(QFormLayout& form) {
     connect(preset, &QComboBox::activated, this, [this](int index) {
         for (std::size_t k = 0; k < page_options.size(); ++k)
             findChild<QDoubleSpinBox*>(qt(page_options.at(k)->name))->setValue(presets.at(index).values.at(k));
+        bench_.set_options({{option::caption, presets.at(index).caption}});
     });
 
     for (const auto& [option, label, unit] : {std::tuple{&option::width, "&Width", " mm"},
@@ -122,17 +154,15 @@ void ExportDialog::add_page(QFormLayout& form) {
                 [this, name = option](double value) { bench_.edit_view([&](View& view) { view.set(*name, value); }); });
         form.addRow(label, box);
     }
-    for (const auto& [option, label, on, off] :
-         {std::tuple<const ViewOption*, const char*, const char*, const char*>{
-              &option::caption, "&Caption, with the baseline and the source", "on", "off"},
-          {&option::theme, "&Dark colours", "dark", "light"}}) {
-        auto* box = new QCheckBox(label);
-        box->setChecked(bench_.view().text(*option) == on);
-        connect(box, &QCheckBox::toggled, this, [this, name = option, yes = on, no = off](bool checked) {
-            bench_.set_options({{*name, checked ? yes : no}});
-        });
-        form.addRow("", box);
-    }
+}
+
+void ExportDialog::add_style(QFormLayout& form) {
+    Choices families{{"Inter, built in", ""}};
+    for (const QString& family : QFontDatabase::families()) families.emplace_back(family.toStdString(), family.toStdString());
+    form.addRow("T&ypeface", option_box(bench_, option::font, families));
+    form.addRow("&Caption", option_box(bench_, option::caption,
+                                       {{"In the picture", "on"}, {"In a text file beside it", "beside"}, {"Left out", "off"}}));
+    form.addRow("C&olours", option_box(bench_, option::theme, {{"Light", "light"}, {"Dark", "dark"}}));
 }
 
 void ExportDialog::add_destination(QFormLayout& form) {
@@ -189,8 +219,11 @@ void ExportDialog::write() {
     view.set(option::subject, bench_.subject().id);
     view.set(option::figure, all_ ? "" : figure_.name);
     const auto folder = to_path(folder_->text()) / (all_ ? bench_.subject().id : "");
-    const bool replaces = std::ranges::any_of(formats, [&](const std::string& format) {
-        return QFileInfo::exists(qt(all_ ? folder : folder / (figure_.name + "." + format)));
+    Names endings;
+    for (const std::string& format : formats) endings.push_back("." + format);
+    if (view[option::caption] == CaptionPlace::beside) endings.emplace_back(caption_suffix);
+    const bool replaces = std::ranges::any_of(endings, [&](const std::string& ending) {
+        return QFileInfo::exists(qt(all_ ? folder : folder / (figure_.name + ending)));
     });
     if (replaces && QMessageBox::question(this, "Replace files?",
                                           "That folder has files of the same names. Replace them?") != QMessageBox::Yes)

@@ -19,7 +19,9 @@ public:
 
 private:
     void add_words(QFormLayout& form);
+    void add_legend(QFormLayout& form);
     void add_page(QFormLayout& form);
+    void add_style(QFormLayout& form);
     void add_destination(QFormLayout& form);
     void show_preview();
     void write();

@@ -34,12 +34,13 @@ void draw(QPaintDevice& device, Canvas::Medium medium, double device_width, cons
     if (!figure.hidden.empty() && !figure.traces.empty() && figure.grid.cells.empty() &&
         std::ranges::none_of(figure.traces, is_seen))
         throw InputError(figure.name + " would be empty: hiding an entry of the legend hides its data too");
+    const ScopedTypeface typeface(qt(view[option::font]));
     Canvas canvas(device, medium);
     const QSizeF size = layout_size(view);
     canvas.painter().scale(device_width / size.width(), device_width / size.width());
     FigurePainter painter;
     painter.draw(canvas, size, figure, Theme::of(view[option::theme] == "dark"),
-                 {.caption = view[option::caption], .hidden_entries = false});
+                 {.caption = view[option::caption] == CaptionPlace::inside, .hidden_entries = false});
     if (figure.why_empty.empty() && !painter.drew_body()) {
         throw InputError(
             fmt::format("{} does not fit {:g} × {:g} mm at {:g} pt: use a larger page, a smaller font, or no caption",
@@ -58,6 +59,7 @@ QByteArray svg_of(const Figure& figure, const View& view) {
     svg.setTitle(qt(figure.name));
     svg.setDescription(qt("Drawn by Isoscope " + version()));
     draw(svg, Canvas::Medium::vectors, layout_size(view).width(), figure, view);
+    const ScopedTypeface typeface(qt(view[option::font]));
     const QByteArray family = "font-family=\"" + product_font().family().toUtf8();
     return QByteArray(buffer.data()).replace(family, family + ", Helvetica, Arial, sans-serif");
 }
@@ -106,6 +108,11 @@ Steps export_steps(std::vector<ExportItem> items, const View& view, const std::f
     Steps steps;
     for (ExportItem& item : items) {
         const auto figure = std::make_shared<const Figure>(std::move(item.figure));
+        if (view[option::caption] == CaptionPlace::beside) {
+            steps.emplace_back([figure, path = folder / (item.stem.string() + caption_suffix)] {
+                write_file(path, QByteArray::fromStdString(figure->caption + "\n"));
+            });
+        }
         for (const std::string& format : formats) {
             const auto path = folder / (item.stem.string() + "." + format);
             steps.emplace_back([=] {

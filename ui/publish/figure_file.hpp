@@ -11,6 +11,8 @@ namespace isoscope {
 using Steps = std::vector<std::function<void()>>;
 
 inline const std::vector<std::string> figure_formats{"png", "svg", "pdf", "csv"};
+/// What follows a figure's name in the file of a caption that is written beside it.
+inline constexpr const char* caption_suffix = "-caption.txt";
 
 /// Throws InputError if the page is too small for the font, or has too many pixels.
 QImage render_image(const Figure& figure, const View& view, double dpi);

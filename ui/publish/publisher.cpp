@@ -15,7 +15,7 @@ void Publisher::export_figures(const View& view, const std::filesystem::path& fo
                                const std::vector<std::string>& formats) {
     jobs_.run([=, this, catalogue = bench_.document.catalogue()] {
         auto items = plan_export(*catalogue, view, stop_.get_token());
-        const std::size_t files = items.size() * formats.size();
+        const std::size_t files = items.size() * (formats.size() + (view[option::caption] == CaptionPlace::beside ? 1 : 0));
         const std::string done = fmt::format("Wrote {} file{} to {}.", files, files == 1 ? "" : "s", folder.string());
         return [this, done, steps = export_steps(std::move(items), view, folder, formats)] { queue(steps, done); };
     });
@@ -24,6 +24,7 @@ void Publisher::export_figures(const View& view, const std::filesystem::path& fo
 void Publisher::write_report(const std::filesystem::path& path) {
     View view = bench_.view();
     view.forget_subject();
+    view.set_list(option::with, bench_.view()[option::with]);
     jobs_.run([=, this, catalogue = bench_.document.catalogue(), name = bench_.document.name()] {
         return [this, path, chapters = build_report(*catalogue, view, name, stop_.get_token())] {
             queue(report_steps(chapters, path), fmt::format("Wrote the report to {}.", path.string()));

@@ -14,12 +14,30 @@
 #include "core/base/version.hpp"
 #include "ui/plot/figure_painter.hpp"
 #include "ui/text.hpp"
+#include "ui/symbols.hpp"
+#include "core/base/typeset.hpp"
+#include <fmt/format.h>
 
 namespace isoscope {
 namespace {
 
 QString element(const char* tag, const std::string& text, const char* attributes = "") {
-    return QString("<%1 %2>%3</%1>").arg(tag, attributes, qt(text).toHtmlEscaped());
+    return QString("<%1 %2>%3</%1>").arg(tag, attributes, to_rich_text(text));
+}
+
+/// A heading with spaces can wrap.
+std::string heading_words(std::string column) {
+    if (!has_subscripts(qt(column))) std::ranges::replace(column, '_', ' ');
+    return column;
+}
+
+/// A term of a fit is a formula, and any other text is the user's or a note.
+std::string cell_words(const std::string& column, const Cell& cell) {
+    if (const auto* real = std::get_if<double>(&cell)) {
+        const std::string digits = display(cell);
+        return digits.find('e') == std::string::npos ? digits : typeset(fmt::format("{:e}", *real));
+    }
+    return column == "term" ? typeset(display(cell)) : display(cell);
 }
 
 QString table_html(const Table& table, const Theme& theme) {
@@ -31,7 +49,7 @@ QString table_html(const Table& table, const Theme& theme) {
                        "border-color:%1'><thead><tr bgcolor=%2>")
                        .arg(theme.grid.name(), theme.window.name());
     for (std::size_t c = 0; c < table.columns.size(); ++c) {
-        if (is_used(c)) html += element("th", table.columns[c], "align=left style='padding-right:8px'");
+        if (is_used(c)) html += element("th", heading_words(table.columns[c]), "align=left style='padding-right:8px'");
     }
     html += "</tr></thead>";
     for (const auto& row : table.rows) {
@@ -40,7 +58,7 @@ QString table_html(const Table& table, const Theme& theme) {
             // A number that broke across lines would read as two.
             const char* style =
                 number_in(row[c]) ? "style='padding-right:8px; white-space:nowrap'" : "style='padding-right:8px'";
-            if (is_used(c)) html += element("td", display(row[c]), style);
+            if (is_used(c)) html += element("td", cell_words(table.columns[c], row[c]), style);
         }
         html += "</tr>";
     }
@@ -123,7 +141,7 @@ private:
 }  // namespace
 
 QString to_html(const std::string& title, const std::vector<Section>& sections, const Theme& theme) {
-    QString html = element("p", title, "style='font-size:20px; font-weight:bold'");
+    QString html = title.empty() ? "" : element("p", title, "style='font-size:20px; font-weight:bold'");
     for (const Section& section : sections) {
         if (!section.heading.empty())
             html += element("p", section.heading,
@@ -131,7 +149,7 @@ QString to_html(const std::string& title, const std::vector<Section>& sections, 
         for (const std::string& paragraph : section.paragraphs)
             html += element("p", paragraph, "style='margin-top:4px; margin-bottom:8px'");
         for (const Formula& formula : section.formulas)
-            html += element("p", formula.text, "style='margin-left:24px; margin-top:3px; margin-bottom:3px'");
+            html += element("p", typeset(formula.text), "style='margin-left:24px; margin-top:3px; margin-bottom:3px'");
         if (!section.table.rows.empty()) html += table_html(section.table, theme);
     }
     return html;

@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 
 bool is_example(const fs::path& path) {
     std::error_code missing;
-    return fs::equivalent(path.parent_path(), examples_folder(), missing);
+    return fs::equivalent(path.parent_path(), example_path("").parent_path(), missing);
 }
 
 fs::path draft_path(const std::string& name) {
@@ -62,8 +62,8 @@ fs::file_time_type written_at(const fs::path& path) {
 
 }  // namespace
 
-fs::path examples_folder() {
-    return install_prefix() / "share/isoscope/examples";
+fs::path example_path(const std::string& name) {
+    return install_prefix() / "share/isoscope/examples" / (name + ".isoscope");
 }
 
 QStringList recent_studies() {
@@ -131,9 +131,13 @@ void Document::remember_path() const {
     QSettings().setValue("recent", QStringList(paths.mid(0, 8)));
 }
 
-void Document::open(const fs::path& path) {
-    jobs_.run(
-        [this, path] { return [this, path, contents = load(path, {})] { replace(fs::absolute(path), contents); }; });
+void Document::open(const fs::path& path, const std::function<void()>& then) {
+    jobs_.run([=, this] {
+        return [=, this, contents = load(path, {})] {
+            replace(fs::absolute(path), contents);
+            if (then) then();
+        };
+    });
 }
 
 void Document::close() {

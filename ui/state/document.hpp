@@ -11,7 +11,7 @@
 
 namespace isoscope {
 
-std::filesystem::path examples_folder();
+std::filesystem::path example_path(const std::string& name);
 QStringList recent_studies();
 
 class Document : public QObject {
@@ -36,7 +36,8 @@ public:
     QUndoStack& undo_stack() { return undo_; }
     bool is_idle() const { return jobs_.is_idle() && !reload_timer_.isActive(); }
 
-    void open(const std::filesystem::path& path);
+    /// Calls `then` once it is loaded.
+    void open(const std::filesystem::path& path, const std::function<void()>& then = {});
     void close();
     void save_as(const std::filesystem::path& path);
     /// Studies too, which are merged.

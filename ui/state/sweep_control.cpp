@@ -9,6 +9,7 @@
 #include "core/query/running.hpp"
 #include "core/study/point_table.hpp"
 #include "ui/text.hpp"
+#include "core/query/job_summary.hpp"
 
 namespace isoscope {
 
@@ -54,10 +55,11 @@ void SweepControl::profile(const std::string& device) {
     });
 }
 
-void SweepControl::launch(const std::function<void(const std::filesystem::path&, const std::stop_token&)>& job) {
+void SweepControl::launch(const std::function<void(const std::filesystem::path&, const std::stop_token&)>& job, bool is_quick_study) {
     const auto begin = [=, this] {
         if (state_ != State::idle) return;
-        resume_ = [=, this] { launch(job); };
+        resume_ = [=, this] { launch(job, is_quick_study); };
+        is_quick_study_ = is_quick_study;
         paused_ = false;
         set_state(State::running);
         thread_ = std::jthread([=, this, path = document_.path()](const std::stop_token& stop) {
@@ -106,6 +108,7 @@ SweepObserver SweepControl::observer(const std::stop_token& stop) {
 
 void SweepControl::work(const std::filesystem::path& path, const std::vector<Task>& tasks, const SweepOptions& options,
                         const std::stop_token& stop) {
+    on_window_thread([this, summary = qt(summarise_job(tasks))] { emit planned(summary); });
     const SweepResult result = run_points(path, host_, tasks, options, {.observer = observer(stop), .stop = stop});
 
     const auto count = [&](Status status) { return std::ranges::count(result.points, status, &Point::status); };
@@ -125,7 +128,16 @@ void SweepControl::work(const std::filesystem::path& path, const std::vector<Tas
 }
 
 void SweepControl::start_quick_study() {
-    start([this] { return plan_quick_study(host_); }, quick_study_options());
+    const auto job = [this](const std::filesystem::path& path, const std::stop_token& stop) {
+        SweepOptions options = quick_study_options();
+        options.measure.activity = &activity_;
+        work(path, plan_quick_study(host_), options, stop);
+        if (stop.stop_requested()) return;
+        on_window_thread([this, system = host_.system({}).name] {
+            document_.modify([](Study&) {}, [this, system] { emit quick_study_finished(system); });
+        });
+    };
+    launch(job, true);
 }
 
 void SweepControl::measure_again(const std::vector<const Point*>& points) {

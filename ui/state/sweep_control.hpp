@@ -26,6 +26,7 @@ public:
     /// `plan` runs on the sweep's thread.
     void start(const std::function<std::vector<Task>()>& plan, SweepOptions options);
     void start_quick_study();
+    bool is_quick_study() const { return is_quick_study_; }
     /// Adds samples to points of one system, which must be this machine.
     void measure_again(const std::vector<const Point*>& points);
     void profile(const std::string& device);
@@ -39,6 +40,10 @@ public:
 
 signals:
     void state_changed();
+    /// What a sweep is about to measure.
+    void planned(const QString& summary);
+    /// The quick study ran to its end on that system, and the document has all its points.
+    void quick_study_finished(const std::string& system);
     void progressed(const QString& point, int done, int total, double seconds_left);
     /// After each visit.
     void measured(const isoscope::Point& point);
@@ -46,7 +51,7 @@ signals:
 
 private:
     /// Runs `job` on the sweep's thread, with the study's path.
-    void launch(const std::function<void(const std::filesystem::path&, const std::stop_token&)>& job);
+    void launch(const std::function<void(const std::filesystem::path&, const std::stop_token&)>& job, bool is_quick_study = false);
     void set_state(State state);
     void report_wait(const std::string& why);
     void work(const std::filesystem::path& path, const std::vector<Task>& tasks, const SweepOptions& options,
@@ -65,6 +70,7 @@ private:
     std::mutex mutex_;
     std::condition_variable_any unpaused_;
     bool paused_ = false;
+    bool is_quick_study_ = false;
     std::jthread thread_;
 };
 

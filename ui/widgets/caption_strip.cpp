@@ -8,24 +8,33 @@
 namespace isoscope {
 
 CaptionStrip::CaptionStrip() {
-    QFont font = product_font(12);
-    // Kerning a paragraph takes milliseconds.
-    font.setStyleStrategy(static_cast<QFont::StyleStrategy>(font.styleStrategy() | QFont::PreferNoShaping));
-    setFont(font);
-    setFixedHeight(3 * fontMetrics().lineSpacing() + 2);
+    setFont(product_font(12));
+    wrap();
 }
 
 void CaptionStrip::set_text(const std::string& text) {
     if (text_ == qt(text)) return;
     text_ = qt(text);
     setToolTip(tip(text));
+    wrap();
     update();
+}
+
+void CaptionStrip::wrap() {
+    const int line = fontMetrics().lineSpacing();
+    block_.emplace(text_, font(), width());
+    // The least height keeps the figures still while a slider changes a few words.
+    setFixedHeight(std::clamp(qCeil(block_->height()), 2 * line, 8 * line) + 2);
+}
+
+void CaptionStrip::resizeEvent(QResizeEvent* /*event*/) {
+    wrap();
 }
 
 void CaptionStrip::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.setPen(Theme::of(palette()).muted);
-    painter.drawText(rect(), Qt::TextWordWrap, fontMetrics().elidedText(text_, Qt::ElideRight, width() * 28 / 10));
+    if (block_) block_->draw(painter, {});
 }
 
 }  // namespace isoscope

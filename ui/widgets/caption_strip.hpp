@@ -1,8 +1,9 @@
-// Three lines of a caption, with all of it in the tooltip. A label would lay its text out many times over, and change
-// height, at every move of a slider.
+// A figure's caption, under figures that are too small for their own. It is as high as its text.
 #pragma once
 
 #include <QWidget>
+
+#include "ui/symbols.hpp"
 
 namespace isoscope {
 
@@ -13,9 +14,13 @@ public:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
+    void wrap();
+
     QString text_;
+    std::optional<TextBlock> block_;
 };
 
 }  // namespace isoscope

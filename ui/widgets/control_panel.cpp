@@ -15,6 +15,7 @@
 #include "ui/widgets/formula_controls.hpp"
 #include "ui/widgets/labels.hpp"
 #include "ui/widgets/option_fields.hpp"
+#include "ui/widgets/fold.hpp"
 
 namespace isoscope {
 namespace {
@@ -47,34 +48,29 @@ ControlPanel::ControlPanel(Workbench& bench)
     : bench_(bench),
       model_group_(new QWidget),
       speed_group_(new QWidget),
-      rank_group_(new QWidget),
       usual_(new QWidget),
+      chooser_(new QWidget),
       rivals_(new QListWidget) {
-    auto* subject_group = new QWidget;
-    add_choice(*group_layout(subject_group, "Subject"), option::subject, {});
+    auto* chooser = new QFormLayout(chooser_);
+    chooser->setContentsMargins({});
+    add_choice(*chooser, option::subject, "Subject");
     add_model_controls();
     add_speed_controls();
-    add_choice(*group_layout(rank_group_, "Ranks"), option::costs, "Costs");
 
     auto* point_group = new QWidget;
-    QFormLayout* form = group_layout(point_group, "Analysis");
+    QFormLayout* form = group_layout(point_group, "Question");
     form->addRow(new OptionSlider(bench, option::efficiency, "Target efficiency", {.at_least = {0.05, 0.95}}));
-    add_choice(*form, option::gather, "Gather");
-    add_choice(*form, option::baseline, "Baseline");
-    // Rows that may be hidden never come last, or Qt 6.4 cuts off the row before them.
-    add_choice(*form, option::most_p, "Largest p");
-    add_choice(*form, option::most_n, "Largest n");
-    add_choice(*form, option::beyond, "Extrapolate");
-    form->addRow("Work", work_ = option_entry(bench, option::work, "fitted; or n^3"));
-    add_choice(*form, option::size, "At size");
-    add_choice(*form, option::p, "At p");
+    add_choice(*form, option::p, "Machine");
+    add_choice(*form, option::size, "Size");
 
     auto* overlay_group = new QWidget;
     group_layout(overlay_group, "Overlay")->addRow(rivals_);
     rivals_->setObjectName("with");
     rivals_->setMinimumHeight(76);
     rivals_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    rivals_->setTextElideMode(Qt::ElideMiddle);
+    rivals_->setTextElideMode(Qt::ElideNone);
+    rivals_->setWordWrap(true);
+    rivals_->setResizeMode(QListView::Adjust);
     rivals_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
     connect(rivals_, &QListWidget::itemChanged, this, [this] {
         std::vector<std::string> ids;
@@ -89,14 +85,14 @@ ControlPanel::ControlPanel(Workbench& bench)
     auto* layout = new QVBoxLayout(contents);
     layout->setContentsMargins(10, 0, 6, 6);
     layout->setSpacing(2);
-    layout->addWidget(subject_group);
     layout->addWidget(usual_, 1);
     auto* usual = new QVBoxLayout(usual_);
     usual->setContentsMargins({});
     usual->setSpacing(2);
+    for (QWidget* group : {point_group, model_group_, speed_group_}) usual->addWidget(group);
     usual->addWidget(new FormulaControls(bench));
-    for (QWidget* group : {model_group_, speed_group_, rank_group_, point_group}) usual->addWidget(group);
     usual->addWidget(overlay_group, 1);
+    usual->addWidget(rare_controls());
     setWidget(contents);
     setWidgetResizable(true);
     setFrameShape(QFrame::NoFrame);
@@ -106,6 +102,7 @@ ControlPanel::ControlPanel(Workbench& bench)
     connect(&bench, &Workbench::view_changed, this, &ControlPanel::follow_view);
     connect(&bench, &Workbench::drawn, this, [this](const Drawing& drawing) {
         if (drawing.scene) follow_scene(*drawing.scene);
+        if (drawing.costs) show_costs(*drawing.costs);
     });
     follow_view();
 }
@@ -140,24 +137,37 @@ QComboBox* ControlPanel::add_choice(QFormLayout& form, const ViewOption& option,
 
 void ControlPanel::add_model_controls() {
     QFormLayout* form = group_layout(model_group_, "Machine constants, in seconds");
-    add_choice(*form, option::tc_from, "t<sub>c</sub> from");
-    add_choice(*form, option::link_from, "t<sub>s</sub>, t<sub>w</sub> from");
-    tc_ = new OptionSlider(bench_, option::tc, "t<sub>c</sub>, a point's update", log_scale(1e-12, 1e-6));
+    tc_ = new OptionSlider(bench_, option::tc, "t<sub>c</sub>: update a point", log_scale(1e-12, 1e-6));
     form->addRow(tc_);
-    form->addRow(ts_ = new OptionSlider(bench_, option::ts, "t<sub>s</sub>, a message's start", log_scale(1e-9, 1e-3)));
-    form->addRow(tw_ = new OptionSlider(bench_, option::tw, "t<sub>w</sub>, a word sent", log_scale(1e-12, 1e-6)));
+    form->addRow(ts_ = new OptionSlider(bench_, option::ts, "t<sub>s</sub>: start a message", log_scale(1e-9, 1e-3)));
+    form->addRow(tw_ = new OptionSlider(bench_, option::tw, "t<sub>w</sub>: send a point", log_scale(1e-12, 1e-6)));
 }
 
 void ControlPanel::add_speed_controls() {
-    QFormLayout* form = group_layout(speed_group_, "Devices");
-    form->addRow(new OptionSlider(bench_, option::cpu_speed, "What if: CPU speed ×", log_scale(0.1, 10)));
-    form->addRow(new OptionSlider(bench_, option::gpu_speed, "What if: GPU speed ×", log_scale(0.1, 10)));
-    add_choice(*form, option::model, "Model")
+    QFormLayout* form = group_layout(speed_group_, "What if the devices were faster");
+    form->addRow(gpu_speed_ = new OptionSlider(bench_, option::gpu_speed, "GPU speed ×", log_scale(0.1, 10)));
+    form->addRow(new OptionSlider(bench_, option::cpu_speed, "CPU speed ×", log_scale(0.1, 10)));
+}
+
+QWidget* ControlPanel::rare_controls() {
+    auto* fold = new Fold("More settings");
+    QFormLayout& form = fold->form();
+    add_choice(form, option::tc_from, "t<sub>c</sub> from");
+    add_choice(form, option::link_from, "t<sub>s</sub>, t<sub>w</sub> from");
+    add_choice(form, option::model, "Model")
         ->setToolTip(tip("Calibrated: each device's measured times, and the contention that calibration runs show. "
-                         "Polynomial: one polynomial a device, and rates that simply add."));
-    add_choice(*form, option::efficiency_kind, "Efficiency")
-        ->setToolTip(
-            tip("Marked: " + definition(EfficiencyKind::marked) + " Solo: " + definition(EfficiencyKind::solo)));
+                         "Polynomial: one polynomial for each device, and rates that simply add."));
+    add_choice(form, option::efficiency_kind, "Efficiency")
+        ->setToolTip(tip("Marked: " + definition(EfficiencyKind::marked) + " Solo: " + definition(EfficiencyKind::solo)));
+    add_choice(form, option::costs, "Costs");
+    add_choice(form, option::gather, "Gather");
+    add_choice(form, option::most_p, "Largest p");
+    add_choice(form, option::most_n, "Largest n");
+    add_choice(form, option::beyond, "Extrapolate");
+    form.addRow("Work", work_ = option_entry(bench_, option::work, "fitted; or n^3"));
+    // Rows that may be hidden never come last, or Qt 6.4 cuts off the row before them.
+    add_choice(form, option::baseline, "Baseline");
+    return fold;
 }
 
 void ControlPanel::follow_view() {
@@ -169,6 +179,7 @@ void ControlPanel::follow_view() {
     bool has_formula = false;
     bool has_devices = false;
     bool has_ranks = false;
+    bool has_gpu = false;
     const auto rivals = view[option::with];
     for (const Subject& subject : catalogue.subjects()) {
         const bool is_shown = &subject == &chosen || std::ranges::count(rivals, subject.id) > 0;
@@ -177,29 +188,26 @@ void ControlPanel::follow_view() {
         has_formula |= is_shown && subject.is_analytic();
         has_devices |= is_shown && subject.has_device_models;
         has_ranks |= is_shown && subject.has_rank_model;
+        has_gpu |= is_shown && subject.has_gpu;
     }
     offer(*choices_.at(&option::subject), subjects, chosen.id);
     choices_.at(&option::subject)->setToolTip(tip(chosen.title));
     model_group_->setVisible(has_model || needs_constants_);
-    const auto show = [](QWidget* field, bool is_wanted) {
-        field->setVisible(is_wanted);
-        if (QWidget* label = static_cast<QFormLayout*>(field->parentWidget()->layout())->labelForField(field))
-            label->setVisible(is_wanted);
-    };
-    for (QWidget* field : std::array<QWidget*, 3>{tc_, choices_.at(&option::tc_from), choices_.at(&option::link_from)})
-        show(field, has_model);
-    for (const auto* limit : {&option::most_p, &option::most_n}) show(choices_.at(limit), has_formula);
-    show(choices_.at(&option::beyond), chosen.is_only_points());
-    show(work_, chosen.is_only_points() && chosen.series->definition == nullptr);
+    for (const auto& [option, is_shown] : std::initializer_list<std::pair<const ViewOption*, bool>>{
+             {&option::tc_from, has_model}, {&option::link_from, has_model}, {&option::model, has_devices},
+             {&option::efficiency_kind, has_devices}, {&option::costs, has_ranks}, {&option::gather, has_model || has_devices},
+             {&option::most_p, has_formula}, {&option::most_n, has_formula}, {&option::beyond, chosen.is_only_points()}})
+        show_field(*choices_.at(option), is_shown);
+    show_field(*tc_, has_model);
+    show_field(*gpu_speed_, has_gpu);
+    show_field(*work_, chosen.is_only_points() && chosen.series->definition == nullptr);
     offer(*choices_.at(&option::beyond),
           {{"No", "1"}, {"To 2 times the p", "2"}, {"To 8 times the p", "8"}, {"To 64 times the p", "64"}},
           view.text(option::beyond));
     speed_group_->setVisible(has_devices);
-    rank_group_->setVisible(has_ranks);
     offer(*choices_.at(&option::gather),
-          {{"Left out", "off"}, {"Over a model's own links", "links"}, {"Over the Gather page's network", "network"}},
+          {{"Left out", "off"}, {"Model's own links", "links"}, {"Gather page's network", "network"}},
           view.text(option::gather));
-    choices_.at(&option::gather)->setEnabled(has_model || has_devices);
     offer(*choices_.at(&option::costs), {{"Calibrated by size", "calibrated"}, {"Three constants", "textbook"}},
           view.text(option::costs));
 
@@ -248,7 +256,7 @@ void ControlPanel::list_rivals() {
         item->setCheckState(std::ranges::count(ticked, subject.id) > 0 ? Qt::Checked : Qt::Unchecked);
     }
     if (row == 0) {
-        QListWidgetItem* item = next_item("Use File ▸ Overlay a Study", "Nothing else here solves the same problem.");
+        QListWidgetItem* item = next_item("Nothing else in this study solves the same problem. File ▸ Overlay a Study adds another study.", "");
         item->setFlags(Qt::NoItemFlags);
         item->setData(Qt::CheckStateRole, {});
     }
@@ -273,7 +281,7 @@ void ControlPanel::follow_scene(const Scene& scene) {
         std::ranges::count(reached, text_of(scene.view[option::p]), &Choices::value_type::second) > 0;
     offer(*choices_.at(&option::p), reached,
           text_of(is_beyond ? scene.view[option::p] : about.machines[scene.machine].p));
-    machines.insert(machines.begin(), {scene.entry.has_device_models ? "Marked speed" : "The usual p", ""});
+    machines.insert(machines.begin(), {scene.entry.has_device_models ? "Marked speed" : "Fewest processors", ""});
     offer(*choices_.at(&option::baseline), machines, scene.view.has(option::baseline) ? text_of(about.baseline_p) : "");
 
     std::set<double> values(scene.sizes.begin(), scene.sizes.end());
@@ -281,8 +289,9 @@ void ControlPanel::follow_scene(const Scene& scene) {
     Choices sizes;
     for (const double size : values) sizes.emplace_back(about.size_label(size), text_of(size));
     offer(*choices_.at(&option::size), sizes, text_of(scene.size));
-    if (model_group_->isHidden()) return;
-    const MppCosts costs = scene.costs();
+}
+
+void ControlPanel::show_costs(const MppCosts& costs) {
     const auto show = [&](OptionSlider& slider, const ViewOption& option, const ViewOption& source, double value) {
         // A value that the user set is shown already, and may be newer than this scene. A measured one is rounded to
         // fit its box.

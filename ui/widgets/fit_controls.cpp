@@ -33,14 +33,15 @@ FitControls::FitControls(Workbench& bench, QWidget* parent)
     auto* form = new QFormLayout;
     form->setVerticalSpacing(4);
     form->addRow(heading_label("Fit"));
-    add_choice(*form, option::target, "Target");
+    add_choice(*form, option::target, "Predict");
     add_choice(*form, option::method, "Method");
     form->addRow("Formula", option_entry(bench, option::fit_formula, "or yours: a*n^3/p + b"));
-    form->addRow("Of the runs", option_box(bench, option::statistic, plain_choices(statistics)));
+    form->addRow("Statistic", option_box(bench, option::statistic, plain_choices(statistics)));
     add_choice(*form, option::hold_out, "Hold out");
     inputs_->setObjectName("inputs");
     inputs_->setToolTip("The inputs that the target depends on");
     inputs_->setFixedHeight(112);
+    form->addRow(hint_label("Inputs"));
     form->addRow(inputs_);
     form->addRow(heading_label("What if"));
     add_choice(*form, option::along, "Draw along");

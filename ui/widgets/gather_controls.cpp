@@ -62,10 +62,10 @@ void GatherControls::add_builder(QFormLayout& form) {
     shape_->setObjectName("shape");
     for (const std::string& name : network_shapes) shape_->addItem(qt(name));
     form.addRow(heading_label("New network"));
-    form.addRow(row_of({shape_, number("nodes", "8", "How many nodes it has")}));
-    form.addRow("Data, B", number("data", "1e6", "On each node"));
-    form.addRow("Bandwidth, B/s", number("bandwidth", "1e9", "Of each link. Links between clusters get a tenth."));
-    form.addRow("Latency, s", number("latency", "0", "Of each link"));
+    form.addRow(row_of({shape_, number("nodes", "8", "The number of nodes")}));
+    form.addRow("Data (bytes)", number("data", "1e6", "The data on each node"));
+    form.addRow("Bandwidth (B/s)", number("bandwidth", "1e9", "The bandwidth of each link. Links between clusters get a tenth."));
+    form.addRow("Latency (s)", number("latency", "0", "The latency of each link"));
     form.addRow("Spread, seed", row_of({number("spread", "10", "Each link is slower by a random factor of up to this"),
                                         number("seed", "1", "Another seed gives other factors")}));
     auto* systems = new QComboBox;
@@ -95,7 +95,7 @@ void GatherControls::add_planning(QFormLayout& form) {
     form.addRow("Ports", option_box(bench_, option::ports, {{"Half duplex", "half"}, {"Full duplex", "full"}}));
     form.addRow("Method",
                 option_box(bench_, option::gather_method, {{"Exact", "exact"}, {"Within 3/2", "approximate"}}));
-    form.addRow("Time limit, s", option_entry(bench_, option::time_limit));
+    form.addRow("Time limit (s)", option_entry(bench_, option::time_limit));
     form.addRow("Schedule", option_box(bench_, option::schedule,
                                        {{"A period", "period"},
                                         {"One gather", "single"},
@@ -149,11 +149,15 @@ void GatherControls::take_split() {
     if (!bench_.subject().has_device_models) throw InputError("choose a measured subject with all devices first");
     View view = bench_.view();
     view.set(option::gather, "");
-    const Scene scene(*bench_.document.catalogue(), view);
-    editor_.edit([&](Network& network) {
-        network = with_split(network, *scene.catalogue.models(*scene.entry.series, view), scene.size);
-        emit bench_.messages.status(
-            qt(fmt::format("The data is the result at {}", scene.about().size_label(scene.size))));
+    jobs_.run([this, view, catalogue = bench_.document.catalogue()] {
+        const Scene scene(*catalogue, view);
+        return [this, catalogue, models = catalogue->models(*scene.entry.series, view), size = scene.size,
+                label = scene.about().size_label(scene.size)] {
+            editor_.edit([&](Network& network) {
+                network = with_split(network, *models, size);
+                emit bench_.messages.status(qt("The data is the result at " + label));
+            });
+        };
     });
 }
 

@@ -8,46 +8,50 @@
 #include "core/device/program/command_words.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets/labels.hpp"
+#include "ui/widgets/fold.hpp"
 
 namespace isoscope {
 
-ProgramForm::ProgramForm() : verify_(new QCheckBox("Verify it by running those sizes")) {
+ProgramForm::ProgramForm() : verify_(new QCheckBox("Verify the answer by running that size")), fold_(new Fold("More about the program")) {
     auto* form = new QFormLayout(this);
     form->setContentsMargins(0, 0, 8, 0);
-    form->setVerticalSpacing(3);
+    form->setVerticalSpacing(4);
     form->addRow(heading_label("Program"));
-    add_entry(*form, "command", "Command", "./heat {n}",
-              "No shell sees it. {n}, {threads}, {ranks}, {p} and your parameters are filled in");
-    add_entry(*form, "folder", "Folder", "the current one", "Where it runs");
-    add_entry(*form, "name", "Name", "the program's", "The workload's name in the study");
-    add_entry(*form, "env", "Variables", "SIZE={n} MODE=fast", "NAME=VALUE, with spaces between them");
-    add_entry(*form, "prepare", "Prepare", "make N={n}", "A command that runs once for each size, untimed");
-    form->addRow(heading_label("Points"));
+    add_entry(*form, "command", "Command", "./bodies {n}",
+              "The command runs without a shell. {n}, {threads}, {ranks}, {p} and your parameters are filled in.");
+    add_entry(*form, "folder", "Folder", "the current one", "The folder in which the command runs");
+    add_entry(*form, "time-from", "Printed time", "wall clock; or took (\\S+) s",
+              "A regular expression whose one group is the time that the program prints. Empty means the wall clock.");
+    form->addRow(heading_label("Points to time"));
     add_entry(*form, "n", "Sizes n", "256:4096:x2", "A list of sizes");
-    add_entry(*form, "threads", "Threads", "1:16:x2", "It gets that many cores, and OMP_NUM_THREADS");
-    add_entry(*form, "ranks", "MPI ranks", "none", "It is started through the launcher");
-    add_entry(*form, "param", "Parameters", "solver=cg,gmres tile=8:64:x2", "NAME=LIST, with spaces between them");
-    add_entry(*form, "work", "Weak scaling", "off; or the work, such as n^3",
-              "The sizes grow with p, so that each processor's work stays the same");
-    add_entry(*form, "launcher", "Launcher", "mpirun, or srun in an allocation",
-              "Another launcher, such as srun --ntasks={ranks}");
-    form->addRow(heading_label("Time and checks"));
-    add_entry(*form, "time-from", "Time from", "the clock; or took (\\S+) s",
-              "A pattern whose one group is the time that it prints");
-    add_entry(*form, "time-file", "In the file", "its output", "A file that it writes");
-    add_entry(*form, "time-unit", "Unit", "s", "s, ms, us, ns, min or h");
-    add_entry(*form, "match", "Of several", "first, last, min, max or sum", "Which match counts");
-    add_entry(*form, "phase", "Phases", "'solve=solve: (\\S+)'", "NAME=PATTERN, with spaces between them");
-    add_entry(*form, "expect", "Expect", "nothing", "A pattern that a good run prints");
-    add_entry(*form, "accept", "Exit statuses", "0", "Those of a good run");
-    add_entry(*form, "run-limit", "Run limit, s", "300", "A run that takes longer fails");
-    form->addRow(heading_label("Answer"));
-    add_entry(*form, "efficiency", "Efficiency", "0.7", "The sweep ends with the size that this needs");
-    add_entry(*form, "p", "At p", "those of the sweep", "A list of counts of processors");
-    add_entry(*form, "total-budget", "Total budget, s", "none", "The points that say most run first");
+    add_entry(*form, "threads", "Threads", "1:16:x2", "The program gets that many cores, and OMP_NUM_THREADS is set");
+    add_entry(*form, "ranks", "MPI ranks", "none", "The program is started on that many ranks, through the launcher");
+    form->addRow(heading_label("Question"));
+    add_entry(*form, "efficiency", "Target efficiency", "0.7", "The sweep ends with the size that holds this efficiency");
+    add_entry(*form, "p", "Processors p", "those that are timed", "The counts of processors to answer for");
     verify_->setObjectName("verify");
     form->addRow(verify_);
+    form->addRow(fold_);
+    add_rare_entries(fold_->form());
     connect(verify_, &QCheckBox::toggled, this, &ProgramForm::changed);
+}
+
+void ProgramForm::add_rare_entries(QFormLayout& form) {
+    add_entry(form, "name", "Name", "the program's", "The workload's name in the study");
+    add_entry(form, "env", "Environment", "SIZE={n} MODE=fast", "NAME=VALUE, with spaces between them");
+    add_entry(form, "prepare", "Prepare with", "make N={n}", "A command that runs once for each size, untimed");
+    add_entry(form, "param", "Parameters", "solver=cg,gmres tile=8:64:x2", "NAME=LIST, with spaces between them");
+    add_entry(form, "work", "Weak scaling", "off; or the work, such as n^3",
+              "The sizes grow with p, so that each processor's work stays the same");
+    add_entry(form, "launcher", "Launcher", "mpirun, or srun in an allocation", "Another launcher, such as srun --ntasks={ranks}");
+    add_entry(form, "time-file", "File with the time", "the program's output", "A file that the program writes its time to");
+    add_entry(form, "time-unit", "Unit of the time", "s", "s, ms, us, ns, min or h");
+    add_entry(form, "match", "Of several times", "first, last, min, max or sum", "Which time counts, if the program prints several");
+    add_entry(form, "phase", "Phases", "'solve=solve: (\\S+)'", "NAME=PATTERN, with spaces between them");
+    add_entry(form, "expect", "Expected output", "anything", "A regular expression that the output of a good run matches");
+    add_entry(form, "accept", "Good exit statuses", "0", "A run with any other status fails");
+    add_entry(form, "run-limit", "Limit per run (s)", "300", "A run that takes longer fails");
+    add_entry(form, "total-budget", "Limit in all (s)", "none", "Within this time, the most informative points run first");
 }
 
 void ProgramForm::add_entry(QFormLayout& form, const char* name, const QString& label, const QString& example,
@@ -84,6 +88,7 @@ RunQuery ProgramForm::query() const {
 }
 
 void ProgramForm::show_program(const std::string& name, const Program& program) {
+    fold_->open();
     for (const auto& [field, value] : {std::pair{"name", name},
                                        {"command", join_words(program.words)},
                                        {"folder", program.folder},

@@ -11,6 +11,8 @@ class QLineEdit;
 
 namespace isoscope {
 
+class Fold;
+
 class ProgramForm : public QWidget {
     Q_OBJECT
 
@@ -25,12 +27,14 @@ signals:
     void changed();
 
 private:
+    void add_rare_entries(QFormLayout& form);
     void add_entry(QFormLayout& form, const char* name, const QString& label, const QString& example,
                    const QString& help);
     std::string text(const char* name) const;
 
     std::map<std::string, QLineEdit*> entries_;
     QCheckBox* verify_;
+    Fold* fold_;
 };
 
 }  // namespace isoscope

@@ -17,6 +17,7 @@
 #include "core/measure/sweep_estimate.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets/labels.hpp"
+#include "ui/widgets/fold.hpp"
 
 namespace isoscope {
 namespace {
@@ -42,22 +43,25 @@ SweepEditor::SweepEditor(Workbench& bench)
     auto* form = new QFormLayout(this);
     form->setContentsMargins({});
     form->setVerticalSpacing(4);
-    add_parameter_fields(*form);
+    auto* fold = new Fold("More options");
+    QFormLayout& rare = fold->form();
+    add_parameter_fields(*form, rare);
     add_rank_fields(*form);
-    add_field(*form, "sample", "Sample", query_.sample, {"50", "200"},
+    add_field(rare, "sample", "Keep only", query_.sample, {"50", "200"},
               "Keeps only this many of the points, spread over all the settings. Empty means all.");
-    add_field(*form, "system", "System name", query_.sweep.system, {},
+    add_field(rare, "system", "System name", query_.sweep.system, {},
               "A name for this machine in the study. Empty means its host name.")
         ->lineEdit()
         ->setPlaceholderText(QSysInfo::machineHostName());
-    add_sampling_fields(*form);
+    add_sampling_fields(rare);
+    form->addRow(fold);
     estimate_->setObjectName("estimate");
     form->addRow(estimate_);
     follow_devices();
     connect(&bench.document, &Document::changed, this, &SweepEditor::estimate);
 }
 
-void SweepEditor::add_parameter_fields(QFormLayout& form) {
+void SweepEditor::add_parameter_fields(QFormLayout& form, QFormLayout& rare) {
     std::vector<const Parameter*> fields;
     for (const Parameter& parameter : parameters()) {
         if (parameter.is_swept()) fields.push_back(&parameter);
@@ -76,7 +80,8 @@ void SweepEditor::add_parameter_fields(QFormLayout& form) {
             help += fmt::format(" {}: {}", workload.name, workload.description);
         }
         std::string& list = query_.request.try_emplace(parameter->name, parameter->usual).first->second;
-        QComboBox* box = add_field(form, parameter->option, qt(parameter->label), list, offered, help);
+        const bool is_rare = parameter->role == Parameter::Role::variant && parameter != &setting::workload && parameter != &setting::device;
+        QComboBox* box = add_field(is_rare ? rare : form, parameter->option, qt(parameter->label), list, offered, help);
         if (parameter->role == Parameter::Role::resource && parameter->usual.empty())
             box->lineEdit()->setPlaceholderText("all");
         if (parameter == &setting::device) form.addRow(devices_);
@@ -97,9 +102,9 @@ void SweepEditor::add_rank_fields(QFormLayout& form) {
               "Another launcher and its arguments, which no shell sees. Empty means mpirun.");
     add_field(form, "simulate", "Simulate", launch.simulate, {"", "hypercube", "mesh"},
               "Runs the ranks in SimGrid, on a network of this shape");
-    add_field(form, "latency", "Latency, s", launch.latency, {}, "Of each simulated link");
-    add_field(form, "bandwidth", "Bandwidth, B/s", launch.bandwidth, {}, "Of each simulated link, in each direction");
-    add_field(form, "node-speed", "Node, FLOP/s", launch.node_speed, {}, "The speed of each simulated node");
+    add_field(form, "latency", "Latency (s)", launch.latency, {}, "Of each simulated link");
+    add_field(form, "bandwidth", "Bandwidth (B/s)", launch.bandwidth, {}, "Of each simulated link, in each direction");
+    add_field(form, "node-speed", "Node (FLOP/s)", launch.node_speed, {}, "The speed of each simulated node");
 }
 
 bool SweepEditor::uses(const Parameter& parameter) const {
@@ -130,11 +135,7 @@ MeasureQuery SweepEditor::query() const {
 
 void SweepEditor::follow_devices() {
     const auto show = [this](const Names& names, bool is_shown) {
-        for (const std::string& name : names) {
-            auto* box = findChild<QComboBox*>(qt(name));
-            box->setVisible(is_shown);
-            static_cast<QFormLayout*>(layout())->labelForField(box)->setVisible(is_shown);
-        }
+        for (const std::string& name : names) show_field(*findChild<QComboBox*>(qt(name)), is_shown);
     };
     for (const Parameter& parameter : parameters()) {
         if (parameter.is_swept()) show({parameter.option}, uses(parameter));
@@ -156,7 +157,7 @@ void SweepEditor::add_sampling_fields(QFormLayout& form) {
         query_.sweep.measure.sampling.budget_seconds = seconds;
         estimate();
     });
-    form.addRow("Time per point", budget);
+    form.addRow("Time limit per point", budget);
     auto* visits = new QSpinBox;
     visits->setObjectName("visits");
     visits->setRange(0, 1000);
@@ -178,7 +179,7 @@ void SweepEditor::add_sampling_fields(QFormLayout& form) {
         query_.sweep.follow = count;
         estimate();
     });
-    form.addRow("Follow the model", follow);
+    form.addRow("Model chooses", follow);
     auto* again = new QCheckBox("Add visits to finished points");
     connect(again, &QCheckBox::toggled, this, [this](bool checked) {
         query_.sweep.again = checked;
@@ -217,14 +218,17 @@ void SweepEditor::list_devices() {
     jobs_.run([this] {
         return [this, devices = bench_.sweep.host().list()] {
             QStringList lines;
+            std::string missing;
             for (const auto& [id, name, reason] : devices) {
-                lines << qt(id + (reason.empty() ? ": " + name : " is unavailable: " + reason));
+                if (reason.empty()) lines << qt(id + ": " + name);
+                if (!reason.empty()) missing += fmt::format("{} is unavailable: {}. ", id, reason);
                 if (id == "cpu" || !reason.empty()) continue;
                 auto* box = findChild<QComboBox*>("devices");
                 box->addItem(qt(id));
                 if (id != "mpi") box->addItem(qt(fmt::format("cpu,{0},cpu+{0}", id)));
             }
             devices_->setText(lines.join('\n'));
+            if (!missing.empty()) devices_->setToolTip(tip(missing));
         };
     });
 }

@@ -31,7 +31,7 @@ protected:
 private:
     QComboBox* add_field(QFormLayout& form, const std::string& name, const QString& label, std::string& value,
                          const std::vector<std::string>& suggestions, const std::string& help);
-    void add_parameter_fields(QFormLayout& form);
+    void add_parameter_fields(QFormLayout& form, QFormLayout& rare);
     void add_rank_fields(QFormLayout& form);
     void add_sampling_fields(QFormLayout& form);
     /// Shows only the fields that the chosen workloads and devices use.

@@ -6,6 +6,7 @@
 
 #include "core/analysis/scaling/measured_scaling.hpp"
 #include "core/model/fit/trend.hpp"
+#include "core/base/typeset.hpp"
 
 namespace isoscope {
 namespace {
@@ -20,7 +21,7 @@ public:
             about_.machines.push_back({most * std::exp2(k), fmt::format("p = {:g}", most * std::exp2(k))});
         if (fits_) {
             about_.source +=
-                fmt::format(" Where p was not timed, values are extrapolated on {}.", timed_->model().formula());
+                fmt::format(" Where p was not timed, values are extrapolated on {}.", typeset(timed_->model().formula()));
         } else if (count_ >= Trend::least_points) {
             about_.source += " Where p was not timed, values are extrapolated along each size's own trend.";
         }
@@ -52,6 +53,14 @@ public:
 
     std::vector<Estimate> required_sizes(std::span<const double> efficiencies, std::size_t machine) const override {
         return timed_->required_sizes_at(efficiencies, about_.machines[machine].p);
+    }
+
+    Estimate required_size_on(double efficiency, std::size_t machine) const override {
+        return timed_->required_size(efficiency, about_.machines[machine].p);
+    }
+
+    std::string growth_sentence(double efficiency, std::size_t machine) const override {
+        return fits_ || machine < count_ ? timed_->growth_sentence(efficiency, machine) : "";
     }
 
 private:

@@ -11,6 +11,7 @@
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 #include "core/model/formula/expression.hpp"
+#include "core/base/typeset.hpp"
 
 namespace isoscope {
 namespace {
@@ -30,10 +31,10 @@ void find_work(Scalability::About& about, const std::vector<Timing>& timings, co
     const double baseline_p = usual_baseline(timings);
     if (!formula.empty()) {
         about.work = function_of_size(formula);
-        about.source += fmt::format(" Work is {}.", formula);
+        about.source += fmt::format(" Work is {}.", typeset(formula));
     } else if (const auto power = growth_of_time(timings, baseline_p)) {
         about.work = [exponent = *power](double size) { return std::pow(size, exponent); };
-        about.source += fmt::format(" Work is n^{:.3g}, fitted to the times at p = {:g}.", *power, baseline_p);
+        about.source += typeset(fmt::format(" Work is n^{:.3g}, fitted to the times at p = {:g}.", *power, baseline_p));
     } else {
         // A size that is the count of processors says that each has the same work.
         about.has_known_work =
@@ -148,6 +149,10 @@ std::vector<Estimate> MeasuredScaling::required_sizes(std::span<const double> ef
 std::vector<TimePart> MeasuredScaling::overhead_terms(double size, std::size_t machine) const {
     return model().misfit().empty() ? model().overhead_terms(size, about_.machines[machine].p)
                                     : std::vector<TimePart>{};
+}
+
+std::string MeasuredScaling::growth_sentence(double efficiency, std::size_t machine) const {
+    return model().misfit().empty() ? model().growth_sentence() : Scalability::growth_sentence(efficiency, machine);
 }
 
 std::vector<Estimate> MeasuredScaling::required_sizes_at(std::span<const double> efficiencies, double p) const {

@@ -32,7 +32,11 @@ public:
     Performance at(double size, std::size_t machine) const override;
     std::vector<Performance> observations(std::size_t machine) const override;
     std::vector<Estimate> required_sizes(std::span<const double> efficiencies, std::size_t machine) const override;
+    Estimate required_size_on(double efficiency, std::size_t machine) const override {
+        return required_size(efficiency, about_.machines[machine].p);
+    }
     std::vector<TimePart> overhead_terms(double size, std::size_t machine) const override;
+    std::string growth_sentence(double efficiency, std::size_t machine) const override;
 
     /// The same at any p.
     std::vector<Estimate> required_sizes_at(std::span<const double> efficiencies, double p) const;

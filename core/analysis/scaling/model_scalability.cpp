@@ -51,6 +51,12 @@ public:
         return sizes;
     }
 
+    std::string growth_sentence(double efficiency, std::size_t machine) const override {
+        const std::string order = about_.baseline_p == 1 ? model_->growth(efficiency) : "";
+        if (order.empty()) return Scalability::growth_sentence(efficiency, machine);
+        return fmt::format("Work must grow as {}{}.", order, cause_clause(efficiency, machine));
+    }
+
     std::vector<TimePart> overhead_terms(double size, std::size_t machine) const override {
         const double p = about_.machines[machine].p;
         auto terms = model_->parts(values_at(size, p));

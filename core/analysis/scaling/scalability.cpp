@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include "core/base/text.hpp"
 
 namespace isoscope {
 namespace {
@@ -86,6 +87,11 @@ public:
                                      : subject_->required_sizes(efficiencies, machine);
     }
 
+    std::string growth_sentence(double efficiency, std::size_t machine) const override {
+        return how_.marks_efficiency ? Scalability::growth_sentence(efficiency, machine)
+                                     : subject_->growth_sentence(efficiency, machine);
+    }
+
 private:
     Performance restated(Performance run, std::size_t machine) const {
         run.speedup = divided_by(how_.work(run.size) / how_.unit_speed, run.seconds);
@@ -109,6 +115,28 @@ std::vector<Estimate> Scalability::required_sizes(std::span<const double> effici
         solve_isoefficiency([&](double size) { return at(size, machine).efficiency; }, about_.sizes, efficiencies);
     for (Estimate& size : sizes) size.value = about_.has_whole_sizes ? std::ceil(size.value) : size.value;
     return sizes;
+}
+
+std::string Scalability::growth_sentence(double efficiency, std::size_t machine) const {
+    const auto rungs = ladder();
+    const auto rung = std::ranges::find(rungs, machine);
+    if (!about_.has_known_work || rung == rungs.end() || rung == rungs.begin()) return {};
+    const Estimate from = required_size_on(efficiency, rung[-1]);
+    const Estimate to = required_size_on(efficiency, machine);
+    if (!from.exists() || from.is_bound || !to.exists() || to.is_bound) return {};
+    const double fewer = about_.machines[rung[-1]].p;
+    const double more = about_.machines[machine].p;
+    return fmt::format("From p = {} to {}, work must grow as p^{:.2g}{}.", about_size(fewer), about_size(more),
+                       std::log(about_.work(to.value) / about_.work(from.value)) / std::log(more / fewer),
+                       cause_clause(efficiency, machine));
+}
+
+std::string Scalability::cause_clause(double efficiency, std::size_t machine) const {
+    const Estimate size = required_size_on(efficiency, machine);
+    const auto terms = size.exists() ? overhead_terms(size.value, machine) : std::vector<TimePart>{};
+    const auto largest = std::ranges::max_element(terms, {}, &TimePart::seconds);
+    if (largest == terms.end() || !(largest->seconds > 0)) return {};
+    return ". The largest overhead at that size is from " + largest->name;
 }
 
 std::vector<std::size_t> Scalability::ladder() const {

@@ -76,9 +76,17 @@ public:
     /// What was really timed, by rising size.
     virtual std::vector<Performance> observations(std::size_t /*machine*/) const { return {}; }
     virtual std::vector<Estimate> required_sizes(std::span<const double> efficiencies, std::size_t machine) const;
+    /// One of those, with its interval even where that has an open end, which a figure could not draw.
+    virtual Estimate required_size_on(double efficiency, std::size_t machine) const {
+        return required_sizes({&efficiency, 1}, machine).front();
+    }
 
     /// What the overhead p·T − W is made of, as far as that is known.
     virtual std::vector<TimePart> overhead_terms(double /*size*/, std::size_t /*machine*/) const { return {}; }
+
+    /// A sentence on how work must grow with p to hold an efficiency; empty if that is not known. Without a law of its
+    /// own, a subject gives the slope from the machine before this one.
+    virtual std::string growth_sentence(double efficiency, std::size_t machine) const;
 
     std::vector<std::size_t> ladder() const;
     /// The machine whose p is nearest in ratio. One on the ladder wins a tie.
@@ -86,6 +94,9 @@ public:
 
 protected:
     About about_;
+
+    /// Words to follow that sentence, on the largest term of the overhead; empty if there are no terms.
+    std::string cause_clause(double efficiency, std::size_t machine) const;
 };
 
 /// The same runs, with speedup and efficiency taken against the machine nearest to `baseline_p`:

@@ -7,6 +7,7 @@
 #include "core/analysis/scaling/scaling_laws.hpp"
 #include "core/analysis/scaling/typed_model.hpp"
 #include "core/base/value_list.hpp"
+#include "core/analysis/scaling/finding.hpp"
 
 namespace isoscope {
 namespace {
@@ -28,6 +29,10 @@ Table required_sizes(const Scalability::About& about, const std::vector<double>&
         }
     }
     return table;
+}
+
+double largest_count(const Scalability::About& about, const std::vector<double>& counts) {
+    return counts.empty() ? about.machines.back().p : std::ranges::max(counts);
 }
 
 }  // namespace
@@ -87,14 +92,15 @@ Table isoefficiency_table(const MeasuredScaling& scaling, const std::vector<doub
         const double ceiling = fits ? model.ceiling(number_in(row[1]).value_or(1)) : 1;
         row.insert(row.end() - 1, ceiling < 0.999 ? Cell{ceiling} : Cell{});
     }
-    if (!fits) {
+    if (fits) {
+        table.summary = {{"model", model.formula()}, {"growth", model.growth()}};
+        for (const auto& [fact, text] : {std::pair{"cause", model.cause()}, {"doubt", model.doubt()}}) {
+            if (!text.empty()) table.summary.emplace_back(fact, text);
+        }
+    } else {
         table.summary = {{"model", "none, so sizes follow the measurements: " + model.misfit()}, {"growth", Cell{}}};
-        return table;
     }
-    table.summary = {{"model", model.formula()}, {"growth", model.growth()}};
-    for (const auto& [fact, text] : {std::pair{"cause", model.cause()}, {"doubt", model.doubt()}}) {
-        if (!text.empty()) table.summary.emplace_back(fact, text);
-    }
+    table.summary.emplace_back("finding", finding_at(scaling, targets.front(), largest_count(scaling.about(), counts)));
     return table;
 }
 
@@ -103,7 +109,7 @@ Table isoefficiency_table(const MeasuredScaling& scaling, const std::vector<doub
     const auto& about = scaling.about();
     const FittedConstants fitted = fit_constants(Expression(typed.time), timed_points(scaling), typed.constants);
     const TypedModel model({typed.time, "", fitted.values}, about.baseline_p);
-    Table table = required_sizes(about, targets, counts, [&](double target, double p) {
+    const auto solve = [&](double target, double p) {
         Estimate size = model.required_sizes({&target, 1}, p).front();
         if (!size.exists() || size.is_bound) return size;
         size.origin = Origin::predicted;
@@ -119,9 +125,10 @@ Table isoefficiency_table(const MeasuredScaling& scaling, const std::vector<doub
         size.low = std::min(size.value, low);
         size.high = std::max(size.value, high);
         return size;
-    });
-    const std::string growth =
-        model.growth(targets.front(), counts.empty() ? about.machines.back().p : std::ranges::max(counts));
+    };
+    Table table = required_sizes(about, targets, counts, solve);
+    const double most = largest_count(about, counts);
+    const std::string growth = model.growth(targets.front(), most);
     table.summary = {
         {"model", model.formula().text + ", with " + constants_text(fitted.values)},
         {"model_error", fitted.error},
@@ -132,6 +139,8 @@ Table isoefficiency_table(const MeasuredScaling& scaling, const std::vector<doub
             "doubt",
             fmt::format("the formula is off by {:.0f}% on the times, and the intervals assume that it is right",
                         100 * fitted.error));
+    table.summary.emplace_back("finding", size_sentence(about, targets.front(), {most}, solve(targets.front(), most)) +
+                                              (growth.empty() ? "" : " Work must grow as " + growth + "."));
     return table;
 }
 

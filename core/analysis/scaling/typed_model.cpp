@@ -6,6 +6,7 @@
 
 #include "core/base/latex.hpp"
 #include "core/base/value_list.hpp"
+#include "core/base/typeset.hpp"
 
 namespace isoscope {
 namespace {
@@ -113,9 +114,9 @@ std::shared_ptr<const Scalability> typed_scalability(const std::string& title, T
         .size_name = "n",
         .counts = "",
         .p_name = "processors",
-        .source = fmt::format("Typed formula {}{}{}.", model.formula().text, model.constants().empty() ? "" : ", with ",
-                              constants_text(model.constants())),
-        .baseline = fmt::format("Baseline: {}.", model.baseline()),
+        .source = fmt::format("Typed formula {}{}{}.", typeset(model.formula().text), model.constants().empty() ? "" : ", with ",
+                              typeset(constants_text(model.constants()))),
+        .baseline = fmt::format("Baseline: {}.", typeset(model.baseline())),
         .origin = Origin::analytic,
         .formulas = {model.formula()},
         .sizes = analytic_sizes(most_n),

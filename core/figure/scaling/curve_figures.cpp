@@ -4,13 +4,13 @@
 
 #include "core/base/text.hpp"
 #include "core/figure/builders.hpp"
+#include "core/figure/colours.hpp"
 
 namespace isoscope {
 namespace {
 
 using Style = Trace::Style;
 constexpr std::size_t most_points = 200;
-constexpr std::size_t most_lines = 8;
 
 void add(Figure& figure, std::vector<Trace> more) {
     for (Trace& trace : more) {
@@ -19,7 +19,7 @@ void add(Figure& figure, std::vector<Trace> more) {
 }
 
 std::string argument_text(const Scene& scene, Quantity quantity, double argument) {
-    return quantity == Quantity::isoefficiency ? fmt::format("E = {:g}", argument) : scene.about().size_label(argument);
+    return quantity == Quantity::isoefficiency ? efficiency_label(argument) : scene.about().size_label(argument);
 }
 
 std::vector<Trace> series_over_argument(const Scalability& subject, Quantity quantity, std::size_t machine,
@@ -40,13 +40,14 @@ std::vector<Trace> series_over_argument(const Scalability& subject, Quantity qua
     return {line, points};
 }
 
-/// All, if they are few; otherwise a spread, with the one that the user chose.
-std::set<double> drawn_sizes(const Scene& scene) {
-    if (scene.sizes.size() <= most_lines) return {scene.sizes.begin(), scene.sizes.end()};
-    const auto spread = thinned(scene.sizes, most_lines - 1);
-    // A formula's smallest size allows hardly any p.
-    std::set sizes(spread.begin() + (scene.about().origin == Origin::analytic ? 1 : 0), spread.end());
-    if (scene.view.has(option::size)) sizes.insert(scene.size);
+std::set<double> drawn_arguments(const Scene& scene, Quantity quantity) {
+    if (quantity == Quantity::isoefficiency) {
+        std::set<double> targets(usual_efficiencies.begin(), usual_efficiencies.end());
+        targets.insert(scene.target);
+        return targets;
+    }
+    std::set<double> sizes(scene.curve_sizes.begin(), scene.curve_sizes.end());
+    if (scene.view.has(option::size) && sizes.size() < scene.sizes.size()) sizes.insert(scene.size);
     return sizes;
 }
 
@@ -209,7 +210,7 @@ Trace ideal_speedup(const Scalability::About& about) {
 
 Figure curves_over_p(const Scene& scene, Quantity quantity) {
     const bool is_iso = quantity == Quantity::isoefficiency;
-    const auto drawn = is_iso ? std::set{0.3, 0.5, 0.7, 0.9, scene.target} : drawn_sizes(scene);
+    const auto drawn = drawn_arguments(scene, quantity);
     Figure figure{.title = quantity == Quantity::time ? "Strong scaling" : name_of(quantity)};
     for (int colour = 0; const double argument : drawn) {
         add(figure,
@@ -223,19 +224,14 @@ Figure curves_over_p(const Scene& scene, Quantity quantity) {
 
 Figure curves_over_size(const Scene& scene, Quantity quantity) {
     const auto& machines = scene.about().machines;
-    // Machines that really ran are of more interest than those that are only predicted.
-    std::vector<std::size_t> chosen;
-    for (std::size_t m = 0; m < machines.size(); ++m) {
-        if (m == scene.subject->ladder().back() || !scene.subject->observations(m).empty()) chosen.push_back(m);
-    }
     Figure figure{.title = name_of(quantity)};
     for (int colour = 0;
-         const std::size_t m : chosen.size() > 1 ? thinned(chosen, most_lines) : thinned(scene.subject->ladder(), 6)) {
+         const std::size_t m : scene.curve_machines) {
         add(figure, series_over_argument(*scene.subject, quantity, m, machines[m].label, colour++));
     }
     finish_over_argument(figure, scene, quantity, false);
-    if (chosen.size() > most_lines)
-        figure.caption += fmt::format(" Of {} configurations, {} are drawn.", chosen.size(), most_lines);
+    if (scene.curve_machines.size() == palette_size && machines.size() > palette_size)
+        figure.caption += fmt::format(" Of {} configurations, {} are drawn.", machines.size(), palette_size);
     return figure;
 }
 

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "core/figure/builders.hpp"
+#include "core/base/typeset.hpp"
 
 namespace isoscope {
 
@@ -22,7 +23,8 @@ Figure overhead_figure(const Scene& scene) {
         for (const TimePart& part : parts) rest -= part.seconds;
         // What is left over of measured times is noise.
         if (!is_fitted && !parts.empty()) parts.push_back({"the rest", rest});
-        for (const auto& [name, seconds] : parts) {
+        for (const auto& [formula, seconds] : parts) {
+const std::string name = typeset(formula);
             if (!(std::abs(seconds) > 1e-12 * p * run.seconds.value)) continue;
             const auto known = std::ranges::find(terms, name, &Trace::name);
             Trace& term = known != terms.end()

@@ -106,6 +106,7 @@ OverheadModel::OverheadModel(std::span<const TimedRun> runs, double baseline_p) 
         misfit_ = "a model needs seven times, of three sizes and two counts of processors";
         return;
     }
+    counts_ = counts.size();
     std::tie(least_size_, most_size_, most_p_) = std::tie(*sizes.begin(), *sizes.rbegin(), *counts.rbegin());
     std::tie(misfit_, scatter_) = lack_of_fit(fit_.best, runs);
 }
@@ -203,6 +204,19 @@ std::string OverheadModel::growth() const {
 std::string OverheadModel::cause() const {
     const CostTerm* term = deciding_term(fit_.best);
     return term == nullptr ? "" : term_text(*term);
+}
+
+std::string OverheadModel::growth_sentence() const {
+    const CostTerm* term = deciding_term(fit_.best);
+    if (term == nullptr) return "The times show no overhead.";
+    if (counts_ < 3) return "To see how work must grow with p, time a third count of processors.";
+    const Order order = order_of(*term, fit_.best.front());
+    const std::string growth =
+        order.kind == Order::Kind::none    ? "As p grows, no size holds the efficiency"
+        : order.kind == Order::Kind::steep ? "Work must grow faster than any power of p"
+                                           : "Work must grow as " + join(factors_of("p", order.power, order.logs, "log"), "·");
+    return fmt::format("{}, because of the overhead term {}{}.", growth, cause(),
+                       doubt().empty() ? "" : ", though the times allow other orders too");
 }
 
 std::string OverheadModel::doubt() const {

@@ -36,6 +36,8 @@ public:
     std::string cause() const;
     /// A sentence on the other orders that the data allows; empty if it leaves little doubt.
     std::string doubt() const;
+    /// The order, its cause and any doubt, for a finding.
+    std::string growth_sentence() const;
 
 private:
     /// 0 if every size holds the efficiency, and infinite if none does.
@@ -44,6 +46,8 @@ private:
     OverheadSearch fit_;
     std::string misfit_;
     double baseline_p_;
+    /// How many counts of processors were timed.
+    std::size_t counts_ = 0;
     double least_size_ = INFINITY, most_size_ = 0, most_p_ = 0;
     /// The typical logarithm of a run's error.
     double scatter_ = 0;
