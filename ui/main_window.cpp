@@ -81,7 +81,7 @@ MainWindow::MainWindow()
     splitter->addWidget(pages_);
     splitter->setStretchFactor(1, 1);
     splitter->setChildrenCollapsible(false);
-    splitter->setSizes({280, 1000});
+    splitter->setSizes({292, 1000});
 
     auto* banner = new Banner(bench_.messages);
     setCentralWidget(new QWidget);
@@ -206,6 +206,7 @@ void MainWindow::add_pages() {
         }
         if (!added->has_controls()) continue;
         for (FigureView* view : added->findChildren<FigureView*>()) {
+            if (view->contextMenuPolicy() == Qt::NoContextMenu) continue;
             view->setContextMenuPolicy(Qt::ActionsContextMenu);
             view->addActions(commands({"reset", "copy", "latex", "export"}));
         }

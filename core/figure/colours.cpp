@@ -12,10 +12,11 @@ using Colours = std::map<std::string, int>;
 Colours own_colours(const Scene& scene, bool has_devices) {
     Colours colours;
     const auto& about = scene.about();
-    for (int colour = 0; const std::size_t machine : scene.curve_machines)
-        colours.try_emplace(about.machines[machine].label, colour++);
+    // The largest machine and size are drawn most often, so they get the first colour.
+    for (auto colour = static_cast<int>(scene.curve_machines.size()); const std::size_t machine : scene.curve_machines)
+        colours.try_emplace(about.machines[machine].label, --colour);
     for (int colour = 0; const Machine& machine : about.machines) colours.try_emplace(machine.label, colour++);
-    for (int colour = 0; const double size : scene.curve_sizes) colours.try_emplace(about.size_label(size), colour++);
+    for (auto colour = static_cast<int>(scene.curve_sizes.size()); const double size : scene.curve_sizes) colours.try_emplace(about.size_label(size), --colour);
     colours.try_emplace(about.size_label(scene.size), static_cast<int>(scene.curve_sizes.size()));
     for (int colour = 0; const double target : usual_efficiencies) colours.try_emplace(efficiency_label(target), colour++);
     colours.try_emplace(efficiency_label(scene.target), static_cast<int>(usual_efficiencies.size()));

@@ -28,7 +28,8 @@ bool is_drawn(const Figure& figure, const Trace& trace) {
     Span x;
     Span y;
     for (const Datum& datum : trace.data) {
-        if (!datum.y.exists() || (figure.y.log && datum.y.value <= 0)) continue;
+        const bool needs_positive = figure.y.log || figure.kind == Figure::Kind::stacked_bars;
+        if (!datum.y.exists() || (needs_positive && datum.y.value <= 0)) continue;
         x.include(datum.x);
         y.include(datum.y.value);
     }

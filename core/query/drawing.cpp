@@ -6,28 +6,26 @@
 namespace isoscope {
 namespace {
 
-Section summary_section(const Scene& scene) {
-    return {scene.entry.title, {typeset(finding(scene))}, thinned(scene.about().formulas, 40)};
+/// The finding and the formulas, and then the figure's caption.
+void add_side(Drawing& drawing, const Scene& scene, const std::string& figure) {
+    drawing.figures.push_back(build_figure(scene, figure));
+    drawing.description.push_back({scene.entry.title, {typeset(finding(scene))}, thinned(scene.about().formulas, 40)});
+    drawing.description.push_back({"", {drawing.figures.back().caption}});
 }
 
-void draw_side_by_side(Drawing& drawing, const Names& figures) {
+void draw_side_by_side(Drawing& drawing, const std::string& figure) {
     const Scene& left = *drawing.scene;
-    std::optional<Scene> right;
-    drawing.description = {summary_section(left)};
-    if (left.entries.size() > 1) {
-        // With the roles exchanged, both still take their constants and their unit of p from the measured one.
-        View exchanged = left.view;
-        exchanged.set(option::subject, left.entries[1]->id);
-        exchanged.set(option::with, left.entry.id);
-        exchanged.set(option::p, left.about().machines[left.machine].p);
-        drawing.description.push_back(summary_section(right.emplace(left.catalogue, exchanged, left.stop)));
+    add_side(drawing, left, figure);
+    if (left.entries.size() < 2) {
+        drawing.figures.push_back({.name = figure, .why_empty = "Tick a second subject under Overlay, on the left."});
+        return;
     }
-    for (const std::string& name : figures) {
-        const bool is_left = drawing.figures.size() % 2 == 0;
-        drawing.figures.push_back(is_left ? build_figure(left, name)
-                                  : right ? build_figure(*right, name)
-                                          : Figure{.name = name, .why_empty = "Tick a second subject under Overlay, on the left."});
-    }
+    // With the roles exchanged, both still take their constants and their unit of p from the measured one.
+    View exchanged = left.view;
+    exchanged.set(option::subject, left.entries[1]->id);
+    exchanged.set(option::with, left.entry.id);
+    exchanged.set(option::p, left.about().machines[left.machine].p);
+    add_side(drawing, Scene(left.catalogue, exchanged, left.stop), figure);
 }
 
 }  // namespace
@@ -41,7 +39,7 @@ Drawing build_drawing(const std::shared_ptr<const Catalogue>& catalogue, const V
         if (std::ranges::any_of(drawing.scene->entries, is_built_in) || (order.designs && drawing.scene->entry.has_device_models))
             drawing.costs = drawing.scene->costs();
         if (order.side_by_side) {
-            draw_side_by_side(drawing, order.figures);
+            draw_side_by_side(drawing, order.figures.front());
             return drawing;
         }
         for (const std::string& name : order.figures) drawing.figures.push_back(build_figure(*drawing.scene, name));

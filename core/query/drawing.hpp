@@ -17,7 +17,7 @@ struct Order {
     bool finding = false;
     /// The models of the subject's devices.
     bool devices = false;
-    /// The figures are of the subject and of its first overlay in turn, and each of the two gets a section.
+    /// There are two figures of one type: the subject's and its first overlay's. Each gets two sections.
     bool side_by_side = false;
 };
 

@@ -193,7 +193,7 @@ private slots:
     void no_figure_goes_blank() {
         std::set<std::string> blank;
         for (const FigureType& type : figure_types()) blank.insert(type.name);
-        for (const char* name : {"h100", "devices", "ranks", "shapes"}) {
+        for (const char* name : {"h100", "devices", "ranks", "shapes", "program"}) {
             const Catalogue catalogue(
                 Study::open(SOURCE_FOLDER "/resources/examples/" + std::string(name) + ".isoscope").snapshot());
             for (const Subject& subject : catalogue.subjects()) {

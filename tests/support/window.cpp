@@ -17,11 +17,11 @@ Window::Window() {
     settle();
 }
 
-void Window::wait_until(const std::function<bool()>& done) {
+void Window::wait_until(const std::function<bool()>& done, double seconds) {
     QTimer tick;
     tick.start(20);
     for (const Stopwatch watch; !done(); QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents)) {
-        if (watch.seconds() > 60) throw RunError("the window was waited for in vain");
+        if (watch.seconds() > seconds) throw RunError("the window was waited for in vain");
     }
     QCoreApplication::processEvents();
 }

@@ -29,8 +29,8 @@ public:
 
     Workbench& bench() const { return main->workbench(); }
     /// Sleeps between events as the real loop does, which Qt Test's own waits do not: the sampler would take the window
-    /// for busy. Throws after a minute.
-    static void wait_until(const std::function<bool()>& done);
+    /// for busy. Throws after that many seconds.
+    static void wait_until(const std::function<bool()>& done, double seconds = 60);
     /// Until nothing is being loaded or built, and what was built is painted.
     void settle() const;
     void go(Tab tab) const;

@@ -36,14 +36,19 @@ private slots:
         const QString title = "<b>$(x) & 'y'";
         window.type(window.find<QLineEdit>("title"), title);
         window.choose("preset", "IEEE, one column");
+        window.find<QListWidget>("legend").item(0)->setText("lines of equal E");
+        const QString typeface = QFontDatabase::families().back();
+        window.choose("font", typeface);
         window.type(window.find<QLineEdit>("folder"), window.folder.filePath("out"));
         window.click("export");
-        QTRY_VERIFY_WITH_TIMEOUT(window.banner().startsWith("Wrote 4 files"), 30'000);
+        QTRY_VERIFY_WITH_TIMEOUT(window.banner().startsWith("Wrote 5 files"), 30'000);
 
         const auto stem = window.folder / "out/efficiency-surface.";
         const QByteArray svg = read_file(stem.string() + "svg");
         QVERIFY(QSvgRenderer(svg).isValid() && svg.contains("width=\"88.9mm\"") && !svg.contains("<image"));
         QVERIFY(svg.contains("&lt;b&gt;$(x) &amp; 'y'"));
+        QVERIFY(svg.contains("lines of equal E") && !svg.contains(">contours<") && svg.contains("font-family=\"" + typeface.toUtf8()));
+        QVERIFY(!svg.contains("Baseline") && read_file(window.folder / "out/efficiency-surface-caption.txt").contains("Baseline"));
         QCOMPARE(QImage((stem.string() + "png").c_str()).width(), 700);
         QVERIFY(read_file(stem.string() + "pdf").contains("/MediaBox [0 0 252"));
 
@@ -52,6 +57,26 @@ private slots:
                  0);
         QCOMPARE(read_file(window.folder / "figures/efficiency-surface.svg"), svg);
         QCOMPARE(read_file(window.folder / "figures/efficiency-surface.csv"), read_file(stem.string() + "csv"));
+    }
+
+    void a_table_saves_as_the_csv_of_its_command_line() {
+        Window window;
+        window.open(lab_snapshot());
+        window.go(Tab::points);
+        QTimer::singleShot(0, this, [&] {
+            auto& dialog = window.find<QFileDialog>();
+            dialog.selectFile(window.folder.filePath("saved.csv"));
+            static_cast<QDialog&>(dialog).accept();
+        });
+        window.trigger("csv");
+        QCOMPARE(run_in(window.folder, window.find<QLineEdit>("command line").text() + " >printed.csv"), 0);
+        QVERIFY(read_file(window.folder / "printed.csv").count('\n') > 20);
+        QCOMPARE(read_file(window.folder / "saved.csv"), read_file(window.folder / "printed.csv"));
+    }
+
+    void an_unknown_typeface_is_refused() {
+        const Folder folder;
+        QCOMPARE(run_in(folder, "isoscope export --figure speedup --font 'No Such Face' --out figures"), 2);
     }
 
     void export_all_names_files_for_their_figures() {
@@ -179,3 +204,6 @@ private slots:
 
 QTEST_MAIN(TestPublishing)
 #include "test_publishing.moc"
+#include <QFileDialog>
+#include <QListWidget>
+#include <QFontDatabase>

@@ -30,18 +30,20 @@ DesignPage::DesignPage(Workbench& bench)
     });
     add_entry(*bar, 3, option::price, "Prices", "cpu=2000; cuda:0=30000");
     add_entry(*bar, 4, option::power, "Power (W)", "cpu=350; cuda:0=700");
-    bar->addWidget(hint_label("Devices"), 0, 5);
-    bar->addWidget(option_box(bench, option::with_peaks, {{"Measured devices", "off"}, {"Profiled devices too", "on"}}), 1, 5);
-    bar->addWidget(
-        option_box(bench, option::whole_devices, {{"Parts of devices too", "off"}, {"Whole devices only", "on"}}), 0, 6,
-        1, 2);
+    auto* actions = new QHBoxLayout;
+    actions->addWidget(growth_, 1);
+    for (QComboBox* box : {option_box(bench, option::with_peaks, {{"Measured devices", "off"}, {"Profiled devices too", "on"}}),
+                           option_box(bench, option::whole_devices, {{"Parts of devices too", "off"}, {"Whole devices only", "on"}})}) {
+        box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+        actions->addWidget(box);
+    }
     grow_->setObjectName("grow");
     grow_->setToolTip(
         "The growth columns then say how much larger each other system's problem must be to hold the same efficiency");
     verify_->setObjectName("verify");
     verify_->setToolTip("Runs the chosen system at its size, if this machine has its devices");
-    bar->addWidget(grow_, 1, 6);
-    bar->addWidget(verify_, 1, 7);
+    actions->addWidget(grow_);
+    actions->addWidget(verify_);
 
     table_->setObjectName("designs");
     show_as_rows(*table_, model_);
@@ -56,7 +58,7 @@ DesignPage::DesignPage(Workbench& bench)
     auto* listing = new QVBoxLayout;
     listing->setSpacing(2);
     listing->addWidget(table_);
-    listing->addWidget(growth_);
+    listing->addLayout(actions);
     layout->addLayout(listing, 1, 0, 1, 2);
     for (const int column : {0, 1})
         layout->addWidget(add_figure_view({.caption = false, .short_title = true}), 2, column);

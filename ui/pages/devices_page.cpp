@@ -19,16 +19,17 @@ DevicesPage::DevicesPage(Workbench& bench)
       controls_(new QWidget(this)),
       here_(new QComboBox),
       profile_(new QPushButton),
+      grid_(new QGridLayout),
+      missing_(plain_label()),
       jobs_(bench.messages, bench.activity) {
     add_controls();
-    auto* layout = new QGridLayout(this);
+    for (int i = 0; i < 6; ++i) grid_->addWidget(add_figure_view({.caption = false, .short_title = true}), i / 3, i % 3);
+    auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(2, 6, 8, 0);
     layout->setSpacing(5);
-    for (int i = 0; i < 6; ++i) {
-        layout->addWidget(add_figure_view({.caption = false, .short_title = true}), i / 3, i % 3);
-        layout->setColumnStretch(i % 3, std::array{3, 4, 3}.at(i % 3));
-    }
-    layout->addWidget(add_caption(), 2, 0, 1, 3);
+    layout->addWidget(missing_);
+    layout->addLayout(grid_, 1);
+    layout->addWidget(add_caption());
     connect(this, &Page::changed, this, &DevicesPage::follow_drawing);
     connect(&bench.sweep, &SweepControl::state_changed, this, &DevicesPage::follow_sweep);
     follow_sweep();
@@ -48,7 +49,7 @@ void DevicesPage::add_controls() {
     form->addRow("At size", size_ = option_box(bench_, option::size, [this] { return sizes_; }));
     form->addRow("Prices", option_entry(bench_, option::price, "cpu=2000; cuda:0=30000"));
     form->addRow("Power (W)", option_entry(bench_, option::power, "cpu=350; cuda:0=700"));
-    form->addRow(heading_label("This machine"));
+    form->addRow(heading_label("Profile this machine"));
     here_->setObjectName("profiled device");
     here_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     profile_->setObjectName("profile");
@@ -81,7 +82,27 @@ void DevicesPage::follow_sweep() {
     profile_->setText(bench_.sweep.state() == SweepControl::State::idle ? "Profile" : "Cancel Measuring");
 }
 
+void DevicesPage::arrange_figures() {
+    std::vector<FigureView*> drawn;
+    QStringList reasons;
+    for (FigureView* view : figure_views()) {
+        grid_->removeWidget(view);
+        const std::string& why = view->figure().why_empty;
+        why.empty() ? drawn.push_back(view) : reasons.push_back(qt(why));
+        view->setVisible(why.empty());
+    }
+    reasons.removeDuplicates();
+    missing_->setText(reasons.join(' '));
+    missing_->setVisible(!reasons.empty());
+    const int columns = drawn.size() > 4 ? 3 : 2;
+    for (int index = 0; FigureView * view : drawn) {
+        grid_->addWidget(view, index / columns, index % columns);
+        ++index;
+    }
+}
+
 void DevicesPage::follow_drawing() {
+    arrange_figures();
     const auto& scene = bench_.drawing().scene;
     if (!scene) return;
     devices_.clear();

@@ -4,6 +4,8 @@
 #include "ui/pages/page.hpp"
 #include "ui/widgets/choices.hpp"
 
+class QGridLayout;
+class QLabel;
 class QPushButton;
 
 namespace isoscope {
@@ -19,6 +21,8 @@ private:
     std::optional<Order> order() const override;
     void showEvent(QShowEvent* event) override;
     void add_controls();
+    /// Only figures with something to draw take room; the others say in one line what they need.
+    void arrange_figures();
     void follow_drawing();
     void follow_sweep();
 
@@ -28,6 +32,8 @@ private:
     QComboBox* size_ = nullptr;
     QComboBox* here_;
     QPushButton* profile_;
+    QGridLayout* grid_;
+    QLabel* missing_;
     Choices devices_;
     Choices sizes_;
     Jobs jobs_;

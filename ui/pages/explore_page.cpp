@@ -57,8 +57,8 @@ ExplorePage::ExplorePage(Workbench& bench) : Page(bench), quantities_(new QButto
         layout->addWidget(add_figure_view({.caption = false, .short_title = true}), 2 + i / 2, i % 2);
     }
     layout->addWidget(add_caption(), 4, 0, 1, 2);
-    layout->setRowStretch(2, 4);
-    layout->setRowStretch(3, 3);
+    layout->setRowStretch(2, 8);
+    layout->setRowStretch(3, 7);
     // Room for two lines, so that the figures keep still while a slider changes the words.
     finding_->setMinimumHeight(2 * finding_->fontMetrics().lineSpacing() + 18);
     connect(this, &Page::changed, this, &ExplorePage::follow_drawing);

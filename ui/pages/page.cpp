@@ -30,7 +30,9 @@ const FigureView* Page::current_figure() const {
     if (views_.empty()) return nullptr;
     const auto chosen =
         std::ranges::find(views_, chosen_figure().name, [](const FigureView* view) { return view->figure().name; });
-    return chosen != views_.end() ? *chosen : views_.front();
+    if (chosen != views_.end()) return *chosen;
+    const auto drawn = std::ranges::find_if(views_, [](const FigureView* view) { return view->figure().why_empty.empty(); });
+    return drawn != views_.end() ? *drawn : views_.front();
 }
 
 bool Page::needs_constants() const {

@@ -19,7 +19,7 @@ public:
     virtual QWidget* own_controls() const { return nullptr; }
     /// It draws a hypercube whatever the subject, so it needs the machine's constants.
     bool needs_constants() const;
-    /// The figure that commands apply to: the view's, or else the first. Null if there is none.
+    /// The figure that commands apply to: the view's, or else the first that is drawn. Null if there is none.
     const FigureView* current_figure() const;
     /// The command that reproduces the page, and its tables under their headings. Both are the current figure's, unless
     /// a page has something else.

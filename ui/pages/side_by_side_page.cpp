@@ -3,6 +3,7 @@
 #include <QGridLayout>
 
 #include "ui/widgets/sections_view.hpp"
+#include <QPushButton>
 
 namespace isoscope {
 
@@ -17,10 +18,26 @@ SideBySidePage::SideBySidePage(Workbench& bench) : Page(bench) {
         layout->setColumnStretch(column, 1);
         connect(this, &Page::changed, this, [this, text, column] {
             const auto& sections = bench_.drawing().description;
-            text->show_sections("", column < std::ssize(sections) ? std::vector{sections[column]} : std::vector<Section>{});
+            std::vector<Section> own;
+            for (int index = 2 * column; index < 2 * column + 2 && index < std::ssize(sections); ++index) own.push_back(sections[index]);
+            text->show_sections("", own);
         });
     }
-    layout->addWidget(add_caption(), 2, 0, 1, 2);
+    // Commands apply to the subject, which is on the left.
+    figure_views().back()->setContextMenuPolicy(Qt::NoContextMenu);
+    auto* swap = new QPushButton("Swap sides");
+    swap->setObjectName("swap");
+    swap->setToolTip("The figure on the left is the one that is exported");
+    layout->addWidget(swap, 2, 1, Qt::AlignRight);
+    connect(this, &Page::changed, swap, [this, swap] { swap->setEnabled(bench_.view().has(option::with)); });
+    connect(swap, &QPushButton::clicked, this, [this] {
+        bench_.edit_view([&](View& view) {
+            Names overlays = view[option::with];
+            if (overlays.empty()) return;
+            view.set(option::subject, std::exchange(overlays.front(), bench_.subject().id));
+            view.set_list(option::with, overlays);
+        });
+    });
     layout->setRowStretch(0, 3);
     layout->setRowStretch(1, 2);
 }

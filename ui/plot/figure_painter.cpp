@@ -67,36 +67,61 @@ Body& FigurePainter::body_for(Figure::Kind kind) {
     return *body;
 }
 
-double FigurePainter::place_legend(const Figure& figure, const QRectF& room, bool hidden_entries, bool is_on_screen) {
-    const QFontMetricsF metrics(product_font(12));
-    legend_.clear();
-    QPointF next;
-    std::size_t row_start = 0;
-    const auto end_row = [&] {
-        for (; row_start < legend_.size(); ++row_start)
-            legend_[row_start].box.translate((room.width() - next.x() + 12) / 2, 0);
-        next = {0, next.y() + row_height};
+QRectF FigurePainter::place_legend(const Figure& figure, const std::vector<LegendEntry>& entries, const QRectF& room) {
+    const QFont font = product_font(12);
+    const QFontMetricsF metrics(font);
+    // Lays the entries out in rows of that width, or one to a row. Returns their height.
+    const auto lay_out = [&](double width, bool is_column) {
+        legend_.clear();
+        QPointF next;
+        double height = 0;
+        std::size_t row_start = 0;
+        const auto end_row = [&] {
+            for (; row_start < legend_.size(); ++row_start)
+                legend_[row_start].box.translate(is_column ? 0 : (width - next.x() + 12) / 2, 0);
+            next = {0, next.y() + std::exchange(height, 0)};
+        };
+        for (const LegendEntry& entry : entries) {
+            const QString text = qt(figure.shown_name(entry.name));
+            const double wanted = glyph_width + metrics.horizontalAdvance(text);
+            const bool wraps = wanted > width;
+            const QSizeF size(std::min(wanted, width), wraps ? TextBlock(text, font, width - glyph_width).height() + 2 : row_height);
+            if (next.x() > 0 && (is_column || next.x() + size.width() > width)) end_row();
+            legend_.push_back({entry, text, {next, size}, wraps});
+            next.rx() += size.width() + 12;
+            height = std::max(height, size.height());
+        }
+        end_row();
+        return next.y();
     };
-    for (const LegendEntry& entry : legend(figure, is_on_screen)) {
-        if (!hidden_entries && !figure.shows(entry.name)) continue;
-        const QString text = metrics.elidedText(qt(figure.shown_name(entry.name)), Qt::ElideMiddle, room.width() - glyph_width);
-        const double width = glyph_width + metrics.horizontalAdvance(text);
-        if (next.x() > 0 && next.x() + width > room.width()) end_row();
-        legend_.push_back({entry, text, {next, QSizeF(width, row_height)}});
-        next.rx() += width + 12;
+    const auto move_to = [&](QPointF corner) {
+        for (PlacedEntry& placed : legend_) placed.box.translate(corner);
+    };
+    // Under a low, wide figure, the rows would leave it no height.
+    if (room.width() > 2 * room.height() && lay_out(room.width(), false) > 0.22 * room.height()) {
+        if (const double height = lay_out(0.42 * room.width(), true); height <= room.height()) {
+            const double width = std::ranges::max(legend_, {}, [](const PlacedEntry& one) { return one.box.width(); }).box.width();
+            move_to({room.right() - width, room.top() + (room.height() - height) / 2});
+            return room.adjusted(0, 0, -width - 4, 0);
+        }
     }
-    if (!legend_.empty()) end_row();
-    for (PlacedEntry& placed : legend_) placed.box.translate(room.left(), room.bottom() - next.y());
-    return room.bottom() - next.y();
+    const double height = lay_out(room.width(), false);
+    move_to({room.left(), room.bottom() - height});
+    return room.adjusted(0, 0, 0, -height - 2);
 }
 
 void FigurePainter::draw_legend(QPainter& painter, const Figure& figure, const Theme& theme) const {
     painter.setFont(product_font(12));
-    for (const auto& [entry, text, box] : legend_) {
+    for (const auto& [entry, text, box, wraps] : legend_) {
+        const double middle = box.top() + row_height / 2;
         painter.setOpacity(figure.shows(entry.name) ? 1 : 0.3);
-        draw_glyph(painter, entry, !figure.grid.cells.empty(), {box.left() + 10, box.center().y()}, theme);
+        draw_glyph(painter, entry, !figure.grid.cells.empty(), {box.left() + 10, middle}, theme);
         painter.setPen(theme.ink);
-        draw_text(painter, text, {box.left() + glyph_width, box.center().y()}, {0, 0.5});
+        if (wraps) {
+            TextBlock(text, painter.font(), box.width() - glyph_width).draw(painter, box.topLeft() + QPointF(glyph_width, 1));
+        } else {
+            draw_text(painter, text, {box.left() + glyph_width, middle}, {0, 0.5});
+        }
     }
     painter.setOpacity(1);
 }
@@ -111,10 +136,10 @@ void FigurePainter::draw(Canvas& canvas, QSizeF size, const Figure& figure, cons
     const TextBlock caption_block(caption, product_font(11), room.width());
     const double top = room.top() + wrapped_height(title_font, title, room.width()) + 2;
     const double caption_top = room.bottom() - caption_block.height();
-    const double legend_top =
-        place_legend(figure, {room.topLeft(), QPointF(room.right(), caption_top - (caption.isEmpty() ? 0 : 6))},
-                     parts.hidden_entries, canvas.medium() == Canvas::Medium::screen);
-    const QRect area = QRectF(QPointF(room.left(), top), QPointF(room.right(), legend_top - 2)).toRect();
+    auto entries = legend(figure, canvas.medium() == Canvas::Medium::screen);
+    if (!parts.hidden_entries) std::erase_if(entries, [&](const LegendEntry& entry) { return !figure.shows(entry.name); });
+    const QRect area =
+        place_legend(figure, entries, {QPointF(room.left(), top), QPointF(room.right(), caption_top - (caption.isEmpty() ? 0 : 6))}).toRect();
 
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
@@ -128,7 +153,8 @@ void FigurePainter::draw(Canvas& canvas, QSizeF size, const Figure& figure, cons
         // A zoomed surface reaches beyond its area.
         if (figure.camera.zoom > 1) {
             painter.fillRect(QRectF(0, 0, size.width(), top), theme.paper);
-            painter.fillRect(QRectF(QPointF(0, legend_top), page.bottomRight()), theme.paper);
+            painter.fillRect(QRectF(QPointF(0, area.bottom() + 2), page.bottomRight()), theme.paper);
+            painter.fillRect(QRectF(QPointF(area.right() + 2, 0), page.bottomRight()), theme.paper);
         }
         draw_legend(painter, figure, theme);
         painter.setPen(theme.muted);

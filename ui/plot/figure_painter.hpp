@@ -32,10 +32,11 @@ private:
         LegendEntry entry;
         QString text;
         QRectF box;
+        bool wraps = false;
     };
 
-    /// Returns the legend's top.
-    double place_legend(const Figure& figure, const QRectF& room, bool hidden_entries, bool is_on_screen);
+    /// Returns the room that is left.
+    QRectF place_legend(const Figure& figure, const std::vector<LegendEntry>& entries, const QRectF& room);
     void draw_legend(QPainter& painter, const Figure& figure, const Theme& theme) const;
     Body& body_for(Figure::Kind kind);
 

@@ -72,8 +72,11 @@ private:
         turn.rotateRadians(line.dx() == 0 ? -M_PI_2 : std::atan(line.dy() / line.dx()));
         const QRectF box = turn.mapRect(text_box(painter_.font(), text, {}, {0.5, 0.5})).translated(at);
         if (figure_.camera.zoom <= 1) {
-            at += QPointF(std::max(bounds_.left() - box.left(), 0.0) + std::min(bounds_.right() - box.right(), 0.0),
-                          std::min(bounds_.bottom() - box.bottom(), 0.0));
+            // A title that hangs too low slides up along its edge, so that it stays clear of the ticks.
+            const double rise = std::min(bounds_.bottom() - box.bottom(), 0.0);
+            const bool slopes = std::abs(line.dy()) > 0.15 * std::abs(line.dx());
+            at += QPointF(std::clamp(slopes ? rise * line.dx() / line.dy() : 0, bounds_.left() - box.left(),
+                                     std::max(bounds_.right() - box.right(), bounds_.left() - box.left())), rise);
         }
         painter_.translate(at);
         painter_.setTransform(turn, true);

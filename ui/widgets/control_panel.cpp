@@ -60,8 +60,8 @@ ControlPanel::ControlPanel(Workbench& bench)
     auto* point_group = new QWidget;
     QFormLayout* form = group_layout(point_group, "Question");
     form->addRow(new OptionSlider(bench, option::efficiency, "Target efficiency", {.at_least = {0.05, 0.95}}));
-    add_choice(*form, option::p, "Machine");
-    add_choice(*form, option::size, "Size");
+    add_choice(*form, option::p, {});
+    add_choice(*form, option::size, {});
 
     auto* overlay_group = new QWidget;
     group_layout(overlay_group, "Overlay")->addRow(rivals_);
@@ -97,7 +97,7 @@ ControlPanel::ControlPanel(Workbench& bench)
     setWidgetResizable(true);
     setFrameShape(QFrame::NoFrame);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setMinimumWidth(270);
+    setMinimumWidth(292);
 
     connect(&bench, &Workbench::view_changed, this, &ControlPanel::follow_view);
     connect(&bench, &Workbench::drawn, this, [this](const Drawing& drawing) {
@@ -166,7 +166,8 @@ QWidget* ControlPanel::rare_controls() {
     add_choice(form, option::beyond, "Extrapolate");
     form.addRow("Work", work_ = option_entry(bench_, option::work, "fitted; or n^3"));
     // Rows that may be hidden never come last, or Qt 6.4 cuts off the row before them.
-    add_choice(form, option::baseline, "Baseline");
+    form.addRow(hint_label("Baseline"));
+    add_choice(form, option::baseline, {});
     return fold;
 }
 

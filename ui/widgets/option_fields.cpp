@@ -41,7 +41,9 @@ QComboBox* option_box(Workbench& bench, const ViewOption& option, const std::fun
 }
 
 QComboBox* option_box(Workbench& bench, const ViewOption& option, const Choices& choices) {
-    return option_box(bench, option, [choices] { return choices; });
+    QComboBox* box = option_box(bench, option, [choices] { return choices; });
+    offer(*box, choices, bench.view().text(option));
+    return box;
 }
 
 }  // namespace isoscope

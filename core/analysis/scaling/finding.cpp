@@ -8,7 +8,7 @@ namespace isoscope {
 namespace {
 
 std::string machine_words(const Scalability::About& about, const Machine& machine) {
-    if (!machine.tick.empty()) return fmt::format("{} (p = {})", machine.label, about_size(machine.p));
+    if (!machine.tick.empty()) return fmt::format("{} at p = {}", machine.label, about_size(machine.p));
     if (machine.p == 1) return "p = 1";
     if (about.p_name.find(' ') != std::string::npos) return fmt::format("p = {} ({})", about_size(machine.p), about.p_name);
     return fmt::format("{} {}", about_size(machine.p, 9), about.p_name.empty() ? "processors" : about.p_name);
@@ -39,7 +39,7 @@ std::string with_growth(const std::string& first, const std::string& growth) {
 
 std::string size_sentence(const Scalability::About& about, double efficiency, const Machine& machine, const Estimate& size) {
     const std::string goal = fmt::format("{:g}% efficiency on {}", 100 * efficiency, machine_words(about, machine));
-    if (!size.exists()) return fmt::format("No size is known to hold {}: {}.", goal, size.note);
+    if (!size.exists()) return fmt::format("No size is known to hold {} ({}).", goal, size.note);
     // More digits than the interval supports would mislead.
     const int digits = size.high > 1.1 * size.low ? 2 : 3;
     const auto text = [&](double value) {

@@ -26,7 +26,7 @@ std::vector<ComparedDevice> profiled(const Scene& scene, Figure& figure) {
     std::erase_if(devices, [](const ComparedDevice& device) { return device.peaks.empty(); });
     if (devices.empty())
         figure.why_empty =
-            "Neither device has a profile yet. Use Profile on the Devices page, or isoscope-cli profile.";
+            "Neither device has a profile yet. Press Profile on the Devices page, or run isoscope-cli profile.";
     return devices;
 }
 
