@@ -11,13 +11,13 @@
 
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
+#include "core/base/text.hpp"
 #include "core/base/version.hpp"
 #include "ui/publish/export_dialog.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets/import_dialog.hpp"
-#include "ui/widgets/navigation.hpp"
 #include "ui/widgets/manual_window.hpp"
-#include "core/base/text.hpp"
+#include "ui/widgets/navigation.hpp"
 
 namespace isoscope {
 namespace {
@@ -83,8 +83,8 @@ std::vector<std::filesystem::path> Commands::ask_for_studies(const QString& titl
     return files;
 }
 
-std::filesystem::path Commands::ask_for_new_file(const QString& title, const QString& filter,
-                                                 const QString& suffix, const std::string& part) const {
+std::filesystem::path Commands::ask_for_new_file(const QString& title, const QString& filter, const QString& suffix,
+                                                 const std::string& part) const {
     QFileDialog dialog(&window_, title, {}, filter);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(suffix);
@@ -132,7 +132,8 @@ void Commands::add_file_menu() {
         if (paths == document.overlays()) return;
         document.set_overlays(paths, [this] {
             emit bench_.messages.noticed(
-                "That study's systems are now listed under Subject, and under Overlay where they solve the same problem.");
+                "That study's systems are now listed under Subject, and under Overlay where they solve the same "
+                "problem.");
         });
     });
     add(menu, "no overlays", "Remove Overlai&d Studies", {}, [&] { document.set_overlays({}); });
@@ -155,12 +156,14 @@ void Commands::save_table() {
     QStringList headings;
     for (const Section& section : tables) headings << qt(section.heading);
     bool is_chosen = true;
-    const QString heading = tables.size() == 1 ? headings.front()
-        : QInputDialog::getItem(&window_, "Save a table", "Table", headings, 0, false, &is_chosen);
+    const QString heading =
+        tables.size() == 1 ? headings.front()
+                           : QInputDialog::getItem(&window_, "Save a table", "Table", headings, 0, false, &is_chosen);
     if (!is_chosen) return;
     const auto path = ask_for_new_file("Save the table", "CSV (*.csv)", "csv", "-" + slug(heading.toStdString()));
     if (path.empty()) return;
-    if (is_regular_file(path) && looks_like_study(path)) throw InputError(path.string() + " is a study, which a table must not replace");
+    if (is_regular_file(path) && looks_like_study(path))
+        throw InputError(path.string() + " is a study, which a table must not replace");
     write_file(path, QByteArray::fromStdString(to_csv(tables.at(headings.indexOf(heading)).table)));
     emit bench_.messages.noticed(qt("Wrote " + path.string() + "."));
 }
@@ -261,7 +264,8 @@ void Commands::add_go_menu(Navigation& navigation) {
         menu.addSeparator();
         add(menu, "", name, QString("Ctrl+%1").arg(index), [&navigation, place] { navigation.go_to(place); });
         for (const TabEntry& entry : tab_entries()) {
-            if (entry.place == place) add(menu, "", QString("    ") + entry.label, {}, [&] { navigation.go_to(entry.tab); });
+            if (entry.place == place)
+                add(menu, "", QString("    ") + entry.label, {}, [&] { navigation.go_to(entry.tab); });
         }
     }
 }
@@ -272,7 +276,8 @@ void Commands::add_help_menu(const Navigation& navigation) {
         auto* manual = window_.findChild<ManualWindow*>();
         (manual != nullptr ? manual : new ManualWindow(&window_))->show_topic(topic);
     };
-    add(menu, "help", "&Help on This Page", Qt::Key_F1, [=, &navigation] { show_topic(entry_of(navigation.current()).topic); });
+    add(menu, "help", "&Help on This Page", Qt::Key_F1,
+        [=, &navigation] { show_topic(entry_of(navigation.current()).topic); });
     add(menu, "tutorial", "&Tutorial", {}, [=] { show_topic("tutorial.md"); });
     add(menu, "about", "&About Isoscope", {}, [this] {
         QMessageBox::about(&window_, "About Isoscope",

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "ui/pages/page.hpp"
-#include "ui/publish/publisher.hpp"
 #include "ui/places.hpp"
+#include "ui/publish/publisher.hpp"
 
 class QMainWindow;
 class QMenu;
@@ -43,7 +43,8 @@ private:
     void save_view();
     void export_figures(bool all);
     std::vector<std::filesystem::path> ask_for_studies(const QString& title) const;
-    std::filesystem::path ask_for_new_file(const QString& title, const QString& filter, const QString& suffix, const std::string& part = {}) const;
+    std::filesystem::path ask_for_new_file(const QString& title, const QString& filter, const QString& suffix,
+                                           const std::string& part = {}) const;
     /// Throws InputError while a sweep runs.
     void require_no_sweep() const;
 

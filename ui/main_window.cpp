@@ -12,9 +12,12 @@
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QSvgRenderer>
+#include <QTableView>
+#include <QToolButton>
 #include <QVBoxLayout>
 
 #include "core/analysis/scaling/measured_scaling.hpp"
+#include "core/query/first_views.hpp"
 #include "ui/pages/compare_page.hpp"
 #include "ui/pages/design_page.hpp"
 #include "ui/pages/devices_page.hpp"
@@ -28,16 +31,13 @@
 #include "ui/pages/points_page.hpp"
 #include "ui/pages/program_page.hpp"
 #include "ui/pages/ranks_page.hpp"
+#include "ui/pages/side_by_side_page.hpp"
 #include "ui/pages/start_page.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets/banner.hpp"
 #include "ui/widgets/control_panel.hpp"
 #include "ui/widgets/labels.hpp"
-#include <QToolButton>
 #include "ui/widgets/navigation.hpp"
-#include "ui/pages/side_by_side_page.hpp"
-#include "core/query/first_views.hpp"
-#include <QTableView>
 
 namespace isoscope {
 namespace {
@@ -95,10 +95,12 @@ MainWindow::MainWindow()
     setAcceptDrops(true);
 
     connect(&bench_.sweep, &SweepControl::state_changed, this, [this] {
-        if (bench_.sweep.state() == SweepControl::State::running && navigation_->current() == Tab::start) show_tab(Tab::measure);
+        if (bench_.sweep.state() == SweepControl::State::running && navigation_->current() == Tab::start)
+            show_tab(Tab::measure);
     });
     connect(&bench_.sweep, &SweepControl::quick_study_finished, this, [this](const std::string& system) {
-        if (navigation_->current() == Tab::measure) present(quick_view(*bench_.document.catalogue(), system), Tab::explore);
+        if (navigation_->current() == Tab::measure)
+            present(quick_view(*bench_.document.catalogue(), system), Tab::explore);
     });
     connect(&bench_.document, &Document::replaced, banner, &QWidget::hide);
     connect(&bench_.document, &Document::replaced, this, [this] {
@@ -133,9 +135,8 @@ void MainWindow::fill_navigation() {
     connect(&bench_.sweep, &SweepControl::progressed, status, [status](const QString&, int done, int total) {
         status->setText(QString("Measuring %1 of %2").arg(done + 1).arg(total));
     });
-    connect(&bench_.sweep, &SweepControl::state_changed, status, [this, status] {
-        status->setText(bench_.sweep.state() == SweepControl::State::paused ? "Paused" : "");
-    });
+    connect(&bench_.sweep, &SweepControl::state_changed, status,
+            [this, status] { status->setText(bench_.sweep.state() == SweepControl::State::paused ? "Paused" : ""); });
     auto* help = new QToolButton;
     help->setDefaultAction(commands_.find("help"));
     import_->setDefaultAction(commands_.find("import"));
@@ -163,11 +164,11 @@ Page* MainWindow::make_start_page() {
     connect(start, &StartPage::import_wanted, commands_.find("import"), &QAction::trigger);
     connect(start, &StartPage::program_wanted, this, [this] { show_tab(Tab::program); });
     connect(start, &StartPage::profile_wanted, this, [this] { show_tab(Tab::devices); });
-    connect(start, &StartPage::paper_wanted, this, [this] {
-        commands_.open({example_path("h100")}, [this] { present(paper_view(), Tab::side_by_side); });
-    });
+    connect(start, &StartPage::paper_wanted, this,
+            [this] { commands_.open({example_path("h100")}, [this] { present(paper_view(), Tab::side_by_side); }); });
     connect(start, &StartPage::model_wanted, this, [this] {
-        bench_.choose_subject(std::ranges::find(bench_.document.catalogue()->subjects(), MppKind::cube, &Subject::built_in)->id);
+        bench_.choose_subject(
+            std::ranges::find(bench_.document.catalogue()->subjects(), MppKind::cube, &Subject::built_in)->id);
         show_tab(Tab::explore);
     });
     return start;
@@ -175,21 +176,36 @@ Page* MainWindow::make_start_page() {
 
 Page* MainWindow::make_page(Tab tab) {
     switch (tab) {
-        case Tab::start: return make_start_page();
-        case Tab::measure: return new MeasurePage(bench_);
-        case Tab::program: return new ProgramPage(bench_);
-        case Tab::points: return new PointsPage(bench_, commands({"undo", "csv", "latex"}));
-        case Tab::explore: return new ExplorePage(bench_);
-        case Tab::hybrid: return new HybridPage(bench_);
-        case Tab::ranks: return new RanksPage(bench_);
-        case Tab::model: return new ModelPage(bench_, commands({"csv", "latex", "report"}));
-        case Tab::fit: return new FitPage(bench_);
-        case Tab::side_by_side: return new SideBySidePage(bench_);
-        case Tab::compare: return new ComparePage(bench_);
-        case Tab::design: return new DesignPage(bench_);
-        case Tab::devices: return new DevicesPage(bench_);
-        case Tab::gather: return new GatherPage(bench_);
-        case Tab::figures: break;
+        case Tab::start:
+            return make_start_page();
+        case Tab::measure:
+            return new MeasurePage(bench_);
+        case Tab::program:
+            return new ProgramPage(bench_);
+        case Tab::points:
+            return new PointsPage(bench_, commands({"undo", "csv", "latex"}));
+        case Tab::explore:
+            return new ExplorePage(bench_);
+        case Tab::hybrid:
+            return new HybridPage(bench_);
+        case Tab::ranks:
+            return new RanksPage(bench_);
+        case Tab::model:
+            return new ModelPage(bench_, commands({"csv", "latex", "report"}));
+        case Tab::fit:
+            return new FitPage(bench_);
+        case Tab::side_by_side:
+            return new SideBySidePage(bench_);
+        case Tab::compare:
+            return new ComparePage(bench_);
+        case Tab::design:
+            return new DesignPage(bench_);
+        case Tab::devices:
+            return new DevicesPage(bench_);
+        case Tab::gather:
+            return new GatherPage(bench_);
+        case Tab::figures:
+            break;
     }
     return new FiguresPage(bench_, commands({"reset", "copy", "export", "export all", "report"}));
 }

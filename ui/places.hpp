@@ -11,7 +11,23 @@ enum class Place { data, explore, models, compare, publish };
 inline constexpr std::array place_names{"Get data", "Explore scaling", "Models", "Compare and design", "Publish"};
 
 /// In the order in which they are offered.
-enum class Tab { start, measure, program, points, explore, hybrid, ranks, model, fit, side_by_side, compare, design, devices, gather, figures };
+enum class Tab {
+    start,
+    measure,
+    program,
+    points,
+    explore,
+    hybrid,
+    ranks,
+    model,
+    fit,
+    side_by_side,
+    compare,
+    design,
+    devices,
+    gather,
+    figures
+};
 
 struct TabEntry {
     Tab tab;

@@ -46,7 +46,8 @@ TextBlock::TextBlock(const QString& text, const QFont& font, double width) {
         // Qt also breaks after a colon or a slash, which would split a name such as cuda:0.
         const QString plain = layout_.text();
         const int end = line.textStart() + line.textLength();
-        if (const auto space = plain.lastIndexOf(' ', end - 1); end < plain.size() && !plain[end - 1].isSpace() && space > line.textStart())
+        if (const auto space = plain.lastIndexOf(' ', end - 1);
+            end < plain.size() && !plain[end - 1].isSpace() && space > line.textStart())
             line.setNumColumns(static_cast<int>(space) - line.textStart());
         line.setPosition({0, height_});
         height_ += QFontMetricsF(font).lineSpacing();

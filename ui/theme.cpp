@@ -8,6 +8,7 @@
 #include <QFontDatabase>
 #include <QPalette>
 #include <QToolTip>
+
 #include "core/base/error.hpp"
 
 // The macro needs the global namespace.
@@ -61,7 +62,8 @@ QColor ramp(double fraction) {
 ScopedTypeface::ScopedTypeface(const QString& family) : before_(current_family()) {
     if (family.isEmpty()) return;
     if (!QFontDatabase::families().contains(family, Qt::CaseInsensitive))
-        throw InputError("the typeface '" + family.toStdString() + "' is not installed: `fc-list : family` lists those that are");
+        throw InputError("the typeface '" + family.toStdString() +
+                         "' is not installed: `fc-list : family` lists those that are");
     current_family() = family;
 }
 

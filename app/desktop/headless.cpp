@@ -8,9 +8,9 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/measure/quick_study.hpp"
+#include "core/query/first_views.hpp"
 #include "core/query/measure.hpp"
 #include "ui/publish/report_file.hpp"
-#include "core/query/first_views.hpp"
 
 namespace isoscope {
 namespace {
@@ -98,7 +98,8 @@ void write_quick_results(const std::filesystem::path& study) {
     const Scene scene(catalogue, view);
     std::vector<ExportItem> items;
     for (const std::string& name : quick_figures) {
-        if (Figure figure = build_figure(scene, name); figure.why_empty.empty()) items.push_back({name, std::move(figure)});
+        if (Figure figure = build_figure(scene, name); figure.why_empty.empty())
+            items.push_back({name, std::move(figure)});
     }
     const std::size_t figures = items.size();
     run_steps(export_steps(std::move(items), view, study.parent_path(), {"png", "csv"}));
@@ -171,7 +172,8 @@ std::function<int()> finding_command(CLI::App& app) {
 
 std::function<int()> quick_command(CLI::App& app) {
     const auto folder = std::make_shared<std::string>("quick-study");
-    app.add_option("--out", *folder, "The folder for the study, its report and its main figures")->capture_default_str();
+    app.add_option("--out", *folder, "The folder for the study, its report and its main figures")
+        ->capture_default_str();
     return [=] {
         std::filesystem::create_directories(*folder);
         const auto study = std::filesystem::path(*folder) / "quick.isoscope";

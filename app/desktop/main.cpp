@@ -43,7 +43,8 @@ int run(int argc, char** argv) {
     add("export", "Write figures, with no display", export_command);
     add("report", "Write a PDF report, with no display", report_command);
     add("finding", "Print the size that holds an efficiency, in a sentence", finding_command);
-    const CLI::App* quick = add("quick", "Run the quick study, print its finding, and write a report and figures", quick_command);
+    const CLI::App* quick =
+        add("quick", "Run the quick study, print its finding, and write a report and figures", quick_command);
 
     return run_main(app, argc, argv, [&] {
         const CLI::App* command = app.get_subcommands().empty() ? nullptr : app.get_subcommands().front();

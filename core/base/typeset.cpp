@@ -47,7 +47,8 @@ std::optional<double> take_exponent(std::string_view& text) {
 
 std::string raised_number(double exponent) {
     std::string raised;
-    for (const char c : fmt::format("{:.3g}", exponent)) raised += c == '-' ? "⁻" : c == '.' ? "·" : superscript(c - '0');
+    for (const char c : fmt::format("{:.3g}", exponent))
+        raised += c == '-' ? "⁻" : c == '.' ? "·" : superscript(c - '0');
     return raised;
 }
 

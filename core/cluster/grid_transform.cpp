@@ -200,7 +200,6 @@ private:
     }
 
     void transform_planes(std::int64_t turn) {
-        
         const Range planes = planes_in(turn);
         ranks_.finish_swaps(static_cast<int>(turn % 2));
         for (std::int64_t plane = 0; plane < planes.count; ++plane) {
@@ -244,7 +243,6 @@ private:
     }
 
     void transform_sheets(std::int64_t turn) {
-        
         const int own = down_.place_of(ranks_.rank());
         std::ranges::copy(lines_for(turn, own), lines_from(turn, own).begin());
         const Range lines = lines_in(turn, own);
@@ -257,7 +255,8 @@ private:
             const bool is_direct = streams_ && result.is_aligned();
             const bool is_staged = streams_ && !is_direct;
             first_side_.run(sheet, is_staged ? sheet_ : result, {0, output_box.sides[2]}, {scratch_, is_direct, &none});
-            if (is_staged) copy_out({sheet_.start, static_cast<std::size_t>(spectrum_[0] * run_bytes_)}, result.start, true);
+            if (is_staged)
+                copy_out({sheet_.start, static_cast<std::size_t>(spectrum_[0] * run_bytes_)}, result.start, true);
         }
     }
 

@@ -16,12 +16,15 @@ Colours own_colours(const Scene& scene, bool has_devices) {
     for (auto colour = static_cast<int>(scene.curve_machines.size()); const std::size_t machine : scene.curve_machines)
         colours.try_emplace(about.machines[machine].label, --colour);
     for (int colour = 0; const Machine& machine : about.machines) colours.try_emplace(machine.label, colour++);
-    for (auto colour = static_cast<int>(scene.curve_sizes.size()); const double size : scene.curve_sizes) colours.try_emplace(about.size_label(size), --colour);
+    for (auto colour = static_cast<int>(scene.curve_sizes.size()); const double size : scene.curve_sizes)
+        colours.try_emplace(about.size_label(size), --colour);
     colours.try_emplace(about.size_label(scene.size), static_cast<int>(scene.curve_sizes.size()));
-    for (int colour = 0; const double target : usual_efficiencies) colours.try_emplace(efficiency_label(target), colour++);
+    for (int colour = 0; const double target : usual_efficiencies)
+        colours.try_emplace(efficiency_label(target), colour++);
     colours.try_emplace(efficiency_label(scene.target), static_cast<int>(usual_efficiencies.size()));
     if (!has_devices) return colours;
-    for (int colour = 0; const ComparedDevice& device : compared_devices(scene)) colours.try_emplace(device.label, colour++);
+    for (int colour = 0; const ComparedDevice& device : compared_devices(scene))
+        colours.try_emplace(device.label, colour++);
     return colours;
 }
 
@@ -39,7 +42,8 @@ void keep_colours(Figure& figure, const Scene& scene, bool has_devices) {
     std::set<int> taken;
     for (const bool has_own : {true, false}) {
         for (const Trace& trace : figure.traces) {
-            if (trace.style == Trace::Style::guide || own.contains(trace.name) != has_own || given.contains(trace.name)) continue;
+            if (trace.style == Trace::Style::guide || own.contains(trace.name) != has_own || given.contains(trace.name))
+                continue;
             int colour = has_own ? own.at(trace.name) : trace.colour;
             while (std::ssize(taken) < count && taken.contains(colour % count)) ++colour;
             taken.insert(colour % count);

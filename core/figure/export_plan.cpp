@@ -66,17 +66,21 @@ Warnings unknown_legend_entries(std::span<const ExportItem> items, const View& v
     for (const ExportItem& item : items) {
         for (const LegendEntry& entry : legend(item.figure)) {
             if (entry.can_hide) hideable.insert(entry.name);
-            std::erase_if(renamings, [&](const std::string& renaming) { return renaming.starts_with(entry.name + "="); });
+            std::erase_if(renamings,
+                          [&](const std::string& renaming) { return renaming.starts_with(entry.name + "="); });
         }
     }
     auto unknown = view[option::hide];
     std::erase_if(unknown, [&](const std::string& name) { return hideable.contains(name); });
-    const std::string known = hideable.empty() ? "none" : join(thinned(Names(hideable.begin(), hideable.end()), 20), "; ");
+    const std::string known =
+        hideable.empty() ? "none" : join(thinned(Names(hideable.begin(), hideable.end()), 20), "; ");
     Warnings warnings;
     if (!unknown.empty())
-        warnings.push_back(fmt::format("there is no '{}' to hide: the entries that can be hidden are {}", join(unknown, "' or '"), known));
+        warnings.push_back(fmt::format("there is no '{}' to hide: the entries that can be hidden are {}",
+                                       join(unknown, "' or '"), known));
     if (!renamings.empty())
-        warnings.push_back(fmt::format("'{}' renames nothing: write ENTRY=WORDS, where the entries are {}", join(renamings, "' or '"), known));
+        warnings.push_back(fmt::format("'{}' renames nothing: write ENTRY=WORDS, where the entries are {}",
+                                       join(renamings, "' or '"), known));
     return warnings;
 }
 

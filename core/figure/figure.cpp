@@ -92,7 +92,9 @@ void add_trace_keys(std::vector<LegendEntry>& entries, const Figure& figure) {
     bool has_band = false;
     for (const Trace& trace : figure.traces) {
         const auto origin = origin_of(trace);
-        if (!origin || trace.style == Style::guide || trace.style == Style::bars || !figure.shows(trace.name) || !is_drawn(figure, trace)) continue;
+        if (!origin || trace.style == Style::guide || trace.style == Style::bars || !figure.shows(trace.name) ||
+            !is_drawn(figure, trace))
+            continue;
         add_once(entries, {to_string(*origin), trace.style == Style::line ? glyph_of(figure, trace) : Glyph::points, -1,
                            true, *origin});
         if (!figure.shows(trace) || trace.style == Style::points) continue;
@@ -118,8 +120,8 @@ void add_grid_keys(std::vector<LegendEntry>& entries, const Figure& figure) {
     if (!figure.markers.empty()) entries.push_back({to_string(figure.markers.front().z.origin), Glyph::points});
     Doubts doubts;
     for (const Estimate& cell : cells) {
-if (cell.exists()) doubts.add(cell);
-}
+        if (cell.exists()) doubts.add(cell);
+    }
     doubts.add_key(entries, Glyph::hatch);
     if (!std::ranges::all_of(cells, &Estimate::exists)) entries.push_back({"no value", Glyph::blank, -1, false});
 }
@@ -221,7 +223,8 @@ Table figure_table(const Figure& figure) {
     for (const Trace& trace : figure.traces) {
         if (!figure.shows(trace)) continue;
         for (const Datum& datum : trace.data)
-            append(table.rows.emplace_back(std::vector<Cell>{figure.shown_name(trace.name), number_cell(datum.x)}), datum.y, datum.label);
+            append(table.rows.emplace_back(std::vector<Cell>{figure.shown_name(trace.name), number_cell(datum.x)}),
+                   datum.y, datum.label);
     }
     return table;
 }

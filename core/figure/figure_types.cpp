@@ -7,23 +7,24 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/figure/builders.hpp"
+#include "core/figure/colours.hpp"
 #include "core/figure/design/design_figures.hpp"
 #include "core/figure/devices/device_figures.hpp"
 #include "core/figure/fit/fit_figures.hpp"
 #include "core/figure/gather/gather_figures.hpp"
 #include "core/figure/ranks/rank_figures.hpp"
-#include "core/figure/colours.hpp"
 
 namespace isoscope {
 namespace {
 
-constexpr Need needs_devices{
-    [](const Subject& subject) { return subject.has_device_models; },
-    "This figure needs measured devices. Open or measure a study, and choose a subject whose name ends in 'all devices'."};
+constexpr Need needs_devices{[](const Subject& subject) { return subject.has_device_models; },
+                             "This figure needs measured devices. Open or measure a study, and choose a subject whose "
+                             "name ends in 'all devices'."};
 constexpr Need needs_runs{[](const Subject& subject) { return subject.series != nullptr && subject.has_curves; },
                           needs_devices.otherwise};
-constexpr Need needs_ranks{[](const Subject& subject) { return subject.has_rank_model; },
-                           "This figure needs a transform that ran on ranks. Choose a subject whose name ends in 'model and runs'."};
+constexpr Need needs_ranks{
+    [](const Subject& subject) { return subject.has_rank_model; },
+    "This figure needs a transform that ran on ranks. Choose a subject whose name ends in 'model and runs'."};
 constexpr Need needs_messages{[](const Subject& subject) { return subject.has_rank_model || subject.built_in; },
                               needs_ranks.otherwise};
 constexpr Need needs_points{[](const Subject& subject) { return subject.series != nullptr; },
@@ -89,8 +90,8 @@ std::vector<FigureType> all_types() {
          stages_figure, &needs_runs},
         {"shares", "Hybrid", "Each device's share", "The best split, beside the split that was run", shares_figure,
          &needs_devices},
-        {"hybrid-gain", "Hybrid", "Gain over one device", "The better device's time alone, over the hybrid's", hybrid_gain_figure,
-         &needs_devices},
+        {"hybrid-gain", "Hybrid", "Gain over one device", "The better device's time alone, over the hybrid's",
+         hybrid_gain_figure, &needs_devices},
     };
     const auto add_hybrid = [&](const char* name, const char* label, const char* meaning,
                                 Figure (*build)(const Scene&)) {
@@ -107,18 +108,18 @@ std::vector<FigureType> all_types() {
                design_front_figure);
     add_hybrid("equal-speed", "Beside a hypercube", "Efficiency beside a hypercube of the same total speed",
                equal_speed_figure);
-    types.insert(
-        types.end(),
-        {
-            {"exchanges", "Ranks", "Exchanges", "Which ranks exchange in one stage", exchanges_figure, &needs_messages},
-            {"model-error", "Ranks", "Error of the model", "How far the model is from each run", model_error_figure,
-             &needs_ranks},
-            {"lost-efficiency", "Ranks", "Where efficiency is lost", "Load balance and communication, against p",
-             lost_efficiency_figure, &needs_ranks},
-            {"message-cost", "Ranks", "Time of an exchange", "The exchanges that t_s and t_w are fitted to", message_cost_figure,
-             &needs_ranks},
-            {"update-cost", "Ranks", "Time of an update", "The local stages that t_c is fitted to", update_cost_figure, &needs_ranks},
-        });
+    types.insert(types.end(), {
+                                  {"exchanges", "Ranks", "Exchanges", "Which ranks exchange in one stage",
+                                   exchanges_figure, &needs_messages},
+                                  {"model-error", "Ranks", "Error of the model", "How far the model is from each run",
+                                   model_error_figure, &needs_ranks},
+                                  {"lost-efficiency", "Ranks", "Where efficiency is lost",
+                                   "Load balance and communication, against p", lost_efficiency_figure, &needs_ranks},
+                                  {"message-cost", "Ranks", "Time of an exchange",
+                                   "The exchanges that t_s and t_w are fitted to", message_cost_figure, &needs_ranks},
+                                  {"update-cost", "Ranks", "Time of an update",
+                                   "The local stages that t_c is fitted to", update_cost_figure, &needs_ranks},
+                              });
     add_quantity(types, Quantity::speedup, "Speedup: the baseline's time over this machine's, on the same problem");
     add_quantity(types, Quantity::efficiency, "Efficiency: the part of the machine's speed that goes into useful work");
     add_quantity(types, Quantity::isoefficiency,

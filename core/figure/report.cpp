@@ -5,15 +5,15 @@
 #include <fmt/format.h>
 
 #include "core/analysis/hybrid/forecast.hpp"
+#include "core/analysis/scaling/finding.hpp"
 #include "core/analysis/scaling/measured_scaling.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/base/typeset.hpp"
 #include "core/base/version.hpp"
 #include "core/figure/export_plan.hpp"
 #include "core/figure/fit/fit_figures.hpp"
 #include "core/study/point_table.hpp"
-#include "core/base/typeset.hpp"
-#include "core/analysis/scaling/finding.hpp"
 
 namespace isoscope {
 namespace {
@@ -192,7 +192,8 @@ void add_overlays(Chapter& chapter, const Scene& scene) {
     const double p = wider.about().machines[wider.machine].p;
     Section section{"Overlays"};
     for (const auto& overlay : wider.overlays)
-        section.paragraphs.push_back(overlay->about().title + ". " + typeset(finding(*overlay, scene.target, overlay->nearest_machine(p))));
+        section.paragraphs.push_back(overlay->about().title + ". " +
+                                     typeset(finding(*overlay, scene.target, overlay->nearest_machine(p))));
     chapter.sections.push_back(section);
     add_figures(chapter, scene, {"isoefficiency-by-p", "efficiency-by-p", "time-by-p", "winner-map"});
 }

@@ -23,8 +23,8 @@ struct Chapter {
 /// A subject's definitions and formulas, its fits with their errors, and its isoefficiency in numbers.
 std::vector<Section> describe_subject(const Scene& scene);
 
-/// The first chapter has the findings, and is about the study; then comes one for each exported subject that is measured, and one for the
-/// hypercube.
+/// The first chapter has the findings, and is about the study; then comes one for each exported subject that is
+/// measured, and one for the hypercube.
 std::vector<Chapter> build_report(const Catalogue& catalogue, const View& view, const std::string& study_name,
                                   const std::stop_token& stop = {});
 

@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "core/analysis/scaling/extended_scaling.hpp"
-#include "core/base/error.hpp"
 #include "core/analysis/scaling/finding.hpp"
+#include "core/base/error.hpp"
 
 namespace isoscope {
 namespace {

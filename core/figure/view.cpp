@@ -81,9 +81,9 @@ void View::check() const {
 void View::forget_subject() {
     using namespace option;
     const std::initializer_list<const ViewOption*> forgotten{
-        &subject,       &with,   &baseline, &size,        &p,       &design_size, &from,    &stage,
-        &target,        &inputs, &hold_out, &fit_formula, &work,    &along,       &at,      &first_device,
-        &second_device, &title,  &x_label,  &y_label,     &z_label, &x_range,     &y_range, &hide, &option::legend};
+        &subject, &with,     &baseline,    &size,    &p,       &design_size, &from,          &stage,         &target,
+        &inputs,  &hold_out, &fit_formula, &work,    &along,   &at,          &first_device,  &second_device, &title,
+        &x_label, &y_label,  &z_label,     &x_range, &y_range, &hide,        &option::legend};
     std::erase_if(options_, [&](const auto& entry) {
         return std::ranges::count(forgotten, find_view_option(entry.first.substr(entry.first.find('.') + 1))) > 0;
     });

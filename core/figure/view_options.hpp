@@ -25,8 +25,10 @@ inline const Option<double> tc{
 inline const Option<double> ts{
     "ts", "", "t_s: seconds to start a message; beside a measured core the study's or InfiniBand's, or else 2.5e-8",
     Span{0, 1e9}};
-inline const Option<double> tw{"tw", "", "t_w: seconds to send one complex point; beside a measured core the study's or InfiniBand's, or else 4e-9",
-                               Span{0, 1e9}};
+inline const Option<double> tw{
+    "tw", "",
+    "t_w: seconds to send one complex point; beside a measured core the study's or InfiniBand's, or else 4e-9",
+    Span{0, 1e9}};
 inline const Option<std::string> tc_from{"tc-from", "", "The system whose measured core gives t_c"};
 inline const Option<std::string> link_from{"link-from", "",
                                            "The system whose exchanges or OSU results give t_s and t_w"};
@@ -108,7 +110,8 @@ inline const FigureOption<std::string> z_scale{"z-scale", "", "A surface's heigh
 inline const FigureOption<std::optional<Span>> x_range{"x-range", "", "Zooms the x axis to LOW:HIGH"};
 inline const FigureOption<std::optional<Span>> y_range{"y-range", "", "Zooms the y axis to LOW:HIGH"};
 inline const FigureOption<Names> hide{"hide", "", "An entry of the legend to switch off"};
-inline const FigureOption<Names> legend{"legend", "", "New words for an entry of the legend, such as 'p = 4=four cores'"};
+inline const FigureOption<Names> legend{"legend", "",
+                                        "New words for an entry of the legend, such as 'p = 4=four cores'"};
 inline const FigureOption<double> azimuth{"azimuth", "", "A surface's turn, in degrees", Span{-360, 360}};
 inline const FigureOption<double> elevation{"elevation", "26", "The height of the eye over a surface, in degrees",
                                             Span{0, 90}};
@@ -118,8 +121,10 @@ inline const Option<double> height{"height", "125", "The page's height, in mm", 
 inline const Option<double> font_size{"font-size", "9", "In points; lines and markers scale with it", Span{4, 36}};
 inline const Option<double> dpi{"dpi", "200", "The resolution of PNG files", Span{50, 1200}};
 inline const Option<std::string> theme{"theme", "light", "The colours of exported files", Names{"light", "dark"}};
-inline const Option<std::string> font{"font", "", "The typeface of exported figures, such as serif; Inter if not given"};
-inline const Option<CaptionPlace> caption{"caption", "on", "Whether the caption is in the picture, left out, or in a text file beside it",
+inline const Option<std::string> font{"font", "",
+                                      "The typeface of exported figures, such as serif; Inter if not given"};
+inline const Option<CaptionPlace> caption{
+    "caption", "on", "Whether the caption is in the picture, left out, or in a text file beside it",
     Names{"on", "off", "beside"}};
 
 }  // namespace option

@@ -1,7 +1,7 @@
 #include "core/query/drawing.hpp"
 
-#include "core/figure/fit/fit_figures.hpp"
 #include "core/base/typeset.hpp"
+#include "core/figure/fit/fit_figures.hpp"
 
 namespace isoscope {
 namespace {
@@ -36,7 +36,8 @@ Drawing build_drawing(const std::shared_ptr<const Catalogue>& catalogue, const V
     try {
         drawing.scene = std::make_shared<Scene>(*catalogue, view, stop);
         const auto is_built_in = [](const Subject* one) { return one->built_in.has_value(); };
-        if (std::ranges::any_of(drawing.scene->entries, is_built_in) || (order.designs && drawing.scene->entry.has_device_models))
+        if (std::ranges::any_of(drawing.scene->entries, is_built_in) ||
+            (order.designs && drawing.scene->entry.has_device_models))
             drawing.costs = drawing.scene->costs();
         if (order.side_by_side) {
             draw_side_by_side(drawing, order.figures.front());

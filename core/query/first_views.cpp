@@ -6,7 +6,8 @@ View quick_view(const Catalogue& catalogue, const std::string& system) {
     View view;
     view.set(option::efficiency, 0.8);
     for (const Subject& subject : catalogue.subjects()) {
-        if (subject.is_analytic() || subject.series->system != system || subject.series->problem.workload != "dft") continue;
+        if (subject.is_analytic() || subject.series->system != system || subject.series->problem.workload != "dft")
+            continue;
         // Cores alone have a fitted law, which gives the answer an interval and an order of growth.
         const bool is_best = subject.has_gpu || subject.device == DeviceSet("cpu");
         if (is_best || !view.has(option::subject)) view.set(option::subject, subject.id);

@@ -64,7 +64,8 @@ void require_shared_size(const FileTimings& read) {
 }
 
 const Point& point_at(const FileTimings& read, std::size_t row) {
-    return *std::ranges::lower_bound(read.input.snapshot.points, static_cast<std::int64_t>(read.data.lines[row]), {}, &Point::id);
+    return *std::ranges::lower_bound(read.input.snapshot.points, static_cast<std::int64_t>(read.data.lines[row]), {},
+                                     &Point::id);
 }
 
 /// What a finding calls the size and the processors.
@@ -155,8 +156,9 @@ Table isoefficiency_by_size_kind(const std::vector<Timing>& timings, const Scala
     Table table;
     for (const auto& [kind, own] : kinds) {
         if (std::ranges::count(own, about.baseline_p, &Timing::p) == 0) continue;
-        Table part = solve(MeasuredScaling(own, about.baseline_p,
-                                           {.size_name = about.size_name, .p_name = about.p_name, .proportions = about.proportions}));
+        Table part = solve(
+            MeasuredScaling(own, about.baseline_p,
+                            {.size_name = about.size_name, .p_name = about.p_name, .proportions = about.proportions}));
         for (const auto& [fact, value] : part.summary)
             table.summary.emplace_back(table.rows.empty() ? fact : fmt::format("{} ({})", fact, to_string(kind)),
                                        value);

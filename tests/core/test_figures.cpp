@@ -115,7 +115,7 @@ private slots:
     void a_misspelt_entry_of_the_legend_is_named() {
         const View view(
             Facts{{"subject", "binary-exchange-hypercube"}, {"figure", "speedup"}, {"hide", "ideal\nidael"}});
-        const std::string words = hidden_in_vain(plan_export(Catalogue(), view), view);
+        const std::string words = unknown_legend_entries(plan_export(Catalogue(), view), view).at(0);
         QVERIFY2(words.starts_with("there is no 'idael' to hide") && words.find("ideal") != std::string::npos,
                  words.c_str());
     }

@@ -56,11 +56,14 @@ private slots:
     }
 
     void the_finding_gives_the_size_and_the_order_of_a_known_law() {
-        const MeasuredScaling timings(known_timings({100, 200, 400, 800, 1600}, {1, 2, 4, 8, 16}), 0, {.p_name = "cores"});
+        const MeasuredScaling timings(known_timings({100, 200, 400, 800, 1600}, {1, 2, 4, 8, 16}), 0,
+                                      {.p_name = "cores"});
         // √(4000·4095) = 4047, and √(4000·255) = 1010.
         const std::string beyond = finding_at(timings, 0.8, 64);
         VERIFY_SAYS(beyond, "To hold 80% efficiency on 64 cores, n must be about 4,0");
-        VERIFY_SAYS(beyond, "extrapolated from simulated times. Work must grow as p^2, because of the overhead term 0.001·(p^2 − 1)");
+        VERIFY_SAYS(
+            beyond,
+            "extrapolated from simulated times. Work must grow as p^2, because of the overhead term 0.001·(p^2 − 1)");
         const std::string within = finding_at(timings, 0.8, 16);
         VERIFY_SAYS(within, "about 1,010");
         VERIFY_SAYS(within, "as predicted from simulated times");
@@ -81,7 +84,9 @@ private slots:
         // n = (q + √(q² + 4·t_c·t_s·p·log p))/(2·t_c), with q = t_w·(p − 1), is 156.6 at the textbook's constants.
         const Catalogue catalogue;
         const std::string text = finding(Scene(catalogue, View(Facts{{"subject", "direct-hypercube"}, {"p", "64"}})));
-        VERIFY_SAYS(text, "To hold 50% efficiency on 64 processors, n must be about 157, by the formula. Work must grow as p^2.");
+        VERIFY_SAYS(
+            text,
+            "To hold 50% efficiency on 64 processors, n must be about 157, by the formula. Work must grow as p^2.");
         VERIFY_SAYS(text, "sending words");
     }
 
@@ -89,18 +94,21 @@ private slots:
         const Folder folder;
         std::ofstream table(folder / "times.csv");
         table << "n,p,seconds\n";
-        for (const Timing& run : known_timings({100, 200, 400, 800}, {1, 2, 4, 8})) table << run.size << ',' << run.p << ',' << run.time.median << '\n';
+        for (const Timing& run : known_timings({100, 200, 400, 800}, {1, 2, 4, 8}))
+            table << run.size << ',' << run.p << ',' << run.time.median << '\n';
         table.close();
         const ScaleQuery query{.file = {folder / "times.csv"}, .efficiency = "0.8", .p = "32"};
         const auto summary = answer(query).table.summary;
-        const std::string printed = display(std::ranges::find(summary, "finding", &std::pair<std::string, Cell>::first)->second);
+        const std::string printed =
+            display(std::ranges::find(summary, "finding", &std::pair<std::string, Cell>::first)->second);
         VERIFY_SAYS(printed, "on 32 processors, n must be about 2,0");
 
         Warnings warnings;
         const Catalogue catalogue(query.file.read(warnings).snapshot);
         const View view(Facts{{"efficiency", "0.8"}, {"p", "32"}});
         QCOMPARE(finding(Scene(catalogue, view)), printed);
-        VERIFY_SAYS(build_report(catalogue, view, "times").front().sections.front().paragraphs.front(), typeset(printed));
+        VERIFY_SAYS(build_report(catalogue, view, "times").front().sections.front().paragraphs.front(),
+                    typeset(printed));
     }
 
     void the_report_draws_overlays_where_they_can_share_a_chart() {
@@ -140,7 +148,8 @@ private slots:
         const auto line = [](const char* name, double level, bool is_beyond) {
             return Trace{name, Trace::Style::line, 0, {{1, {level}}, {2, {.value = level, .extrapolated = is_beyond}}}};
         };
-        Figure figure{.traces = {line("low", 1, false), line("high", 100, true), line("negative", -1, false)}, .cursor_x = 1};
+        Figure figure{.traces = {line("low", 1, false), line("high", 100, true), line("negative", -1, false)},
+                      .cursor_x = 1};
         figure.y.log = true;
         QCOMPARE(legend_names(figure), (Names{"low", "high", "predicted", "extrapolated"}));
         figure.y.zoom = Span{0.5, 2};

@@ -3,6 +3,7 @@
 #include <QAbstractButton>
 #include <QAction>
 #include <QSettings>
+
 #include "ui/widgets/fold.hpp"
 
 namespace isoscope::test {

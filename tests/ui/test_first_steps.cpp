@@ -55,7 +55,8 @@ private slots:
         QVERIFY(views[0]->figure().why_empty.empty() && views[1]->figure().why_empty.empty());
         const auto text = [&](const char* side) { return window.find<QTextBrowser>(side).toPlainText().simplified(); };
         QVERIFY2(text("left").contains("To hold 80%") && text("left").contains("cuda:0 (132 SMs): t = ") &&
-                     text("left").contains(" n²"), qPrintable(text("left")));
+                     text("left").contains(" n²"),
+                 qPrintable(text("left")));
         QVERIFY(text("right").contains("Direct DFT on a hypercube") && text("right").contains("Work must grow as p²"));
         const QString cube = text("right");
         window.click("swap");
@@ -70,7 +71,8 @@ private slots:
         Window::wait_until([&] { return job->isVisible(); });
         QVERIFY(job->text().contains("Workload: dft"));
         QVERIFY(window.find<QLineEdit>("command line").text().contains("--quick"));
-        Window::wait_until([&] { return window.find<QTabBar>("places").currentIndex() == static_cast<int>(Place::explore); }, 900);
+        Window::wait_until(
+            [&] { return window.find<QTabBar>("places").currentIndex() == static_cast<int>(Place::explore); }, 900);
         window.settle();
         QVERIFY(window.find<QLabel>("finding").text().contains("hold 80% efficiency on"));
         for (const char* name : {"efficiency-surface", "efficiency-map", "efficiency-by-size", "efficiency-by-p"})
@@ -86,7 +88,8 @@ private slots:
             const QUrl topic(entry.topic);
             QCOMPARE(manual.source().fileName(), topic.fileName());
             QVERIFY(manual.document()->firstBlock().blockFormat().headingLevel() == 1);
-            if (topic.hasFragment()) QCOMPARE(manual.textCursor().block().text().toLower().replace(' ', '-'), topic.fragment());
+            if (topic.hasFragment())
+                QCOMPARE(manual.textCursor().block().text().toLower().replace(' ', '-'), topic.fragment());
         }
     }
 };

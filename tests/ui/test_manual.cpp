@@ -22,7 +22,8 @@ QStringList captures(const QString& text, const QString& pattern) {
 
 QStringList anchors_in(const std::filesystem::path& page) {
     QStringList anchors = captures(read_file(page), "^#+ (.*)$");
-    for (QString& anchor : anchors) anchor = anchor.toLower().remove(QRegularExpression("[^\\w\\- ]")).replace(' ', '-');
+    for (QString& anchor : anchors)
+        anchor = anchor.toLower().remove(QRegularExpression("[^\\w\\- ]")).replace(' ', '-');
     return anchors;
 }
 
@@ -38,7 +39,8 @@ private slots:
         const Folder folder;
         QProcess shell;
         shell.setWorkingDirectory(folder.path());
-        shell.start("env", {QString("PREFIX=") + install_prefix().c_str(), "sh", "-ec", captures(tutorial, "^```sh\\n([^`]*)```").join("")});
+        shell.start("env", {QString("PREFIX=") + install_prefix().c_str(), "sh", "-ec",
+                            captures(tutorial, "^```sh\\n([^`]*)```").join("")});
         QVERIFY(shell.waitForFinished(900'000));
         QVERIFY2(shell.exitCode() == 0, shell.readAllStandardError().right(2000));
         const QString printed = QString(shell.readAllStandardOutput()).simplified();
@@ -46,7 +48,8 @@ private slots:
         const QStringList shown = captures(tutorial, "^```text\\n([^`]*)```");
         QVERIFY(shown.size() >= 3);
         for (const QString& block : shown) {
-            for (const QString& line : block.split('\n')) QVERIFY2(printed.contains(line.simplified()), qPrintable(line));
+            for (const QString& line : block.split('\n'))
+                QVERIFY2(printed.contains(line.simplified()), qPrintable(line));
         }
         QVERIFY(printed.contains("measured_efficiency") && printed.contains("faster"));
         QVERIFY(read_file(folder / "paper/efficiency.pdf").startsWith("%PDF"));

@@ -47,8 +47,10 @@ private slots:
         const QByteArray svg = read_file(stem.string() + "svg");
         QVERIFY(QSvgRenderer(svg).isValid() && svg.contains("width=\"88.9mm\"") && !svg.contains("<image"));
         QVERIFY(svg.contains("&lt;b&gt;$(x) &amp; 'y'"));
-        QVERIFY(svg.contains("lines of equal E") && !svg.contains(">contours<") && svg.contains("font-family=\"" + typeface.toUtf8()));
-        QVERIFY(!svg.contains("Baseline") && read_file(window.folder / "out/efficiency-surface-caption.txt").contains("Baseline"));
+        QVERIFY(svg.contains("lines of equal E") && !svg.contains(">contours<") &&
+                svg.contains("font-family=\"" + typeface.toUtf8()));
+        QVERIFY(!svg.contains("Baseline") &&
+                read_file(window.folder / "out/efficiency-surface-caption.txt").contains("Baseline"));
         QCOMPARE(QImage((stem.string() + "png").c_str()).width(), 700);
         QVERIFY(read_file(stem.string() + "pdf").contains("/MediaBox [0 0 252"));
 
@@ -203,7 +205,8 @@ private slots:
 };
 
 QTEST_MAIN(TestPublishing)
-#include "test_publishing.moc"
 #include <QFileDialog>
-#include <QListWidget>
 #include <QFontDatabase>
+#include <QListWidget>
+
+#include "test_publishing.moc"

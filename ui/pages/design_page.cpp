@@ -26,14 +26,16 @@ DesignPage::DesignPage(Workbench& bench)
     add_entry(*bar, 2, option::most_gpus, "Most GPUs", "");
     connect(this, &Page::changed, this, [this, bar] {
         const auto& subjects = bench_.document.catalogue()->subjects();
-        for (const int row : {0, 1}) bar->itemAtPosition(row, 2)->widget()->setVisible(std::ranges::any_of(subjects, &Subject::has_gpu));
+        for (const int row : {0, 1})
+            bar->itemAtPosition(row, 2)->widget()->setVisible(std::ranges::any_of(subjects, &Subject::has_gpu));
     });
     add_entry(*bar, 3, option::price, "Prices", "cpu=2000; cuda:0=30000");
     add_entry(*bar, 4, option::power, "Power (W)", "cpu=350; cuda:0=700");
     auto* actions = new QHBoxLayout;
     actions->addWidget(growth_, 1);
-    for (QComboBox* box : {option_box(bench, option::with_peaks, {{"Measured devices", "off"}, {"Profiled devices too", "on"}}),
-                           option_box(bench, option::whole_devices, {{"Parts of devices too", "off"}, {"Whole devices only", "on"}})}) {
+    for (QComboBox* box :
+         {option_box(bench, option::with_peaks, {{"Measured devices", "off"}, {"Profiled devices too", "on"}}),
+          option_box(bench, option::whole_devices, {{"Parts of devices too", "off"}, {"Whole devices only", "on"}})}) {
         box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
         actions->addWidget(box);
     }

@@ -23,7 +23,8 @@ DevicesPage::DevicesPage(Workbench& bench)
       missing_(plain_label()),
       jobs_(bench.messages, bench.activity) {
     add_controls();
-    for (int i = 0; i < 6; ++i) grid_->addWidget(add_figure_view({.caption = false, .short_title = true}), i / 3, i % 3);
+    for (int i = 0; i < 6; ++i)
+        grid_->addWidget(add_figure_view({.caption = false, .short_title = true}), i / 3, i % 3);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(2, 6, 8, 0);
     layout->setSpacing(5);

@@ -4,9 +4,9 @@
 #include <QGridLayout>
 #include <QPushButton>
 
+#include "ui/symbols.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets/labels.hpp"
-#include "ui/symbols.hpp"
 
 namespace isoscope {
 namespace {
@@ -28,7 +28,8 @@ int quantity_of(const FigureType& type) {
 
 }  // namespace
 
-ExplorePage::ExplorePage(Workbench& bench) : Page(bench), quantities_(new QButtonGroup(this)), finding_(answer_label()) {
+ExplorePage::ExplorePage(Workbench& bench)
+    : Page(bench), quantities_(new QButtonGroup(this)), finding_(answer_label()) {
     auto* bar = new QHBoxLayout;
     for (int id = 0; const std::string& quantity : quantities) {
         auto* button = new QPushButton(qt(quantity));

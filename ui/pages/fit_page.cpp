@@ -4,13 +4,13 @@
 
 #include <QGridLayout>
 #include <QProgressBar>
+#include <QTabWidget>
 
 #include "core/base/text.hpp"
-#include "ui/widgets/fit_controls.hpp"
-#include <QTabWidget>
-#include "ui/widgets/sections_view.hpp"
-#include "ui/widgets/labels.hpp"
 #include "ui/symbols.hpp"
+#include "ui/widgets/fit_controls.hpp"
+#include "ui/widgets/labels.hpp"
+#include "ui/widgets/sections_view.hpp"
 
 namespace isoscope {
 

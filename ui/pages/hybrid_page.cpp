@@ -50,7 +50,8 @@ HybridPage::HybridPage(Workbench& bench)
 }
 
 std::optional<Order> HybridPage::order() const {
-    return Order{.figures = {"predicted-against-measured", "prediction-error", "time-by-share", "timeline"}, .devices = true};
+    return Order{.figures = {"predicted-against-measured", "prediction-error", "time-by-share", "timeline"},
+                 .devices = true};
 }
 
 void HybridPage::follow_drawing() {
@@ -65,7 +66,8 @@ void HybridPage::follow_drawing() {
         const HybridModel& system = subject_->system(machine_);
         const Series& series = subject_->models().series;
         can_run = gate_.can_run(series.system, system.setup());
-        summary_->setText(qt(system.label() + (can_run ? "" : ". It was measured on another machine, so it cannot be run here.")));
+        summary_->setText(
+            qt(system.label() + (can_run ? "" : ". It was measured on another machine, so it cannot be run here.")));
         shown_size_ = std::llround(scene->size);
         sizes_->setPlaceholderText(qt(series.problem.proportions.empty()
                                           ? fmt::format("{} = {}", series.size_name(), shown_size_)

@@ -87,7 +87,8 @@ MeasurePage::MeasurePage(Workbench& bench)
     });
     connect(&sweep, &SweepControl::planned, this, [this](const QString& summary) {
         if (runs_own_form_) return;
-        job_->setText((bench_.sweep.is_quick_study() ? "The quick study is running.\n\n" : "This job is running.\n\n") + summary);
+        job_->setText((bench_.sweep.is_quick_study() ? "The quick study is running.\n\n" : "This job is running.\n\n") +
+                      summary);
         follow_state();
     });
     connect(&sweep, &SweepControl::measured, this, &MeasurePage::log);
@@ -116,7 +117,9 @@ MeasurePage::MeasurePage(Workbench& bench)
 
 std::string MeasurePage::command_line() const {
     if (job_->text().isEmpty()) return editor_->query().command_line();
-    return bench_.sweep.is_quick_study() ? "isoscope-cli measure --quick --study " + shell_quote(bench_.document.path().string()) : "";
+    return bench_.sweep.is_quick_study()
+               ? "isoscope-cli measure --quick --study " + shell_quote(bench_.document.path().string())
+               : "";
 }
 
 std::optional<Order> MeasurePage::order() const {

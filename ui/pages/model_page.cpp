@@ -15,9 +15,8 @@ ModelPage::ModelPage(Workbench& bench, const QList<QAction*>& commands) : Page(b
     layout->setSpacing(5);
     layout->addLayout(command_bar(commands));
     layout->addWidget(text);
-    connect(this, &Page::changed, this, [this, text] {
-        text->show_sections(bench_.subject().title, bench_.drawing().description);
-    });
+    connect(this, &Page::changed, this,
+            [this, text] { text->show_sections(bench_.subject().title, bench_.drawing().description); });
 }
 
 std::string ModelPage::command_line() const {

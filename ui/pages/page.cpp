@@ -31,7 +31,8 @@ const FigureView* Page::current_figure() const {
     const auto chosen =
         std::ranges::find(views_, chosen_figure().name, [](const FigureView* view) { return view->figure().name; });
     if (chosen != views_.end()) return *chosen;
-    const auto drawn = std::ranges::find_if(views_, [](const FigureView* view) { return view->figure().why_empty.empty(); });
+    const auto drawn =
+        std::ranges::find_if(views_, [](const FigureView* view) { return view->figure().why_empty.empty(); });
     return drawn != views_.end() ? *drawn : views_.front();
 }
 

@@ -176,7 +176,8 @@ std::vector<Point> PointsPage::listed(std::size_t most) const {
         for (int row = 0; row < model_.rowCount(); ++row) rows.push_back(&model_.point(row));
     }
     if (rows.size() > most)
-        throw InputError(fmt::format("this table takes at most {} points: filter them, choose some, or use the command line below", most));
+        throw InputError(fmt::format(
+            "this table takes at most {} points: filter them, choose some, or use the command line below", most));
     std::vector<Point> points(rows.size());
     std::ranges::transform(rows, points.begin(), [](const Point* point) { return *point; });
     return points;

@@ -11,12 +11,12 @@
 #include <QScrollArea>
 
 #include "core/base/error.hpp"
+#include "core/base/typeset.hpp"
 #include "core/device/program/command_words.hpp"
+#include "ui/symbols.hpp"
 #include "ui/widgets/choices.hpp"
 #include "ui/widgets/labels.hpp"
 #include "ui/widgets/program_form.hpp"
-#include "ui/symbols.hpp"
-#include "core/base/typeset.hpp"
 
 namespace isoscope {
 namespace {
@@ -201,7 +201,8 @@ void ProgramPage::show_answer(const Answer& answer, bool is_trial) {
     Table table = answer.brief.empty() ? answer.table : select_columns(answer.table, answer.brief);
     if (is_trial) output_->appendPlainText(qt(exact_text(std::exchange(table.summary, {}).front().second) + "\n"));
     answer_ = answer.table;
-    if (const auto found = std::ranges::find(table.summary, "finding", &std::pair<std::string, Cell>::first); found != table.summary.end()) {
+    if (const auto found = std::ranges::find(table.summary, "finding", &std::pair<std::string, Cell>::first);
+        found != table.summary.end()) {
         finding_->setText(to_rich_text(typeset(display(found->second))));
         finding_->show();
         table.summary.erase(found);

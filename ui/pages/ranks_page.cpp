@@ -57,8 +57,8 @@ void RanksPage::follow_drawing() {
     const bool has_runs = scene && scene->entry.has_rank_model;
     const bool is_real = has_runs && scene->entry.series->points.front()->origin == Origin::measured;
     calibrate_->setEnabled(is_real && bench_.sweep.state() == SweepControl::State::idle);
-    summary_->setText(has_runs ? ""
-                               : "To see runs beside the model, measure on the device mpi, or open the example of MPI ranks.");
+    summary_->setText(
+        has_runs ? "" : "To see runs beside the model, measure on the device mpi, or open the example of MPI ranks.");
 }
 
 void RanksPage::step(int stages) {

@@ -1,9 +1,9 @@
 #include "ui/pages/side_by_side_page.hpp"
 
 #include <QGridLayout>
+#include <QPushButton>
 
 #include "ui/widgets/sections_view.hpp"
-#include <QPushButton>
 
 namespace isoscope {
 
@@ -19,7 +19,8 @@ SideBySidePage::SideBySidePage(Workbench& bench) : Page(bench) {
         connect(this, &Page::changed, this, [this, text, column] {
             const auto& sections = bench_.drawing().description;
             std::vector<Section> own;
-            for (int index = 2 * column; index < 2 * column + 2 && index < std::ssize(sections); ++index) own.push_back(sections[index]);
+            for (int index = 2 * column; index < 2 * column + 2 && index < std::ssize(sections); ++index)
+                own.push_back(sections[index]);
             text->show_sections("", own);
         });
     }

@@ -1,19 +1,22 @@
 #include "ui/pages/start_page.hpp"
 
+#include <QFileInfo>
 #include <QGridLayout>
 #include <QPushButton>
 #include <QSvgWidget>
 
 #include "ui/text.hpp"
 #include "ui/widgets/labels.hpp"
-#include <QFileInfo>
 
 namespace isoscope {
 namespace {
 
-constexpr std::array<std::pair<const char*, const char*>, 5> examples{{{"h100", "CPU and GPU together, in 1-D and 3-D"},
-    {"ranks", "MPI ranks: slabs, pencils and 1-D transforms"}, {"program", "A user's OpenMP program"},
-    {"devices", "Device profiles and OpenCL workloads"}, {"shapes", "GPU kernels in many launch shapes"}}};
+constexpr std::array<std::pair<const char*, const char*>, 5> examples{
+    {{"h100", "CPU and GPU together, in 1-D and 3-D"},
+     {"ranks", "MPI ranks: slabs, pencils and 1-D transforms"},
+     {"program", "A user's OpenMP program"},
+     {"devices", "Device profiles and OpenCL workloads"},
+     {"shapes", "GPU kernels in many launch shapes"}}};
 
 QVBoxLayout* add_card(QGridLayout& grid, int row, int column, const QString& title, const QString& text) {
     auto* card = new QFrame;
@@ -46,26 +49,35 @@ StartPage::StartPage(Workbench& bench) : Page(bench), recent_(new QVBoxLayout) {
     QVBoxLayout* card = add_card(*cards, 0, 0, "See the source paper's study",
                                  "A Fourier transform on a hypercube, and on 16 cores with an H100 GPU: their "
                                  "isoefficiency side by side, with the regression formulas. You need no GPU.");
-    connect(add_button(*card, "Open the paper's study", "paper"), &QPushButton::clicked, this, &StartPage::paper_wanted);
-    connect(add_button(*card, "Explore the hypercube model alone", "model"), &QPushButton::clicked, this, &StartPage::model_wanted);
+    connect(add_button(*card, "Open the paper's study", "paper"), &QPushButton::clicked, this,
+            &StartPage::paper_wanted);
+    connect(add_button(*card, "Explore the hypercube model alone", "model"), &QPushButton::clicked, this,
+            &StartPage::model_wanted);
 
-    card = add_card(*cards, 0, 1, "Measure this machine",
-                    "The quick study times Fourier transforms on your cores, and on your GPU if you have one. In about a "
-                    "minute it says how large a problem keeps them 80% efficient.");
-    connect(add_button(*card, "Run the quick study", "quick study"), &QPushButton::clicked, &bench.sweep, &SweepControl::start_quick_study);
-    connect(add_button(*card, "Profile a device's peak speeds", "profiles"), &QPushButton::clicked, this, &StartPage::profile_wanted);
+    card =
+        add_card(*cards, 0, 1, "Measure this machine",
+                 "The quick study times Fourier transforms on your cores, and on your GPU if you have one. In about a "
+                 "minute it says how large a problem keeps them 80% efficient.");
+    connect(add_button(*card, "Run the quick study", "quick study"), &QPushButton::clicked, &bench.sweep,
+            &SweepControl::start_quick_study);
+    connect(add_button(*card, "Profile a device's peak speeds", "profiles"), &QPushButton::clicked, this,
+            &StartPage::profile_wanted);
 
-    card = add_card(*cards, 1, 0, "Bring your own program or times",
-                    "Import tables, or the results of Extra-P, gearshifft, Google Benchmark, hyperfine and OSU. You can "
-                    "also drop files on this window.");
+    card =
+        add_card(*cards, 1, 0, "Bring your own program or times",
+                 "Import tables, or the results of Extra-P, gearshifft, Google Benchmark, hyperfine and OSU. You can "
+                 "also drop files on this window.");
     card->addLayout(recent_);
-    connect(add_button(*card, "Time my program", "my program"), &QPushButton::clicked, this, &StartPage::program_wanted);
-    connect(add_button(*card, "Import measurements…", "import"), &QPushButton::clicked, this, &StartPage::import_wanted);
+    connect(add_button(*card, "Time my program", "my program"), &QPushButton::clicked, this,
+            &StartPage::program_wanted);
+    connect(add_button(*card, "Import measurements…", "import"), &QPushButton::clicked, this,
+            &StartPage::import_wanted);
     connect(add_button(*card, "Open a study…", "open"), &QPushButton::clicked, this, &StartPage::browse_wanted);
 
     card = add_card(*cards, 1, 1, "Open an example", "All were measured on one host, with an H100 and 16 Xeon cores.");
     for (const auto& [name, words] : examples) {
-        connect(add_button(*card, words, "example"), &QPushButton::clicked, this, [this, file = qt(example_path(name))] { emit open_wanted(file); });
+        connect(add_button(*card, words, "example"), &QPushButton::clicked, this,
+                [this, file = qt(example_path(name))] { emit open_wanted(file); });
     }
 
     auto* logo = new QSvgWidget(":/icons/isoscope.svg");

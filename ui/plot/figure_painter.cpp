@@ -1,8 +1,8 @@
 #include "ui/plot/figure_painter.hpp"
 
 #include "ui/plot/marks.hpp"
-#include "ui/text.hpp"
 #include "ui/symbols.hpp"
+#include "ui/text.hpp"
 
 namespace isoscope {
 namespace {
@@ -85,7 +85,8 @@ QRectF FigurePainter::place_legend(const Figure& figure, const std::vector<Legen
             const QString text = qt(figure.shown_name(entry.name));
             const double wanted = glyph_width + metrics.horizontalAdvance(text);
             const bool wraps = wanted > width;
-            const QSizeF size(std::min(wanted, width), wraps ? TextBlock(text, font, width - glyph_width).height() + 2 : row_height);
+            const QSizeF size(std::min(wanted, width),
+                              wraps ? TextBlock(text, font, width - glyph_width).height() + 2 : row_height);
             if (next.x() > 0 && (is_column || next.x() + size.width() > width)) end_row();
             legend_.push_back({entry, text, {next, size}, wraps});
             next.rx() += size.width() + 12;
@@ -100,7 +101,8 @@ QRectF FigurePainter::place_legend(const Figure& figure, const std::vector<Legen
     // Under a low, wide figure, the rows would leave it no height.
     if (room.width() > 2 * room.height() && lay_out(room.width(), false) > 0.22 * room.height()) {
         if (const double height = lay_out(0.42 * room.width(), true); height <= room.height()) {
-            const double width = std::ranges::max(legend_, {}, [](const PlacedEntry& one) { return one.box.width(); }).box.width();
+            const double width =
+                std::ranges::max(legend_, {}, [](const PlacedEntry& one) { return one.box.width(); }).box.width();
             move_to({room.right() - width, room.top() + (room.height() - height) / 2});
             return room.adjusted(0, 0, -width - 4, 0);
         }
@@ -118,7 +120,8 @@ void FigurePainter::draw_legend(QPainter& painter, const Figure& figure, const T
         draw_glyph(painter, entry, !figure.grid.cells.empty(), {box.left() + 10, middle}, theme);
         painter.setPen(theme.ink);
         if (wraps) {
-            TextBlock(text, painter.font(), box.width() - glyph_width).draw(painter, box.topLeft() + QPointF(glyph_width, 1));
+            TextBlock(text, painter.font(), box.width() - glyph_width)
+                .draw(painter, box.topLeft() + QPointF(glyph_width, 1));
         } else {
             draw_text(painter, text, {box.left() + glyph_width, middle}, {0, 0.5});
         }
@@ -137,9 +140,12 @@ void FigurePainter::draw(Canvas& canvas, QSizeF size, const Figure& figure, cons
     const double top = room.top() + wrapped_height(title_font, title, room.width()) + 2;
     const double caption_top = room.bottom() - caption_block.height();
     auto entries = legend(figure, canvas.medium() == Canvas::Medium::screen);
-    if (!parts.hidden_entries) std::erase_if(entries, [&](const LegendEntry& entry) { return !figure.shows(entry.name); });
+    if (!parts.hidden_entries)
+        std::erase_if(entries, [&](const LegendEntry& entry) { return !figure.shows(entry.name); });
     const QRect area =
-        place_legend(figure, entries, {QPointF(room.left(), top), QPointF(room.right(), caption_top - (caption.isEmpty() ? 0 : 6))}).toRect();
+        place_legend(figure, entries,
+                     {QPointF(room.left(), top), QPointF(room.right(), caption_top - (caption.isEmpty() ? 0 : 6))})
+            .toRect();
 
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
-#include "ui/text.hpp"
 #include "ui/symbols.hpp"
+#include "ui/text.hpp"
 
 namespace isoscope {
 namespace {

@@ -76,7 +76,8 @@ private:
             const double rise = std::min(bounds_.bottom() - box.bottom(), 0.0);
             const bool slopes = std::abs(line.dy()) > 0.15 * std::abs(line.dx());
             at += QPointF(std::clamp(slopes ? rise * line.dx() / line.dy() : 0, bounds_.left() - box.left(),
-                                     std::max(bounds_.right() - box.right(), bounds_.left() - box.left())), rise);
+                                     std::max(bounds_.right() - box.right(), bounds_.left() - box.left())),
+                          rise);
         }
         painter_.translate(at);
         painter_.setTransform(turn, true);

@@ -5,17 +5,17 @@
 #include <QDialogButtonBox>
 #include <QDoubleSpinBox>
 #include <QFileDialog>
+#include <QFontDatabase>
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
+#include <QListWidget>
 #include <QMessageBox>
 #include <QPushButton>
 #include <QSettings>
 
 #include "core/base/error.hpp"
 #include "ui/text.hpp"
-#include <QFontDatabase>
-#include <QListWidget>
 #include "ui/widgets/option_fields.hpp"
 
 namespace isoscope {
@@ -158,10 +158,12 @@ void ExportDialog::add_page(QFormLayout& form) {
 
 void ExportDialog::add_style(QFormLayout& form) {
     Choices families{{"Inter, built in", ""}};
-    for (const QString& family : QFontDatabase::families()) families.emplace_back(family.toStdString(), family.toStdString());
+    for (const QString& family : QFontDatabase::families())
+        families.emplace_back(family.toStdString(), family.toStdString());
     form.addRow("T&ypeface", option_box(bench_, option::font, families));
-    form.addRow("&Caption", option_box(bench_, option::caption,
-                                       {{"In the picture", "on"}, {"In a text file beside it", "beside"}, {"Left out", "off"}}));
+    form.addRow("&Caption",
+                option_box(bench_, option::caption,
+                           {{"In the picture", "on"}, {"In a text file beside it", "beside"}, {"Left out", "off"}}));
     form.addRow("C&olours", option_box(bench_, option::theme, {{"Light", "light"}, {"Dark", "dark"}}));
 }
 

@@ -15,7 +15,8 @@ void Publisher::export_figures(const View& view, const std::filesystem::path& fo
                                const std::vector<std::string>& formats) {
     jobs_.run([=, this, catalogue = bench_.document.catalogue()] {
         auto items = plan_export(*catalogue, view, stop_.get_token());
-        const std::size_t files = items.size() * (formats.size() + (view[option::caption] == CaptionPlace::beside ? 1 : 0));
+        const std::size_t files =
+            items.size() * (formats.size() + (view[option::caption] == CaptionPlace::beside ? 1 : 0));
         const std::string done = fmt::format("Wrote {} file{} to {}.", files, files == 1 ? "" : "s", folder.string());
         return [this, done, steps = export_steps(std::move(items), view, folder, formats)] { queue(steps, done); };
     });

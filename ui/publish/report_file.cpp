@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include <QAbstractTextDocumentLayout>
 #include <QBuffer>
 #include <QPainter>
@@ -11,12 +13,11 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/base/typeset.hpp"
 #include "core/base/version.hpp"
 #include "ui/plot/figure_painter.hpp"
-#include "ui/text.hpp"
 #include "ui/symbols.hpp"
-#include "core/base/typeset.hpp"
-#include <fmt/format.h>
+#include "ui/text.hpp"
 
 namespace isoscope {
 namespace {

@@ -5,11 +5,11 @@
 #include "core/analysis/hybrid/forecast.hpp"
 #include "core/base/error.hpp"
 #include "core/measure/quick_study.hpp"
+#include "core/query/job_summary.hpp"
 #include "core/query/profile.hpp"
 #include "core/query/running.hpp"
 #include "core/study/point_table.hpp"
 #include "ui/text.hpp"
-#include "core/query/job_summary.hpp"
 
 namespace isoscope {
 
@@ -55,7 +55,8 @@ void SweepControl::profile(const std::string& device) {
     });
 }
 
-void SweepControl::launch(const std::function<void(const std::filesystem::path&, const std::stop_token&)>& job, bool is_quick_study) {
+void SweepControl::launch(const std::function<void(const std::filesystem::path&, const std::stop_token&)>& job,
+                          bool is_quick_study) {
     const auto begin = [=, this] {
         if (state_ != State::idle) return;
         resume_ = [=, this] { launch(job, is_quick_study); };

@@ -51,7 +51,8 @@ signals:
 
 private:
     /// Runs `job` on the sweep's thread, with the study's path.
-    void launch(const std::function<void(const std::filesystem::path&, const std::stop_token&)>& job, bool is_quick_study = false);
+    void launch(const std::function<void(const std::filesystem::path&, const std::stop_token&)>& job,
+                bool is_quick_study = false);
     void set_state(State state);
     void report_wait(const std::string& why);
     void work(const std::filesystem::path& path, const std::vector<Task>& tasks, const SweepOptions& options,

@@ -12,10 +12,10 @@
 #include "core/base/text.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets/choices.hpp"
+#include "ui/widgets/fold.hpp"
 #include "ui/widgets/formula_controls.hpp"
 #include "ui/widgets/labels.hpp"
 #include "ui/widgets/option_fields.hpp"
-#include "ui/widgets/fold.hpp"
 
 namespace isoscope {
 namespace {
@@ -158,7 +158,8 @@ QWidget* ControlPanel::rare_controls() {
         ->setToolTip(tip("Calibrated: each device's measured times, and the contention that calibration runs show. "
                          "Polynomial: one polynomial for each device, and rates that simply add."));
     add_choice(form, option::efficiency_kind, "Efficiency")
-        ->setToolTip(tip("Marked: " + definition(EfficiencyKind::marked) + " Solo: " + definition(EfficiencyKind::solo)));
+        ->setToolTip(
+            tip("Marked: " + definition(EfficiencyKind::marked) + " Solo: " + definition(EfficiencyKind::solo)));
     add_choice(form, option::costs, "Costs");
     add_choice(form, option::gather, "Gather");
     add_choice(form, option::most_p, "Largest p");
@@ -194,10 +195,16 @@ void ControlPanel::follow_view() {
     offer(*choices_.at(&option::subject), subjects, chosen.id);
     choices_.at(&option::subject)->setToolTip(tip(chosen.title));
     model_group_->setVisible(has_model || needs_constants_);
-    for (const auto& [option, is_shown] : std::initializer_list<std::pair<const ViewOption*, bool>>{
-             {&option::tc_from, has_model}, {&option::link_from, has_model}, {&option::model, has_devices},
-             {&option::efficiency_kind, has_devices}, {&option::costs, has_ranks}, {&option::gather, has_model || has_devices},
-             {&option::most_p, has_formula}, {&option::most_n, has_formula}, {&option::beyond, chosen.is_only_points()}})
+    for (const auto& [option, is_shown] :
+         std::initializer_list<std::pair<const ViewOption*, bool>>{{&option::tc_from, has_model},
+                                                                   {&option::link_from, has_model},
+                                                                   {&option::model, has_devices},
+                                                                   {&option::efficiency_kind, has_devices},
+                                                                   {&option::costs, has_ranks},
+                                                                   {&option::gather, has_model || has_devices},
+                                                                   {&option::most_p, has_formula},
+                                                                   {&option::most_n, has_formula},
+                                                                   {&option::beyond, chosen.is_only_points()}})
         show_field(*choices_.at(option), is_shown);
     show_field(*tc_, has_model);
     show_field(*gpu_speed_, has_gpu);
@@ -257,7 +264,8 @@ void ControlPanel::list_rivals() {
         item->setCheckState(std::ranges::count(ticked, subject.id) > 0 ? Qt::Checked : Qt::Unchecked);
     }
     if (row == 0) {
-        QListWidgetItem* item = next_item("Nothing else in this study solves the same problem. File ▸ Overlay a Study adds another study.", "");
+        QListWidgetItem* item = next_item(
+            "Nothing else in this study solves the same problem. File ▸ Overlay a Study adds another study.", "");
         item->setFlags(Qt::NoItemFlags);
         item->setData(Qt::CheckStateRole, {});
     }

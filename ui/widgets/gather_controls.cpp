@@ -64,7 +64,8 @@ void GatherControls::add_builder(QFormLayout& form) {
     form.addRow(heading_label("New network"));
     form.addRow(row_of({shape_, number("nodes", "8", "The number of nodes")}));
     form.addRow("Data (bytes)", number("data", "1e6", "The data on each node"));
-    form.addRow("Bandwidth (B/s)", number("bandwidth", "1e9", "The bandwidth of each link. Links between clusters get a tenth."));
+    form.addRow("Bandwidth (B/s)",
+                number("bandwidth", "1e9", "The bandwidth of each link. Links between clusters get a tenth."));
     form.addRow("Latency (s)", number("latency", "0", "The latency of each link"));
     form.addRow("Spread, seed", row_of({number("spread", "10", "Each link is slower by a random factor of up to this"),
                                         number("seed", "1", "Another seed gives other factors")}));

@@ -31,12 +31,14 @@ void fit_pictures(const QTextBlock& block) {
     for (auto part = block.begin(); !part.atEnd(); ++part) {
         QTextImageFormat picture = part.fragment().charFormat().toImageFormat();
         if (!picture.isValid() || picture.width() > 0) continue;
-        const QImage image = QImage::fromData(block.document()->resource(QTextDocument::ImageResource, picture.name()).toByteArray());
+        const QImage image =
+            QImage::fromData(block.document()->resource(QTextDocument::ImageResource, picture.name()).toByteArray());
         if (image.width() <= picture_width) continue;
         QTextCursor cursor(block);
         cursor.setPosition(part.fragment().position());
         cursor.movePosition(QTextCursor::NextCharacter, QTextCursor::KeepAnchor);
-        cursor.document()->addResource(QTextDocument::ImageResource, picture.name(), image.scaledToWidth(picture_width, Qt::SmoothTransformation));
+        cursor.document()->addResource(QTextDocument::ImageResource, picture.name(),
+                                       image.scaledToWidth(picture_width, Qt::SmoothTransformation));
         picture.setWidth(picture_width);
         // This ends the walk through the block's parts.
         return cursor.setCharFormat(picture);
@@ -71,7 +73,8 @@ ManualWindow::ManualWindow(QWidget* parent) : QDialog(parent), text_(new QTextBr
 
 void ManualWindow::show_topic(const QString& topic) {
     const QUrl url = topic_url(topic);
-    if (!QFileInfo::exists(url.toLocalFile())) throw RunError("the manual is not installed: " + url.toLocalFile().toStdString() + " is missing");
+    if (!QFileInfo::exists(url.toLocalFile()))
+        throw RunError("the manual is not installed: " + url.toLocalFile().toStdString() + " is missing");
     show();
     raise();
     text_->setSource(url, QTextDocument::MarkdownResource);

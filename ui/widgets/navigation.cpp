@@ -8,7 +8,11 @@
 namespace isoscope {
 
 Navigation::Navigation(const Workbench& bench)
-    : bench_(bench), places_(new QTabBar), pages_(new QTabBar), upper_row_(new QHBoxLayout), lower_row_(new QHBoxLayout) {
+    : bench_(bench),
+      places_(new QTabBar),
+      pages_(new QTabBar),
+      upper_row_(new QHBoxLayout),
+      lower_row_(new QHBoxLayout) {
     places_->setObjectName("places");
     places_->setFont(product_font(14, true));
     pages_->setObjectName("pages");
@@ -43,7 +47,9 @@ bool Navigation::applies(const TabEntry& entry) const {
 void Navigation::go_to(Place place) {
     const auto last = last_shown_.find(place);
     if (last != last_shown_.end() && applies(entry_of(last->second))) return go_to(last->second);
-    go_to(std::ranges::find_if(tab_entries(), [&](const TabEntry& entry) { return entry.place == place && applies(entry); })->tab);
+    go_to(std::ranges::find_if(tab_entries(), [&](const TabEntry& entry) {
+              return entry.place == place && applies(entry);
+          })->tab);
 }
 
 void Navigation::go_to(Tab tab) {

@@ -7,12 +7,13 @@
 #include "core/base/value_list.hpp"
 #include "core/device/program/command_words.hpp"
 #include "ui/text.hpp"
-#include "ui/widgets/labels.hpp"
 #include "ui/widgets/fold.hpp"
+#include "ui/widgets/labels.hpp"
 
 namespace isoscope {
 
-ProgramForm::ProgramForm() : verify_(new QCheckBox("Verify the answer by running that size")), fold_(new Fold("More about the program")) {
+ProgramForm::ProgramForm()
+    : verify_(new QCheckBox("Verify the answer by running that size")), fold_(new Fold("More about the program")) {
     auto* form = new QFormLayout(this);
     form->setContentsMargins(0, 0, 8, 0);
     form->setVerticalSpacing(4);
@@ -27,7 +28,8 @@ ProgramForm::ProgramForm() : verify_(new QCheckBox("Verify the answer by running
     add_entry(*form, "threads", "Threads", "1:16:x2", "The program gets that many cores, and OMP_NUM_THREADS is set");
     add_entry(*form, "ranks", "MPI ranks", "none", "The program is started on that many ranks, through the launcher");
     form->addRow(heading_label("Question"));
-    add_entry(*form, "efficiency", "Target efficiency", "0.7", "The sweep ends with the size that holds this efficiency");
+    add_entry(*form, "efficiency", "Target efficiency", "0.7",
+              "The sweep ends with the size that holds this efficiency");
     add_entry(*form, "p", "Processors p", "those that are timed", "The counts of processors to answer for");
     verify_->setObjectName("verify");
     form->addRow(verify_);
@@ -43,15 +45,20 @@ void ProgramForm::add_rare_entries(QFormLayout& form) {
     add_entry(form, "param", "Parameters", "solver=cg,gmres tile=8:64:x2", "NAME=LIST, with spaces between them");
     add_entry(form, "work", "Weak scaling", "off; or the work, such as n^3",
               "The sizes grow with p, so that each processor's work stays the same");
-    add_entry(form, "launcher", "Launcher", "mpirun, or srun in an allocation", "Another launcher, such as srun --ntasks={ranks}");
-    add_entry(form, "time-file", "File with the time", "the program's output", "A file that the program writes its time to");
+    add_entry(form, "launcher", "Launcher", "mpirun, or srun in an allocation",
+              "Another launcher, such as srun --ntasks={ranks}");
+    add_entry(form, "time-file", "File with the time", "the program's output",
+              "A file that the program writes its time to");
     add_entry(form, "time-unit", "Unit of the time", "s", "s, ms, us, ns, min or h");
-    add_entry(form, "match", "Of several times", "first, last, min, max or sum", "Which time counts, if the program prints several");
+    add_entry(form, "match", "Of several times", "first, last, min, max or sum",
+              "Which time counts, if the program prints several");
     add_entry(form, "phase", "Phases", "'solve=solve: (\\S+)'", "NAME=PATTERN, with spaces between them");
-    add_entry(form, "expect", "Expected output", "anything", "A regular expression that the output of a good run matches");
+    add_entry(form, "expect", "Expected output", "anything",
+              "A regular expression that the output of a good run matches");
     add_entry(form, "accept", "Good exit statuses", "0", "A run with any other status fails");
     add_entry(form, "run-limit", "Limit per run (s)", "300", "A run that takes longer fails");
-    add_entry(form, "total-budget", "Limit in all (s)", "none", "Within this time, the most informative points run first");
+    add_entry(form, "total-budget", "Limit in all (s)", "none",
+              "Within this time, the most informative points run first");
 }
 
 void ProgramForm::add_entry(QFormLayout& form, const char* name, const QString& label, const QString& example,

@@ -16,8 +16,8 @@
 #include "core/device/topology.hpp"
 #include "core/measure/sweep_estimate.hpp"
 #include "ui/text.hpp"
-#include "ui/widgets/labels.hpp"
 #include "ui/widgets/fold.hpp"
+#include "ui/widgets/labels.hpp"
 
 namespace isoscope {
 namespace {
@@ -80,7 +80,8 @@ void SweepEditor::add_parameter_fields(QFormLayout& form, QFormLayout& rare) {
             help += fmt::format(" {}: {}", workload.name, workload.description);
         }
         std::string& list = query_.request.try_emplace(parameter->name, parameter->usual).first->second;
-        const bool is_rare = parameter->role == Parameter::Role::variant && parameter != &setting::workload && parameter != &setting::device && parameter != &setting::dims;
+        const bool is_rare = parameter->role == Parameter::Role::variant && parameter != &setting::workload &&
+                             parameter != &setting::device && parameter != &setting::dims;
         QComboBox* box = add_field(is_rare ? rare : form, parameter->option, qt(parameter->label), list, offered, help);
         if (parameter->role == Parameter::Role::resource && parameter->usual.empty())
             box->lineEdit()->setPlaceholderText("all");

@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "core/analysis/scaling/measured_scaling.hpp"
-#include "core/model/fit/trend.hpp"
 #include "core/base/typeset.hpp"
+#include "core/model/fit/trend.hpp"
 
 namespace isoscope {
 namespace {
@@ -20,8 +20,8 @@ public:
         for (int k = 1; std::exp2(k) <= reach && (fits_ || count_ >= Trend::least_points); ++k)
             about_.machines.push_back({most * std::exp2(k), fmt::format("p = {:g}", most * std::exp2(k))});
         if (fits_) {
-            about_.source +=
-                fmt::format(" Where p was not timed, values are extrapolated on {}.", typeset(timed_->model().formula()));
+            about_.source += fmt::format(" Where p was not timed, values are extrapolated on {}.",
+                                         typeset(timed_->model().formula()));
         } else if (count_ >= Trend::least_points) {
             about_.source += " Where p was not timed, values are extrapolated along each size's own trend.";
         }

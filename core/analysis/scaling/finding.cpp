@@ -10,7 +10,8 @@ namespace {
 std::string machine_words(const Scalability::About& about, const Machine& machine) {
     if (!machine.tick.empty()) return fmt::format("{} at p = {}", machine.label, about_size(machine.p));
     if (machine.p == 1) return "p = 1";
-    if (about.p_name.find(' ') != std::string::npos) return fmt::format("p = {} ({})", about_size(machine.p), about.p_name);
+    if (about.p_name.find(' ') != std::string::npos)
+        return fmt::format("p = {} ({})", about_size(machine.p), about.p_name);
     return fmt::format("{} {}", about_size(machine.p, 9), about.p_name.empty() ? "processors" : about.p_name);
 }
 
@@ -37,7 +38,8 @@ std::string with_growth(const std::string& first, const std::string& growth) {
 
 }  // namespace
 
-std::string size_sentence(const Scalability::About& about, double efficiency, const Machine& machine, const Estimate& size) {
+std::string size_sentence(const Scalability::About& about, double efficiency, const Machine& machine,
+                          const Estimate& size) {
     const std::string goal = fmt::format("{:g}% efficiency on {}", 100 * efficiency, machine_words(about, machine));
     if (!size.exists()) return fmt::format("No size is known to hold {} ({}).", goal, size.note);
     // More digits than the interval supports would mislead.
@@ -47,7 +49,8 @@ std::string size_sentence(const Scalability::About& about, double efficiency, co
     };
     const std::string name = about.size_name == "batch" ? "the batch" : "n";
     if (size.is_bound)
-        return fmt::format("To hold {}, {} need be no more than {}, {}.", goal, name, text(size.value), basis_of(about, size));
+        return fmt::format("To hold {}, {} need be no more than {}, {}.", goal, name, text(size.value),
+                           basis_of(about, size));
     const std::string interval = !(size.low < size.high) ? ""
                                  : std::isinf(size.high) ? fmt::format(" ({} or more)", text(size.low))
                                                          : fmt::format(" ({} to {})", text(size.low), text(size.high));
@@ -57,10 +60,12 @@ std::string size_sentence(const Scalability::About& about, double efficiency, co
 
 std::string finding(const Scalability& subject, double efficiency, std::size_t machine) {
     const auto& about = subject.about();
-    if (about.machines.size() < 2) return "Efficiency needs times on two or more counts of processors, and these have one.";
+    if (about.machines.size() < 2)
+        return "Efficiency needs times on two or more counts of processors, and these have one.";
     if (about.sizes.size() < 2) return one_size_sentence(subject, efficiency, machine);
-    return with_growth(size_sentence(about, efficiency, about.machines[machine], subject.required_size_on(efficiency, machine)),
-                       subject.growth_sentence(efficiency, machine));
+    return with_growth(
+        size_sentence(about, efficiency, about.machines[machine], subject.required_size_on(efficiency, machine)),
+        subject.growth_sentence(efficiency, machine));
 }
 
 std::string finding_at(const MeasuredScaling& timings, double efficiency, double p) {

@@ -10,6 +10,7 @@ std::string finding(const Scalability& subject, double efficiency, std::size_t m
 /// For timings, at any count of processors.
 std::string finding_at(const MeasuredScaling& timings, double efficiency, double p);
 /// The first sentence alone, for a size that came from another model.
-std::string size_sentence(const Scalability::About& about, double efficiency, const Machine& machine, const Estimate& size);
+std::string size_sentence(const Scalability::About& about, double efficiency, const Machine& machine,
+                          const Estimate& size);
 
 }  // namespace isoscope

@@ -10,21 +10,24 @@
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
-#include "core/model/formula/expression.hpp"
 #include "core/base/typeset.hpp"
+#include "core/model/formula/expression.hpp"
 
 namespace isoscope {
 namespace {
 
-std::string source_of(const Series& series, const DeviceName& device, Origin origin) {
+std::string source_of(const Series& series, const DeviceName& device, const std::vector<Timing>& timings) {
+    const Origin origin = timings.front().origin;
+    const bool has_bars = std::ranges::any_of(timings, [](const Timing& one) { return !std::isnan(one.time.low); });
+    const char* bars = has_bars ? "bars are 95% intervals" : "there are too few repeats for intervals";
     if (series.definition == nullptr)
-        return fmt::format("Medians of {} times; bars are 95% intervals.", to_string(origin)) +
+        return fmt::format("Medians of {} times; {}.", to_string(origin), bars) +
                (series.following.empty() ? ""
                                          : " These may change with n and p: " + join(series.following, ", ") + ".");
     if (origin == Origin::simulated) return "Simulated times.";
-    if (device.is_mpi()) return "Median times of the slowest rank; bars are 95% intervals.";
-    return fmt::format("Median times, host memory to host memory{}; bars are 95% intervals.",
-                       device.is_cpu() ? "" : ", transfers included");
+    if (device.is_mpi()) return fmt::format("Median times of the slowest rank; {}.", bars);
+    return fmt::format("Median times, host memory to host memory{}; {}.", device.is_cpu() ? "" : ", transfers included",
+                       bars);
 }
 
 void find_work(Scalability::About& about, const std::vector<Timing>& timings, const std::string& formula) {
@@ -199,7 +202,7 @@ std::shared_ptr<const MeasuredScaling> device_scaling(const Series& series, cons
         .size_name = series.size_name(),
         .counts = series.workload().counts,
         .p_name = counted_in(name),
-        .source = source_of(series, name, timings.front().origin),
+        .source = source_of(series, name, timings),
         .has_time_unit = series.has_unit,
         .work = [shape](double size) { return shape.work(size); }};
     about.proportions = series.size_proportions();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+
 #include "core/base/text.hpp"
 
 namespace isoscope {

@@ -4,10 +4,10 @@
 
 #include <fmt/format.h>
 
+#include "core/analysis/scaling/finding.hpp"
 #include "core/analysis/scaling/scaling_laws.hpp"
 #include "core/analysis/scaling/typed_model.hpp"
 #include "core/base/value_list.hpp"
-#include "core/analysis/scaling/finding.hpp"
 
 namespace isoscope {
 namespace {

@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "core/base/latex.hpp"
-#include "core/base/value_list.hpp"
 #include "core/base/typeset.hpp"
+#include "core/base/value_list.hpp"
 
 namespace isoscope {
 namespace {
@@ -114,8 +114,8 @@ std::shared_ptr<const Scalability> typed_scalability(const std::string& title, T
         .size_name = "n",
         .counts = "",
         .p_name = "processors",
-        .source = fmt::format("Typed formula {}{}{}.", typeset(model.formula().text), model.constants().empty() ? "" : ", with ",
-                              typeset(constants_text(model.constants()))),
+        .source = fmt::format("Typed formula {}{}{}.", typeset(model.formula().text),
+                              model.constants().empty() ? "" : ", with ", typeset(constants_text(model.constants()))),
         .baseline = fmt::format("Baseline: {}.", typeset(model.baseline())),
         .origin = Origin::analytic,
         .formulas = {model.formula()},

@@ -225,8 +225,7 @@ Figure curves_over_p(const Scene& scene, Quantity quantity) {
 Figure curves_over_size(const Scene& scene, Quantity quantity) {
     const auto& machines = scene.about().machines;
     Figure figure{.title = name_of(quantity)};
-    for (int colour = 0;
-         const std::size_t m : scene.curve_machines) {
+    for (int colour = 0; const std::size_t m : scene.curve_machines) {
         add(figure, series_over_argument(*scene.subject, quantity, m, machines[m].label, colour++));
     }
     finish_over_argument(figure, scene, quantity, false);

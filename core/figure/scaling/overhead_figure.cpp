@@ -3,8 +3,8 @@
 
 #include <fmt/format.h>
 
-#include "core/figure/builders.hpp"
 #include "core/base/typeset.hpp"
+#include "core/figure/builders.hpp"
 
 namespace isoscope {
 
@@ -24,7 +24,7 @@ Figure overhead_figure(const Scene& scene) {
         // What is left over of measured times is noise.
         if (!is_fitted && !parts.empty()) parts.push_back({"the rest", rest});
         for (const auto& [formula, seconds] : parts) {
-const std::string name = typeset(formula);
+            const std::string name = typeset(formula);
             if (!(std::abs(seconds) > 1e-12 * p * run.seconds.value)) continue;
             const auto known = std::ranges::find(terms, name, &Trace::name);
             Trace& term = known != terms.end()

@@ -181,11 +181,11 @@ Estimate OverheadModel::required_size(double efficiency, double p) const {
                     .extrapolated = p > most_p_ || size > most_size_ || size < least_size_};
     if (std::isinf(size)) {
         result = Estimate::none(fmt::format("efficiency cannot pass {:.3g} at any size", ceiling(p)));
-        if (std::isfinite(low)) result.note += ", though the data does not rule that out";
+        if (std::isfinite(low)) result.note += " in the best fit, but other fits of the times reach the target";
     } else if (size < std::min(least_size_, 1.0)) {
         result = {.value = least_size_, .note = "it holds at every size", .is_bound = true};
     } else if (std::isinf(result.high)) {
-        result.note = "the data allows that no size is enough";
+        result.note = "in some fits of the times, no size is enough";
     }
     return result;
 }
@@ -211,10 +211,11 @@ std::string OverheadModel::growth_sentence() const {
     if (term == nullptr) return "The times show no overhead.";
     if (counts_ < 3) return "To see how work must grow with p, time a third count of processors.";
     const Order order = order_of(*term, fit_.best.front());
-    const std::string growth =
-        order.kind == Order::Kind::none    ? "As p grows, no size holds the efficiency"
-        : order.kind == Order::Kind::steep ? "Work must grow faster than any power of p"
-                                           : "Work must grow as " + join(factors_of("p", order.power, order.logs, "log"), "·");
+    const std::string growth = order.kind == Order::Kind::none
+                                   ? "In the best fit, no size holds the efficiency on a large enough p"
+                               : order.kind == Order::Kind::steep
+                                   ? "Work must grow faster than any power of p"
+                                   : "Work must grow as " + join(factors_of("p", order.power, order.logs, "log"), "·");
     return fmt::format("{}, because of the overhead term {}{}.", growth, cause(),
                        doubt().empty() ? "" : ", though the times allow other orders too");
 }
