@@ -86,7 +86,7 @@ foreach(example IN LISTS examples)
     configure_file(${example} ${PROJECT_BINARY_DIR}/share/isoscope/examples/${name} COPYONLY)
 endforeach()
 # The manual that Help opens, and the programs that its tutorial times.
-file(GLOB manual CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} README.md CHANGELOG.md docs/*)
+file(GLOB manual CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} README.md CHANGELOG.md docs/*.md docs/pictures/*)
 foreach(page IN LISTS manual)
     configure_file(${page} ${PROJECT_BINARY_DIR}/share/isoscope/manual/${page} COPYONLY)
 endforeach()

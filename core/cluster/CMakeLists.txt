@@ -1,7 +1,7 @@
 # The distributed algorithms are compiled once. The two files that see MPI are compiled for each MPI.
 set(mpi_sources ranks.cpp fftw_mpi.cpp)
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-list(REMOVE_ITEM sources ${mpi_sources})
+list(REMOVE_ITEM sources ${mpi_sources} timed_calls.cpp)
 add_library(isoscope_cluster OBJECT ${sources})
 target_link_libraries(isoscope_cluster PUBLIC isoscope_core)
 isoscope_compile_by_folder(isoscope_cluster)

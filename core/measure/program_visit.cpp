@@ -3,12 +3,22 @@
 #include <algorithm>
 #include <numeric>
 
+#include <sys/resource.h>
+
 #include "core/base/error.hpp"
 #include "core/device/program/program_runner.hpp"
 #include "core/device/topology.hpp"
 
 namespace isoscope {
 namespace {
+
+/// Of all the processes that we have started and that have ended. Beside a short program, starting it costs much.
+double children_seconds() {
+    rusage usage{};
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           1e-6 * static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+}
 
 class PreparedProgram : public PreparedRun {
 public:
@@ -29,7 +39,9 @@ public:
                          .is_oversubscribed = is_oversubscribed_ || !options_.launch.is_local(),
                          .takes_longer_than_timed = true};
         if (subject.is_oversubscribed) return subject;
-        subject.worst = [this, watch = CoreWatch(cores_)](double) { return busy_share(watch.usage()); };
+        subject.worst = [this, watch = CoreWatch(cores_), before = children_seconds()](double) {
+            return busy_share(watch.usage(), children_seconds() - before);
+        };
         return subject;
     }
 
@@ -57,10 +69,10 @@ private:
 
     /// The waiting of processes that have ended cannot be read. But a fair scheduler keeps a program waiting for about
     /// as long as it runs, so one that mostly sleeps has lost little.
-    double busy_share(const CoreUsage& usage) const {
+    double busy_share(const CoreUsage& usage, double started_seconds) const {
         double ours = 0;
         for (const Readings& run : runs_) ours += run[reading::cpu_seconds].value_or(0);
-        const double others = std::max(usage.active_seconds - usage.own_seconds - ours, 0.0);
+        const double others = std::max(usage.active_seconds - usage.own_seconds - started_seconds, 0.0);
         return std::min(others, ours) / (usage.wall_seconds * static_cast<double>(cores_.size()));
     }
 

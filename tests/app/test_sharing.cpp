@@ -109,7 +109,8 @@ private slots:
 
     void cancelling_ends_a_search_that_would_take_hours() {
         QProcess sweep;
-        start(sweep, "measure --n 2^24 --threads 1 --planner patient --plan-limit 1e5 --study cancelled");
+        start(sweep,
+              "measure --n 2^24 --threads 1 --library fftw --planner patient --plan-limit 1e5 --study cancelled");
         QTRY_VERIFY_WITH_TIMEOUT(is_planning(sweep), 30'000);
         sweep.terminate();
         QVERIFY(sweep.waitForFinished());
@@ -136,7 +137,8 @@ private slots:
     }
 
     void a_search_that_is_cut_short_is_stored_as_what_ran() {
-        const QString sweep = "measure --n 8192 --threads 1 --budget 0.01 --visits 1 --busy-limit 1 --study cut";
+        const QString sweep =
+            "measure --n 8192 --threads 1 --library fftw --budget 0.01 --visits 1 --busy-limit 1 --study cut";
         const QJsonValue cut = run(sweep + " --plan-limit 0.002").second;
         QVERIFY(cut["planner"] == "measure" && cut["plan_rigour"] == "estimate");
         QVERIFY(!Study::open(folder_ / "cut").snapshot().points.at(0).usable());

@@ -159,7 +159,8 @@ private slots:
 
     void the_estimate_counts_planning() {
         const auto seconds = [](const char* planner) {
-            return estimate_sweep(plan_sweep({{"n", "2^20"}, {"planner", planner}}, 1), {}, {}, "").seconds;
+            return estimate_sweep(plan_sweep({{"n", "2^20"}, {"library", "fftw"}, {"planner", planner}}, 1), {}, {}, "")
+                .seconds;
         };
         // FFTW takes about 5 s to plan this size.
         VERIFY_CLOSE(seconds("measure") - seconds("estimate"), 5, 0.5);

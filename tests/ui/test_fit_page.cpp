@@ -2,6 +2,7 @@
 
 #include <QPushButton>
 #include <QSlider>
+#include <QTabWidget>
 #include <QTableView>
 #include <QTextBrowser>
 
@@ -37,6 +38,7 @@ private slots:
         QCOMPARE(window.bench().subject().id, "runs-times");
 
         window.go(Tab::fit);
+        window.find<QTabWidget>("fit views").setCurrentIndex(1);
         const auto text = [&] { return window.find<QTextBrowser>("statistics").toPlainText(); };
         QVERIFY2(text().contains("0.005 + 0.008·cells/ranks"), qPrintable(text()));
         window.type(window.find<QLineEdit>("value of cells"), "4000");

@@ -110,7 +110,7 @@ private slots:
         QCOMPARE(window.find<QLineEdit>("command line").text(), command);
         QCOMPARE(run_in(window.folder, "isoscope export lab.isoscope --view efficiency-surface --out . --format svg"),
                  0);
-        QVERIFY(read_file(window.folder / "efficiency-surface.svg").contains("t_s = 1"));
+        QVERIFY(read_file(window.folder / "efficiency-surface.svg").contains("= 1 µs"));
     }
 
     void figures_tables_and_formulas_are_copied() {

@@ -93,8 +93,11 @@ private slots:
         auto& table = window.find<QTableView>();
         const QAbstractItemModelTester tester(table.model());
         window.type(window.find<QLineEdit>("filter"), "cuda");
-        table.sortByColumn(4, Qt::DescendingOrder);
-        QTRY_VERIFY(table.model()->rowCount() == 21 && table.model()->index(0, 4).data() == "16777216");
+        int n = 0;
+        while (n < table.model()->columnCount() && table.model()->headerData(n, Qt::Horizontal) != "n") ++n;
+        table.sortByColumn(n, Qt::DescendingOrder);
+        QTRY_COMPARE(table.model()->rowCount(), 21);
+        QTRY_COMPARE(table.model()->index(0, n).data().toString(), "16777216");
 
         const auto fitted = [&] { return window.bench().document.catalogue()->all_series().at(0).points.size(); };
         table.selectRow(0);

@@ -198,12 +198,14 @@ std::string OverheadModel::formula() const {
 }
 
 std::string OverheadModel::growth() const {
+    // Every function of p fits two counts equally well.
+    if (counts_ < 3 && deciding_term(fit_.best) != nullptr) return "unknown until a third count of processors is timed";
     return growth_of(fit_.best);
 }
 
 std::string OverheadModel::cause() const {
     const CostTerm* term = deciding_term(fit_.best);
-    return term == nullptr ? "" : term_text(*term);
+    return term == nullptr || counts_ < 3 ? "" : term_text(*term);
 }
 
 std::string OverheadModel::growth_sentence() const {
@@ -221,6 +223,7 @@ std::string OverheadModel::growth_sentence() const {
 }
 
 std::string OverheadModel::doubt() const {
+    if (counts_ < 3) return "";
     std::map<std::string, std::size_t> votes;
     std::size_t all = 0;
     for (const CostLaw& law : fit_.draws) {
