@@ -53,7 +53,13 @@ void PointModel::set_filter(const QString& filter) {
 void PointModel::refresh() {
     jobs_.run_latest([this, filter = filter_, sorted = sort_column_, is_descending = is_descending_,
                       catalogue = bench_.document.catalogue(), points = bench_.document.own_points()] {
-        const auto columns = point_columns(pointers_to(points));
+        auto columns = point_columns(pointers_to(points));
+        std::erase_if(columns, [&](const PointColumn& column) {
+            return std::ranges::all_of(points, [&](const Point& point) {
+                const Cell value = column.value(point);
+                return value == Cell{} || value == Cell{std::string()};
+            });
+        });
         PointList rows;
         QString complaint;
         try {

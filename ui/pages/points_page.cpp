@@ -80,7 +80,7 @@ PointsPage::PointsPage(Workbench& bench, const QList<QAction*>& commands)
     connect(&bench.sweep, &SweepControl::state_changed, this, &PointsPage::follow_choice);
     connect(&bench.document, &Document::replaced, this, [this] {
         table_->clearSelection();
-        has_sized_columns_ = false;
+        sized_columns_ = 0;
     });
     connect(&bench.document, &Document::changed, this, [this] {
         if (isVisible()) model_.refresh();
@@ -126,7 +126,8 @@ void PointsPage::follow_rows(const QString& complaint) {
     count_->setText(!complaint.isEmpty() ? complaint
                     : all == 0           ? "There are no points yet. Measure some, or open a study."
                                          : QString("%1 of %2 points").arg(model_.rowCount()).arg(all));
-    if (model_.rowCount() > 0 && !std::exchange(has_sized_columns_, true)) table_->resizeColumnsToContents();
+    if (model_.rowCount() > 0 && std::exchange(sized_columns_, model_.columnCount()) != model_.columnCount())
+        table_->resizeColumnsToContents();
 
     // The same points stay chosen, unless they are so scattered now that the table would crawl.
     constexpr qsizetype most_ranges = 200;

@@ -40,7 +40,7 @@ private:
     QPlainTextEdit* samples_;
     std::set<std::int64_t> chosen_ids_;
     std::int64_t shown_id_ = 0;
-    bool has_sized_columns_ = false;
+    int sized_columns_ = 0;
 };
 
 }  // namespace isoscope

@@ -8,6 +8,7 @@
 #include <QScrollBar>
 #include <QTextBlock>
 #include <QTextBrowser>
+#include <QTextTable>
 
 #include "core/base/error.hpp"
 #include "core/device/host.hpp"
@@ -43,6 +44,31 @@ void fit_pictures(const QTextBlock& block) {
         // This ends the walk through the block's parts.
         return cursor.setCharFormat(picture);
     }
+}
+
+/// Qt sets Markdown with no space between paragraphs, and lets code run off the page.
+void space_out(const QTextBlock& block) {
+    QTextCursor cursor(block);
+    if (cursor.currentTable() != nullptr) return;
+    const QVariant language = block.blockFormat().property(QTextFormat::BlockCodeLanguage);
+    const bool goes_on =
+        language.isValid() && language == block.next().blockFormat().property(QTextFormat::BlockCodeLanguage);
+    QTextBlockFormat format = block.blockFormat();
+    format.setTopMargin(format.headingLevel() > 0 ? 18 : 0);
+    format.setBottomMargin(goes_on ? 0 : 9);
+    format.setLeftMargin(language.isValid() ? 20 : 0);
+    format.setNonBreakableLines(false);
+    cursor.setBlockFormat(format);
+}
+
+void rule(QTextTable& table, const QColor& colour) {
+    QTextTableFormat format = table.format();
+    format.setBorderCollapse(true);
+    format.setBorderBrush(colour);
+    format.setCellSpacing(0);
+    format.setCellPadding(4);
+    format.setBottomMargin(12);
+    table.setFormat(format);
 }
 
 }  // namespace
@@ -85,12 +111,10 @@ void ManualWindow::finish_page(const QUrl& url) {
     const QTextDocument& page = *text_->document();
     for (QTextBlock block = page.begin(); block.isValid(); block = block.next()) {
         fit_pictures(block);
-        if (QTextBlockFormat format = block.blockFormat(); format.headingLevel() > 0 || format.nonBreakableLines()) {
-            if (format.headingLevel() > 0) format.setTopMargin(18);
-            if (format.headingLevel() > 0) format.setBottomMargin(6);
-            format.setNonBreakableLines(false);
-            QTextCursor(block).setBlockFormat(format);
-        }
+        space_out(block);
+    }
+    for (QTextFrame* frame : page.rootFrame()->childFrames()) {
+        if (auto* table = qobject_cast<QTextTable*>(frame)) rule(*table, palette().color(QPalette::Mid));
     }
     for (QTextBlock block = page.begin(); block.isValid(); block = block.next()) {
         if (block.blockFormat().headingLevel() == 0 || anchor_of(block.text()) != url.fragment()) continue;

@@ -22,17 +22,23 @@ std::string argument_text(const Scene& scene, Quantity quantity, double argument
     return quantity == Quantity::isoefficiency ? efficiency_label(argument) : scene.about().size_label(argument);
 }
 
+bool is_predicted(const Datum& datum) {
+    return datum.y.exists() && datum.y.origin == Origin::predicted;
+}
+
 std::vector<Trace> series_over_argument(const Scalability& subject, Quantity quantity, std::size_t machine,
                                         const std::string& name, int colour) {
     const Machine& info = subject.about().machines[machine];
     Trace line{name, Style::line, colour};
-    Trace points{name, is_observed(subject) ? Style::joined : Style::points, colour};
-    if (quantity == Quantity::isoefficiency || !is_observed(subject) || subject.observations(machine).empty()) {
-        const auto arguments = arguments_of(subject, quantity);
-        auto values = evaluate(subject, quantity, arguments, machine);
-        for (std::size_t i = 0; i < values.size(); ++i)
-            line.data.push_back({arguments[i], std::move(values[i]), info.label});
-    }
+    const auto arguments = arguments_of(subject, quantity);
+    auto values = evaluate(subject, quantity, arguments, machine);
+    for (std::size_t i = 0; i < values.size(); ++i)
+        line.data.push_back({arguments[i], std::move(values[i]), info.label});
+    // Timed points are simply joined, unless a model fills in sizes that this machine did not run.
+    const bool is_joined = quantity != Quantity::isoefficiency && is_observed(subject) &&
+                           !subject.observations(machine).empty() && std::ranges::none_of(line.data, is_predicted);
+    if (is_joined) line.data.clear();
+    Trace points{name, is_joined ? Style::joined : Style::points, colour};
     if (quantity != Quantity::isoefficiency) {
         for (const Performance& run : thinned(subject.observations(machine), most_points))
             points.data.push_back({run.size, pick(run, quantity, info.p), info.label});
@@ -184,9 +190,6 @@ std::vector<Trace> traces_over_p(const Scalability& subject, Quantity quantity, 
             line.data.push_back({machines[m].p, std::move(value), machines[m].label});
     }
     if (quantity == Quantity::isoefficiency) return {line};
-    const auto is_predicted = [](const Datum& datum) {
-        return datum.y.exists() && datum.y.origin == Origin::predicted;
-    };
     if (is_observed(subject) && std::ranges::none_of(line.data, is_predicted)) {
         line.style = Style::joined;
         return {line};
