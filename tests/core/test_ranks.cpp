@@ -123,6 +123,19 @@ private slots:
         VERIFY_CLOSE(measured(tasks.at(1), launch).time.median, work_seconds + 2 * 3 * tw * n / 64, 0.002);
     }
 
+    /// With the default network, the formulas for 64³ put the crossover at 16 ranks.
+    void simulated_pencils_overtake_slabs_where_the_formulas_say() {
+        if (!can_simulate()) QSKIP("this build has no SimGrid");
+        const auto pencils_over_slabs = [](const char* ranks) {
+            const auto tasks = plan_sweep(
+                {{"workload", "fft-slab,fft-pencil"}, {"device", "mpi"}, {"ranks", ranks}, {"shape", "64³"}}, 1);
+            const Launch launch{.simulate = "hypercube"};
+            return measured(tasks.at(1), launch).time.median / measured(tasks.at(0), launch).time.median;
+        };
+        QVERIFY(pencils_over_slabs("4") > 1);
+        QVERIFY(pencils_over_slabs("32") < 1);
+    }
+
     void a_gather_is_carried_out_as_planned() {
         GatherScript script =
             plan_gather(open_network("mesh:4,data=5000,spread=3"), {Ports::full, true, 1}).script("single");
