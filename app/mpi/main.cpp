@@ -77,7 +77,12 @@ int measure(Ranks& ranks, const Options& options, const std::vector<Task>& tasks
             std::this_thread::sleep_for(std::chrono::duration<double>(schedule.pause_seconds()));
             continue;
         }
-        if (visit.point.status == Status::failed && !options.is_one_visit) status = exit_failed;
+        if (visit.point.status == Status::failed && !options.is_one_visit) {
+            status = exit_failed;
+            if (is_first)
+                fmt::print(stderr, "isoscope-mpi: {} failed: {}\n", describe(task.problem, task.setup),
+                           visit.point.reason);
+        }
         if (is_first) {
             Facts plans = FftwPlan::wisdom();
             std::erase_if(plans, [&](const auto& plan) { return !written.insert(plan).second; });

@@ -12,7 +12,7 @@ Figure comparison_figure(const Table& table) {
                   .title = "Time after, over time before",
                   .caption = "Ratios of median times, with 95% intervals. Below 1 is faster.",
                   .x = {"Row of the table", "row"},
-                  .y = {"After / before", "ratio", Axis::Unit::number, false, {0.9, 1.1}}};
+                  .y = {"After / before", "ratio", Axis::Unit::number, true, {0.9, 1.1}}};
     if (table.rows.empty()) {
         figure.why_empty = "Nothing is compared yet.";
         return figure;

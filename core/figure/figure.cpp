@@ -64,7 +64,10 @@ public:
         if (value.extrapolated) words_.insert("extrapolated");
     }
     void add_key(std::vector<LegendEntry>& entries, Glyph glyph) const {
-        if (!words_.empty()) entries.push_back({join({words_.rbegin(), words_.rend()}, ", or "), glyph, -1, false});
+        if (!words_.empty())
+            entries.push_back(
+                {words_.size() > 2 ? "only a bound, or extrapolated" : join({words_.rbegin(), words_.rend()}, ", or "),
+                 glyph, -1, false});
     }
 
 private:

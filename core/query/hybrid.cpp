@@ -217,6 +217,10 @@ Answer answer(const HybridQuery& query, const Asker& asker) {
     if (objections.size() == questions.size()) throw InputError(objections.front());
     name_the_basis(result.table);
     if (query.sweep.verify) verify_rows(result, tasks, model, run);
+    if (query.sweep.verify && std::ranges::none_of(tasks, &std::optional<Task>::has_value))
+        asker.warn(
+            "nothing was run, because no row has a prediction: see its reason. If the times alone were noisy, add "
+            "visits with measure --again");
     std::ranges::copy_if(columns, std::back_inserter(result.brief), [&](const std::string& name) {
         return (name != "shape" || !first.problem.proportions.empty()) && !name.starts_with("core_speed") &&
                name != "configuration" && !name.starts_with("marked_speed");

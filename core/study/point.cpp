@@ -69,7 +69,7 @@ Status parse_status(const std::string& text) {
 }
 
 void Point::add_note(const std::string& text) {
-    if (!text.empty()) note += (note.empty() ? "" : "; ") + text;
+    if (note.find(text) == std::string::npos) note += (note.empty() ? "" : "; ") + text;
 }
 
 std::string Point::left_out() const {

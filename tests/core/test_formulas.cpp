@@ -191,7 +191,7 @@ private slots:
         view.set(option::p, 16);
         view.set(option::set, "ts=3");
         const Figure figure = build_figure(Scene(catalogue, view), "overhead");
-        QCOMPARE(figure.traces.back().name, "ts·log₂(p)");
+        QCOMPARE(figure.traces.back().name, "ts log₂(p)");
         VERIFY_CLOSE(figure.traces.back().data.front().y.value, 3 * 16 * 4, 1e-12);
     }
 };

@@ -88,9 +88,30 @@ private slots:
         QVERIFY(!scaling.required_size(0.6, 8).exists() && scaling.required_size(0.55, 8).exists());
     }
 
+    /// Real times of 3-D transforms. The model that fits them best puts p = 4 just above 0.8 at every size.
+    void measurements_overrule_a_model_that_they_contradict() {
+        const std::map<std::pair<double, double>, double> milliseconds{
+            {{18, 1}, 0.934}, {{18, 4}, 0.282}, {{18, 8}, 0.155}, {{18, 16}, 0.111},
+            {{21, 1}, 8.22},  {{21, 4}, 2.73},  {{21, 8}, 1.56},  {{21, 16}, 0.936},
+            {{24, 1}, 73.0},  {{24, 4}, 24.0},  {{24, 8}, 13.3},  {{24, 16}, 9.43}};
+        std::vector<Timing> timings;
+        for (const auto& [point, time] : milliseconds)
+            timings.push_back({std::exp2(point.first), point.second, {.count = 1, .median = time / 1e3}});
+        const MeasuredScaling scaling(timings, 0, {});
+        // By hand, the efficiencies at p = 4 are 0.83, 0.75 and 0.76.
+        QVERIFY(!scaling.required_size(0.8, 4).exists());
+        QVERIFY(scaling.required_size(0.7, 4).is_bound);
+    }
+
+    void a_size_that_only_the_baseline_ran_does_not_dent_the_others() {
+        auto timings = timed([](double n, double p) { return n / p; }, 8, 10, {1, 2});
+        timings.push_back({400, 1, {.count = 1, .median = 300}});
+        VERIFY_CLOSE(MeasuredScaling(timings, 0, {}).at(400, 1).efficiency.value, 1, 1e-9);
+    }
+
     void one_parallel_count_cannot_show_the_order() {
         const MeasuredScaling scaling(timed(adding, 5, 14, {1, 8}), 0, {});
-        QVERIFY(!scaling.model().doubt().empty());
+        QVERIFY(scaling.model().growth().starts_with("unknown") && scaling.model().cause().empty());
         const Estimate far = scaling.required_size(0.8, 256);
         QVERIFY(far.low <= 16384 && 16384 <= far.high && far.high > 10 * far.low);
     }

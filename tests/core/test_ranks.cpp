@@ -203,9 +203,10 @@ private slots:
     }
 
     void local_ranks_do_not_yield_while_they_wait() {
-        // Open MPI yields in every rank of a job that it counts as oversubscribed.
+        // Open MPI yields in every rank of a job that it counts as oversubscribed. Version 5 sets no variable
+        // otherwise.
         auto words = Launch{}.launcher_words(2);
-        words.insert(words.end(), {"--allow-run-as-root", "printenv", "OMPI_MCA_mpi_oversubscribe"});
+        words.insert(words.end(), {"--allow-run-as-root", "sh", "-c", "echo ${OMPI_MCA_mpi_oversubscribe:-0}"});
         QCOMPARE(run_child({words}).output, "0\n0\n");
     }
 

@@ -6,6 +6,7 @@
 
 #include <QBoxLayout>
 #include <QFileDialog>
+#include <QHeaderView>
 #include <QPushButton>
 #include <QSplitter>
 
@@ -49,6 +50,8 @@ ComparePage::ComparePage(Workbench& bench)
     auto* table = new QTableView;
     table->setObjectName("comparison");
     show_as_rows(*table, model_);
+    // The figure refers to rows by number.
+    table->verticalHeader()->show();
     connect(&model_, &TableModel::modelReset, table, &QTableView::resizeColumnsToContents);
     auto* splitter = new QSplitter;
     splitter->addWidget(plot_);

@@ -67,7 +67,6 @@ ProgramPage::ProgramPage(Workbench& bench)
     stored_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     trial_->setToolTip("Runs the first point once, and stores nothing");
     output_->setFixedHeight(170);
-    output_->setLineWrapMode(QPlainTextEdit::NoWrap);
     output_->setPlaceholderText("A trial's output and time appear here, and so does a sweep's answer.");
     doing_->setWordWrap(false);
     doing_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -192,6 +191,9 @@ void ProgramPage::run(const RunQuery& query) {
     is_from_study_ = false;
     trusted_.push_back(query.program);
     output_->clear();
+    emit bench_.messages.mended();
+    // Tables need their columns, and messages must be read whole.
+    output_->setLineWrapMode(QPlainTextEdit::WidgetWidth);
     finding_->hide();
     bench_.sweep.run_program(
         query, [this, is_trial = query.is_trial](const Answer& answer) { show_answer(answer, is_trial); });
@@ -207,6 +209,7 @@ void ProgramPage::show_answer(const Answer& answer, bool is_trial) {
         finding_->show();
         table.summary.erase(found);
     }
+    output_->setLineWrapMode(QPlainTextEdit::NoWrap);
     output_->appendPlainText(qt(to_text(table)));
     output_->moveCursor(QTextCursor::StartOfLine);
 }

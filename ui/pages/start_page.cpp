@@ -47,8 +47,8 @@ StartPage::StartPage(Workbench& bench) : Page(bench), recent_(new QVBoxLayout) {
     auto* cards = new QGridLayout;
     cards->setSpacing(14);
     QVBoxLayout* card = add_card(*cards, 0, 0, "See the source paper's study",
-                                 "A Fourier transform on a hypercube, and on 16 cores with an H100 GPU: their "
-                                 "isoefficiency side by side, with the regression formulas. You need no GPU.");
+                                 "The paper's method, on our own timings: a Fourier transform's isoefficiency on a "
+                                 "hypercube, and on 16 cores with an H100 GPU. You need no GPU.");
     connect(add_button(*card, "Open the paper's study", "paper"), &QPushButton::clicked, this,
             &StartPage::paper_wanted);
     connect(add_button(*card, "Explore the hypercube model alone", "model"), &QPushButton::clicked, this,

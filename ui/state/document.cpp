@@ -18,11 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_example(const fs::path& path) {
-    std::error_code missing;
-    return fs::equivalent(path.parent_path(), example_path("").parent_path(), missing);
-}
-
 fs::path draft_path(const std::string& name) {
     const fs::path folder = to_path(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation));
     fs::create_directories(folder);
@@ -61,6 +56,11 @@ fs::file_time_type written_at(const fs::path& path) {
 }
 
 }  // namespace
+
+bool is_example(const fs::path& path) {
+    std::error_code missing;
+    return fs::equivalent(path.parent_path(), example_path("").parent_path(), missing);
+}
 
 fs::path example_path(const std::string& name) {
     return install_prefix() / "share/isoscope/examples" / (name + ".isoscope");
@@ -229,7 +229,7 @@ void Document::import(const std::vector<fs::path>& files, const TableOptions& op
                    points += report.points;
                    for (const std::string& warning : report.warnings) warnings += " " + warning + ".";
                }
-               emit messages_.noticed(qt(fmt::format("{} points were added or gained samples.{}", points, warnings)));
+               emit messages_.noticed(qt(fmt::format("Imported new times for {} points.{}", points, warnings)));
                emit imported();
            });
 }

@@ -12,6 +12,7 @@
 namespace isoscope {
 
 std::filesystem::path example_path(const std::string& name);
+bool is_example(const std::filesystem::path& path);
 QStringList recent_studies();
 
 class Document : public QObject {

@@ -12,6 +12,9 @@ Workbench::Workbench() {
     connect(&document, &Document::replaced, this, [this] {
         ++generation_;
         view_.forget_subject();
+        // These are folded away, where they would silently change another study's answers.
+        view_.set(option::model, "");
+        view_.set(option::most_p, "");
         is_newly_opened_ = true;
     });
     connect(&document, &Document::changed, this, &Workbench::fit_view_to_study);

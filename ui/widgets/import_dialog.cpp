@@ -106,7 +106,7 @@ ImportDialog::ImportDialog(Workbench& bench, std::vector<std::filesystem::path> 
         add_field(*form, "rate", "or &Rate", options_.rate, {}, "A column in which more is faster")};
     add_field(*form, "time-unit", "&Unit", options_.time_unit, time_units,
               "Of the time; none for a value that is no time");
-    add_field(*form, "across", "Wide &headings", options_.across, wide_kinds,
+    add_field(*form, "across", "Column &headings are", options_.across, wide_kinds,
               "What the headings of several columns of times are");
     column_boxes_.push_back(add_field(*form, "parameters", "P&arameters", options_.parameters, {},
                                       "The other columns that tell points apart, joined by commas, or none"));

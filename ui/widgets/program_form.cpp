@@ -4,6 +4,7 @@
 #include <QFormLayout>
 #include <QLineEdit>
 
+#include "core/base/error.hpp"
 #include "core/base/value_list.hpp"
 #include "core/device/program/command_words.hpp"
 #include "ui/text.hpp"
@@ -18,17 +19,18 @@ ProgramForm::ProgramForm()
     form->setContentsMargins(0, 0, 8, 0);
     form->setVerticalSpacing(4);
     form->addRow(heading_label("Program"));
-    add_entry(*form, "command", "Command", "./bodies {n}",
+    add_entry(*form, "command", "Command", "e.g. ./bodies {n}",
               "The command runs without a shell. {n}, {threads}, {ranks}, {p} and your parameters are filled in.");
     add_entry(*form, "folder", "Folder", "the current one", "The folder in which the command runs");
-    add_entry(*form, "time-from", "Printed time", "wall clock; or took (\\S+) s",
+    add_entry(*form, "time-from", "Pattern of the time", "e.g. took (\\S+) s",
               "A regular expression whose one group is the time that the program prints. Empty means the wall clock.");
     form->addRow(heading_label("Points to time"));
-    add_entry(*form, "n", "Sizes n", "256:4096:x2", "A list of sizes");
-    add_entry(*form, "threads", "Threads", "1:16:x2", "The program gets that many cores, and OMP_NUM_THREADS is set");
+    add_entry(*form, "n", "Sizes n", "e.g. 256:4096:x2", "A list of sizes");
+    add_entry(*form, "threads", "Threads", "e.g. 1:16:x2",
+              "The program gets that many cores, and OMP_NUM_THREADS is set");
     add_entry(*form, "ranks", "MPI ranks", "none", "The program is started on that many ranks, through the launcher");
     form->addRow(heading_label("Question"));
-    add_entry(*form, "efficiency", "Target efficiency", "0.7",
+    add_entry(*form, "efficiency", "Target efficiency", "e.g. 0.7",
               "The sweep ends with the size that holds this efficiency");
     add_entry(*form, "p", "Processors p", "those that are timed", "The counts of processors to answer for");
     verify_->setObjectName("verify");
@@ -40,9 +42,9 @@ ProgramForm::ProgramForm()
 
 void ProgramForm::add_rare_entries(QFormLayout& form) {
     add_entry(form, "name", "Name", "the program's", "The workload's name in the study");
-    add_entry(form, "env", "Environment", "SIZE={n} MODE=fast", "NAME=VALUE, with spaces between them");
-    add_entry(form, "prepare", "Prepare with", "make N={n}", "A command that runs once for each size, untimed");
-    add_entry(form, "param", "Parameters", "solver=cg,gmres tile=8:64:x2", "NAME=LIST, with spaces between them");
+    add_entry(form, "env", "Environment", "e.g. SIZE={n} MODE=fast", "NAME=VALUE, with spaces between them");
+    add_entry(form, "prepare", "Prepare with", "e.g. make N={n}", "A command that runs once for each size, untimed");
+    add_entry(form, "param", "Parameters", "e.g. solver=cg,gmres tile=8:64:x2", "NAME=LIST, with spaces between them");
     add_entry(form, "work", "Weak scaling", "off; or the work, such as n^3",
               "The sizes grow with p, so that each processor's work stays the same");
     add_entry(form, "launcher", "Launcher", "mpirun, or srun in an allocation",
@@ -50,14 +52,14 @@ void ProgramForm::add_rare_entries(QFormLayout& form) {
     add_entry(form, "time-file", "File with the time", "the program's output",
               "A file that the program writes its time to");
     add_entry(form, "time-unit", "Unit of the time", "s", "s, ms, us, ns, min or h");
-    add_entry(form, "match", "Of several times", "first, last, min, max or sum",
+    add_entry(form, "match", "If several match, use", "first, last, min, max or sum",
               "Which time counts, if the program prints several");
-    add_entry(form, "phase", "Phases", "'solve=solve: (\\S+)'", "NAME=PATTERN, with spaces between them");
+    add_entry(form, "phase", "Phases", "e.g. 'solve=solve: (\\S+)'", "NAME=PATTERN, with spaces between them");
     add_entry(form, "expect", "Expected output", "anything",
               "A regular expression that the output of a good run matches");
     add_entry(form, "accept", "Good exit statuses", "0", "A run with any other status fails");
-    add_entry(form, "run-limit", "Limit per run (s)", "300", "A run that takes longer fails");
-    add_entry(form, "total-budget", "Limit in all (s)", "none",
+    add_entry(form, "run-limit", "Time limit per run (s)", "300", "A run that takes longer fails");
+    add_entry(form, "total-budget", "Total time limit (s)", "none",
               "Within this time, the most informative points run first");
 }
 
@@ -79,6 +81,10 @@ RunQuery ProgramForm::query() const {
     const auto text_or = [this](const char* name, const char* usual) {
         return text(name).empty() ? usual : text(name);
     };
+    if (text("n").empty() && text("command").find("{n}") != std::string::npos)
+        throw InputError("the command has {n}, so fill in Sizes n");
+    if (text("efficiency").empty() && (verify_->isChecked() || !text("p").empty()))
+        throw InputError("there is no question to answer yet: fill in Target efficiency");
     RunQuery query{.name = text("name"),
                    .program = {split_words(text("command")), split_words(text("env")), text("prepare"),
                                text("time-file"), text("time-from"), text_or("time-unit", "s"), text("match"),

@@ -91,7 +91,7 @@ std::string Heterogeneous::source(std::size_t machine) const {
                     models_->kind == ModelKind::polynomial ? "from polynomials fitted to" : "by interpolating");
     if (systems_[machine].members().size() > 1) {
         const std::size_t runs = systems_[machine].contention().runs();
-        words += fmt::format(", at the best split, with {}. A hybrid leaves out a device that would not pay",
+        words += fmt::format(", at the best split, with {}. A device is not used if it would not shorten the run",
                              systems_[machine].is_calibrated()
                                  ? fmt::format("{} from {} calibration run{}",
                                                models_->series.shares_transform() ? "the exchange" : "contention", runs,
@@ -119,6 +119,7 @@ void Heterogeneous::describe() {
         about_.sizes.erase(std::unique(about_.sizes.begin(), about_.sizes.end()), about_.sizes.end());
     }
     about_.has_whole_sizes = true;
+    about_.model_name = to_string(models_->kind) + " model";
     about_.work = [models = models_](double size) { return models->series.work(size); };
 
     const std::size_t largest = hybrid_machine(ladder().back()).value_or(ladder().back());
@@ -126,8 +127,8 @@ void Heterogeneous::describe() {
     about_.source = source(largest);
     std::vector<std::string> speeds;
     for (const SoloModel* solo : systems_[ladder().back()].members()) {
-        speeds.push_back(
-            fmt::format("{} has {:.5g}", label(solo->setup), solo->marked_speed * factors_.of(solo->setup) / 1e9));
+        speeds.push_back(fmt::format("{} has {:.5g} G{}/s", label(solo->setup),
+                                     solo->marked_speed * factors_.of(solo->setup) / 1e9, series.workload().work_unit));
     }
     about_.baseline = fmt::format("Baseline: {} at its marked speed, {:.5g} G{}/s, where {}. {}", models_->unit_name,
                                   systems_.front().marked_speed() / systems_.front().p() / 1e9,
@@ -174,7 +175,7 @@ std::vector<TimePart> Heterogeneous::overhead_terms(double size, std::size_t mac
     const HybridModel& system = systems_[machine];
     const Performance run = at(size, machine);
     const double ideal = system.members().size() > 1 ? system.predict_ideal(size).seconds.value : run.seconds.value;
-    return {{"devices below full speed", system.p() * (ideal - run.seconds.value * run.efficiency.value)},
+    return {{"shares too small for full speed", system.p() * (ideal - run.seconds.value * run.efficiency.value)},
             {models_->series.shares_transform() ? "the exchange, and idle devices" : "contention and idle devices",
              system.p() * (run.seconds.value - ideal)}};
 }

@@ -19,7 +19,7 @@ std::string machine_words(const Scalability::About& about, const Machine& machin
 std::string basis_of(const Scalability::About& about, const Estimate& size) {
     if (about.origin == Origin::analytic) return "by the formula";
     const char* verb = size.extrapolated ? "extrapolated" : "predicted";
-    if (about.origin == Origin::predicted) return fmt::format("as {} by the model", verb);
+    if (about.origin == Origin::predicted) return fmt::format("as {} by the {}", verb, about.model_name);
     return fmt::format("as {} from {} times", verb, to_string(about.origin));
 }
 
@@ -49,8 +49,8 @@ std::string size_sentence(const Scalability::About& about, double efficiency, co
     };
     const std::string name = about.size_name == "batch" ? "the batch" : "n";
     if (size.is_bound)
-        return fmt::format("To hold {}, {} need be no more than {}, {}.", goal, name, text(size.value),
-                           basis_of(about, size));
+        return fmt::format("To hold {}, {} need be no more than {}, {} ({}).", goal, name, text(size.value),
+                           basis_of(about, size), size.note);
     const std::string interval = !(size.low < size.high) ? ""
                                  : std::isinf(size.high) ? fmt::format(" ({} or more)", text(size.low))
                                                          : fmt::format(" ({} to {})", text(size.low), text(size.high));

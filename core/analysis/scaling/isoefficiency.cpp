@@ -37,8 +37,8 @@ Estimate out_of_reach(std::span<const double> sizes, std::span<const double> eff
         return Estimate::none(
             fmt::format("not reached up to size {}: the best is {:.3g}", format_size(sizes.back()), *best));
     }
-    return Estimate::none(fmt::format("not held: it is {:.3g} at size {}, and falls to {:.3g} at {}", *best,
-                                      format_size(sizes[best - efficiencies.begin()]), efficiencies.back(),
+    return Estimate::none(fmt::format("not held: efficiency reaches {:.3g} at size {}, but falls to {:.3g} at {}",
+                                      *best, format_size(sizes[best - efficiencies.begin()]), efficiencies.back(),
                                       format_size(sizes.back())));
 }
 

@@ -45,6 +45,26 @@ void find_work(Scalability::About& about, const std::vector<Timing>& timings, co
     }
 }
 
+Estimate time_between(const Timing& a, const Timing& b, double size) {
+    const auto between = [&](double Summary::*end) {
+        return log_log_between(a.size, a.time.*end, b.size, b.time.*end, size);
+    };
+    return {.value = between(&Summary::median),
+            .low = between(&Summary::low),
+            .high = between(&Summary::high),
+            .note = "interpolated"};
+}
+
+/// A model that fits well overall can still lie on the wrong side of the target at one p. One stray point is noise, but
+/// the two largest sizes that it speaks for overrule it.
+bool is_contradicted(const Estimate& required, double target, std::span<const double> sizes,
+                     std::span<const double> efficiencies) {
+    if (sizes.size() < 2) return false;
+    const auto [worse, better] = std::minmax(efficiencies.rbegin()[0], efficiencies.rbegin()[1]);
+    if (!required.exists()) return worse >= target;
+    return better < target && sizes.rbegin()[1] >= required.value;
+}
+
 }  // namespace
 
 double usual_baseline(const std::vector<Timing>& timings) {
@@ -90,20 +110,21 @@ Estimate MeasuredScaling::seconds(double size, std::size_t machine) const {
     }
     if (after == row.end() || after == row.begin())
         return Estimate::none(about_.machines[machine].label + " was not timed at this size");
-    const Timing& a = std::prev(after)->second;
-    const Timing& b = after->second;
-    const auto between = [&](double Summary::*end) {
-        return log_log_between(a.size, a.time.*end, b.size, b.time.*end, size);
-    };
-    return {.value = between(&Summary::median),
-            .low = between(&Summary::low),
-            .high = between(&Summary::high),
-            .note = "interpolated"};
+    return time_between(std::prev(after)->second, after->second, size);
 }
 
 Performance MeasuredScaling::at(double size, std::size_t machine) const {
-    return relative_to(seconds(size, baseline_), size, seconds(size, machine),
-                       about_.machines[machine].p / about_.baseline_p);
+    const Estimate time = seconds(size, machine);
+    Estimate base = seconds(size, baseline_);
+    // An interpolated time is held against a baseline that is interpolated alike. Otherwise the noise of a size that
+    // only the baseline ran would show at every p.
+    if (time.exists() && time.origin == Origin::predicted) {
+        const auto after = by_machine_[machine].lower_bound(size);
+        const auto& row = by_machine_[baseline_];
+        if (row.contains(after->first) && row.contains(std::prev(after)->first))
+            base = time_between(row.at(std::prev(after)->first), row.at(after->first), size);
+    }
+    return relative_to(base, size, time, about_.machines[machine].p / about_.baseline_p);
 }
 
 std::vector<Performance> MeasuredScaling::observations(std::size_t machine) const {
@@ -131,10 +152,12 @@ const OverheadModel& MeasuredScaling::model() const {
 
 Estimate MeasuredScaling::required_size(double efficiency, double p) const {
     if (p == about_.baseline_p) return Estimate::none("the baseline's efficiency is 1 at every size");
-    if (model().misfit().empty()) return model().required_size(efficiency, p);
+    const bool fits = model().misfit().empty();
+    const Estimate modelled =
+        fits ? model().required_size(efficiency, p)
+             : Estimate::none(fmt::format("p = {:g} has no usable times, and {}", p, model().misfit()));
     const std::size_t machine = nearest_machine(p);
-    if (about_.machines[machine].p != p)
-        return Estimate::none(fmt::format("p = {:g} was not timed, and {}", p, model().misfit()));
+    if (about_.machines[machine].p != p) return modelled;
     std::vector<double> sizes;
     std::vector<double> values;
     for (const Performance& run : observations(machine)) {
@@ -142,6 +165,7 @@ Estimate MeasuredScaling::required_size(double efficiency, double p) const {
         sizes.push_back(run.size);
         values.push_back(run.efficiency.value);
     }
+    if (fits && !is_contradicted(modelled, efficiency, sizes, values)) return modelled;
     return interpolate_isoefficiency(sizes, values, efficiency);
 }
 

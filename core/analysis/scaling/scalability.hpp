@@ -61,6 +61,8 @@ public:
         std::string title_without_gather = {};
         /// Sizes are written as shapes in these proportions, if there are any.
         Sides proportions = {};
+        /// What a sentence calls the source of predicted values.
+        std::string model_name = "model";
 
         std::string size_text(double size) const { return format_size(size, proportions); }
         /// "n = 512³"

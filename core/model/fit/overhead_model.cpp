@@ -180,10 +180,11 @@ Estimate OverheadModel::required_size(double efficiency, double p) const {
                     .high = std::max(size, high),
                     .extrapolated = p > most_p_ || size > most_size_ || size < least_size_};
     if (std::isinf(size)) {
-        result = Estimate::none(fmt::format("efficiency cannot pass {:.3g} at any size", ceiling(p)));
+        result = Estimate::none(fmt::format("efficiency levels off near {:.2g} as n grows", ceiling(p)));
         if (std::isfinite(low)) result.note += " in the best fit, but other fits of the times reach the target";
     } else if (size < std::min(least_size_, 1.0)) {
         result = {.value = least_size_, .note = "it holds at every size", .is_bound = true};
+        if (high > least_size_) result.note += " in the best fit, but not in all fits of the times";
     } else if (std::isinf(result.high)) {
         result.note = "in some fits of the times, no size is enough";
     }
@@ -213,13 +214,12 @@ std::string OverheadModel::growth_sentence() const {
     if (term == nullptr) return "The times show no overhead.";
     if (counts_ < 3) return "To see how work must grow with p, time a third count of processors.";
     const Order order = order_of(*term, fit_.best.front());
-    const std::string growth = order.kind == Order::Kind::none
-                                   ? "In the best fit, no size holds the efficiency on a large enough p"
+    const std::string growth = order.kind == Order::Kind::none ? "On many more processors, no size would be enough"
                                : order.kind == Order::Kind::steep
                                    ? "Work must grow faster than any power of p"
                                    : "Work must grow as " + join(factors_of("p", order.power, order.logs, "log"), "·");
     return fmt::format("{}, because of the overhead term {}{}.", growth, cause(),
-                       doubt().empty() ? "" : ", though the times allow other orders too");
+                       doubt().empty() ? "" : ". More timings are needed to be sure of that");
 }
 
 std::string OverheadModel::doubt() const {
