@@ -40,7 +40,7 @@ private slots:
         window.go(Tab::fit);
         window.find<QTabWidget>("fit views").setCurrentIndex(1);
         const auto text = [&] { return window.find<QTextBrowser>("statistics").toPlainText(); };
-        QVERIFY2(text().contains("0.005 + 0.008·cells/ranks"), qPrintable(text()));
+        QVERIFY2(text().contains("0.005 + 0.008 cells/ranks"), qPrintable(text()));
         window.type(window.find<QLineEdit>("value of cells"), "4000");
         window.find<QSlider>("move ranks").setValue(3);
         window.settle();

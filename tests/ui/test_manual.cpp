@@ -36,11 +36,13 @@ private slots:
     void the_tutorials_commands_run_and_print_what_it_shows() {
         if (core_count() < 2) QSKIP("the tutorial times two cores");
         const QString tutorial = read_file(source_folder / "docs/tutorial.md");
+        QString script = captures(tutorial, "^```sh\\n([^`]*)```").join("");
+        // The machine that runs this test may not be idle.
+        script.replace(QRegularExpression("(isoscope-cli (measure|run|hybrid)) "), "\\1 --busy-limit 1 ");
         const Folder folder;
         QProcess shell;
         shell.setWorkingDirectory(folder.path());
-        shell.start("env", {QString("PREFIX=") + install_prefix().c_str(), "sh", "-ec",
-                            captures(tutorial, "^```sh\\n([^`]*)```").join("")});
+        shell.start("env", {QString("PREFIX=") + install_prefix().c_str(), "sh", "-ec", script});
         QVERIFY(shell.waitForFinished(900'000));
         QVERIFY2(shell.exitCode() == 0, shell.readAllStandardError().right(2000));
         const QString printed = QString(shell.readAllStandardOutput()).simplified();

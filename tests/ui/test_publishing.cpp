@@ -37,7 +37,7 @@ private slots:
         window.type(window.find<QLineEdit>("title"), title);
         window.choose("preset", "IEEE, one column");
         window.find<QListWidget>("legend").item(0)->setText("lines of equal E");
-        const QString typeface = QFontDatabase::families().back();
+        const QString typeface = QFontDatabase::families().front();
         window.choose("font", typeface);
         window.type(window.find<QLineEdit>("folder"), window.folder.filePath("out"));
         window.click("export");

@@ -93,11 +93,12 @@ private slots:
         auto& table = window.find<QTableView>();
         const QAbstractItemModelTester tester(table.model());
         window.type(window.find<QLineEdit>("filter"), "cuda");
-        int n = 0;
-        while (n < table.model()->columnCount() && table.model()->headerData(n, Qt::Horizontal) != "n") ++n;
-        table.sortByColumn(n, Qt::DescendingOrder);
+        int batch = 0;
+        while (batch < table.model()->columnCount() && table.model()->headerData(batch, Qt::Horizontal) != "batch")
+            ++batch;
+        table.sortByColumn(batch, Qt::DescendingOrder);
         QTRY_COMPARE(table.model()->rowCount(), 21);
-        QTRY_COMPARE(table.model()->index(0, n).data().toString(), "16777216");
+        QTRY_COMPARE(table.model()->index(0, batch).data().toString(), "16777216");
 
         const auto fitted = [&] { return window.bench().document.catalogue()->all_series().at(0).points.size(); };
         table.selectRow(0);
