@@ -1,6 +1,9 @@
 #include <QClipboard>
+#include <QFileDialog>
+#include <QFontDatabase>
 #include <QInputDialog>
 #include <QJsonDocument>
+#include <QListWidget>
 #include <QMenu>
 #include <QProcess>
 #include <QSvgRenderer>
@@ -205,8 +208,5 @@ private slots:
 };
 
 QTEST_MAIN(TestPublishing)
-#include <QFileDialog>
-#include <QFontDatabase>
-#include <QListWidget>
 
 #include "test_publishing.moc"

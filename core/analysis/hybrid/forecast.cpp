@@ -1,6 +1,7 @@
 #include "core/analysis/hybrid/forecast.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 

@@ -26,7 +26,7 @@ std::string basis_of(const Scalability::About& about, const Estimate& size) {
 std::string one_size_sentence(const Scalability& subject, double efficiency, std::size_t machine) {
     const auto& about = subject.about();
     const Estimate reached = subject.at(about.sizes.front(), machine).efficiency;
-    const std::string advice = fmt::format("Time more sizes to find the one that holds {:g}%.", 100 * efficiency);
+    std::string advice = fmt::format("Time more sizes to find the one that holds {:g}%.", 100 * efficiency);
     if (!reached.exists()) return advice;
     return fmt::format("On {}, the {} efficiency is {:.0f}%. {}", machine_words(about, about.machines[machine]),
                        to_string(reached.origin), 100 * reached.value, advice);

@@ -153,9 +153,8 @@ const OverheadModel& MeasuredScaling::model() const {
 Estimate MeasuredScaling::required_size(double efficiency, double p) const {
     if (p == about_.baseline_p) return Estimate::none("the baseline's efficiency is 1 at every size");
     const bool fits = model().misfit().empty();
-    const Estimate modelled =
-        fits ? model().required_size(efficiency, p)
-             : Estimate::none(fmt::format("p = {:g} has no usable times, and {}", p, model().misfit()));
+    Estimate modelled = fits ? model().required_size(efficiency, p)
+                             : Estimate::none(fmt::format("p = {:g} has no usable times, and {}", p, model().misfit()));
     const std::size_t machine = nearest_machine(p);
     if (about_.machines[machine].p != p) return modelled;
     std::vector<double> sizes;

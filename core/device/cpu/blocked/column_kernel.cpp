@@ -58,7 +58,7 @@ struct StripKernel : Lanes<Real, Bytes> {
                     ahead.fetch(lines);
                     Base::template transform<Radix>(x);
                     if (!Writes && twiddles != nullptr) {
-                        const Real* w = twiddles + 2 * (Radix - 1) * j;
+                        const Real* w = twiddles + j * 2 * (Radix - 1);
                         unrolled<Radix - 1>([&](auto r) { x[r + 1] = x[r + 1].times(w[2 * r], w[2 * r + 1]); });
                     }
                     unrolled<Radix>([&](auto r) {
