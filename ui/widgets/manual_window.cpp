@@ -28,16 +28,17 @@ QString anchor_of(const QString& heading) {
     return heading.toLower().remove(dropped).replace(' ', '-');
 }
 
-void fit_pictures(const QTextBlock& block) {
+void fit_pictures(const QTextBlock& block, const QUrl& page) {
     for (auto part = block.begin(); !part.atEnd(); ++part) {
         QTextImageFormat picture = part.fragment().charFormat().toImageFormat();
         if (!picture.isValid() || picture.width() > 0) continue;
-        const QImage image =
-            QImage::fromData(block.document()->resource(QTextDocument::ImageResource, picture.name()).toByteArray());
+        const QImage image(page.resolved(picture.name()).toLocalFile());
         if (image.width() <= picture_width) continue;
         QTextCursor cursor(block);
         cursor.setPosition(part.fragment().position());
         cursor.movePosition(QTextCursor::NextCharacter, QTextCursor::KeepAnchor);
+        // Qt would shrink the picture under its own name, and roughly.
+        picture.setName("shrunk:" + picture.name());
         cursor.document()->addResource(QTextDocument::ImageResource, picture.name(),
                                        image.scaledToWidth(picture_width, Qt::SmoothTransformation));
         picture.setWidth(picture_width);
@@ -110,7 +111,7 @@ void ManualWindow::show_topic(const QString& topic) {
 void ManualWindow::finish_page(const QUrl& url) {
     const QTextDocument& page = *text_->document();
     for (QTextBlock block = page.begin(); block.isValid(); block = block.next()) {
-        fit_pictures(block);
+        fit_pictures(block, url);
         space_out(block);
     }
     for (QTextFrame* frame : page.rootFrame()->childFrames()) {
