@@ -233,7 +233,9 @@ private slots:
         Host host;
         const auto plan_seconds = [&](const char* name, const char* batch) {
             Study study = Study::open_or_create(folder / name);
-            return run_sweep(study, host, plan_sweep({{"n", "256"}, {"batch", batch}, {"threads", "1"}}, 1), {brief})
+            return run_sweep(study, host,
+                             plan_sweep({{"n", "256"}, {"batch", batch}, {"threads", "1"}, {"library", "fftw"}}, 1),
+                             {brief})
                 .points.at(0)
                 .readings[reading::plan_seconds];
         };
