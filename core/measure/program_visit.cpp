@@ -12,7 +12,8 @@
 namespace isoscope {
 namespace {
 
-/// Of all the processes that we have started and that have ended. Beside a short program, starting it costs much.
+/// The CPU time of our finished child processes. It includes the helper that starts each run, which would otherwise
+/// look like another program when runs are short.
 double children_seconds() {
     rusage usage{};
     getrusage(RUSAGE_CHILDREN, &usage);
@@ -69,10 +70,10 @@ private:
 
     /// The waiting of processes that have ended cannot be read. But a fair scheduler keeps a program waiting for about
     /// as long as it runs, so one that mostly sleeps has lost little.
-    double busy_share(const CoreUsage& usage, double started_seconds) const {
+    double busy_share(const CoreUsage& usage, double child_cpu_seconds) const {
         double ours = 0;
         for (const Readings& run : runs_) ours += run[reading::cpu_seconds].value_or(0);
-        const double others = std::max(usage.active_seconds - usage.own_seconds - started_seconds, 0.0);
+        const double others = std::max(usage.active_seconds - usage.own_seconds - child_cpu_seconds, 0.0);
         return std::min(others, ours) / (usage.wall_seconds * static_cast<double>(cores_.size()));
     }
 

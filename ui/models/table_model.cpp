@@ -34,8 +34,7 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
 
 QVariant TableModel::headerData(int section, Qt::Orientation orientation, int role) const {
     if (orientation == Qt::Vertical) return QAbstractTableModel::headerData(section, orientation, role);
-    const bool is_name =
-        orientation == Qt::Horizontal && role == Qt::DisplayRole && section >= 0 && section < columnCount();
+    const bool is_name = role == Qt::DisplayRole && section >= 0 && section < columnCount();
     return is_name ? qt(table_.columns[section]).replace('_', ' ') : QVariant();
 }
 

@@ -34,15 +34,13 @@ std::vector<Trace> series_over_argument(const Scalability& subject, Quantity qua
     auto values = evaluate(subject, quantity, arguments, machine);
     for (std::size_t i = 0; i < values.size(); ++i)
         line.data.push_back({arguments[i], std::move(values[i]), info.label});
+    const auto runs = quantity == Quantity::isoefficiency ? std::vector<Performance>{} : subject.observations(machine);
     // Timed points are simply joined, unless a model fills in sizes that this machine did not run.
-    const bool is_joined = quantity != Quantity::isoefficiency && is_observed(subject) &&
-                           !subject.observations(machine).empty() && std::ranges::none_of(line.data, is_predicted);
+    const bool is_joined = is_observed(subject) && !runs.empty() && std::ranges::none_of(line.data, is_predicted);
     if (is_joined) line.data.clear();
     Trace points{name, is_joined ? Style::joined : Style::points, colour};
-    if (quantity != Quantity::isoefficiency) {
-        for (const Performance& run : thinned(subject.observations(machine), most_points))
-            points.data.push_back({run.size, pick(run, quantity, info.p), info.label});
-    }
+    for (const Performance& run : thinned(runs, most_points))
+        points.data.push_back({run.size, pick(run, quantity, info.p), info.label});
     return {line, points};
 }
 
