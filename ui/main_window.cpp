@@ -16,7 +16,7 @@
 #include <QToolButton>
 #include <QVBoxLayout>
 
-#include "core/analysis/scaling/measured_scaling.hpp"
+#include "core/analysis/scaling/timed_series.hpp"
 #include "core/query/first_views.hpp"
 #include "ui/pages/compare_page.hpp"
 #include "ui/pages/design_page.hpp"

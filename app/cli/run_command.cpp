@@ -47,7 +47,12 @@ Command run_command(CLI::App& app) {
 
     app.add_option("--efficiency", options->efficiency, "LIST of efficiencies: print the size that each needs");
     app.add_option("--p", options->p, "LIST of the counts of processors to find it for");
-    app.add_flag("--verify", options->verifies, "Run those sizes at each p that this machine has");
+    app.add_flag("--verify", options->verifies,
+                 "At each p that this machine has, run sizes until one is at the efficiency");
+    app.add_option("--verify-budget", options->verify_budget_seconds,
+                   "Seconds after which those searches take no further step")
+        ->capture_default_str()
+        ->check(seconds_from(0, 1e7));
     app.add_option("--total-budget", options->total_budget_seconds,
                    "Seconds for everything: the points that say most run first")
         ->check(seconds_from(0.1, 1e7));

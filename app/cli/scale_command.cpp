@@ -13,18 +13,17 @@ Command scale_command(CLI::App& app) {
         ->check(CLI::PositiveNumber);
     auto* efficiency = app.add_option("--efficiency", options->efficiency,
                                       "LIST of efficiencies, to find the smallest n for at each p");
-    app.add_option("--p", options->p,
-                   "LIST of the counts of processors to find it for; those that were timed if not given")
-        ->needs(efficiency);
+    auto* p = app.add_option("--p", options->p,
+                             "LIST of the counts of processors to answer for; those that were timed if not given");
+    auto* n = app.add_option("--n", options->n,
+                             "LIST of sizes to predict; with --efficiency, to find the most processors for");
     auto* formula =
-        app.add_option("--formula", options->formula, "Your own T(n, p) to solve on; its other names are fitted")
-            ->needs(efficiency);
+        app.add_option("--formula", options->formula, "Your own T(n, p) to solve on; its other names are fitted");
     add_constant_option(app, options->set)->needs(formula);
     auto* weak =
         app.add_flag("--weak", options->weak, "Weak scaling: the rate of work on each processor, over the baseline's")
-            ->excludes(efficiency);
-    app.add_option("--work", options->work,
-                   "The work of a run, such as n^3; the fitted growth of the baseline's time if not given")
+            ->excludes(efficiency, p, n);
+    app.add_option("--work", options->work, "The work of a run, such as n^3; the baseline's time if not given")
         ->needs(weak);
     app.footer(
         R"(Rows that agree in every setting are repeats, and their median counts. Any other setting makes separate series.
@@ -32,7 +31,9 @@ Command scale_command(CLI::App& app) {
 Examples:
   isoscope-cli scale my.isoscope --workload dft
   isoscope-cli scale weak.csv --weak --work n^3
-  isoscope-cli scale times.csv --size cells --procs ranks --time wall --efficiency 0.7 --p 64,256)");
+  isoscope-cli scale times.csv --size cells --procs ranks --time wall --efficiency 0.7 --p 64,256
+  isoscope-cli scale times.csv --n 90000 --efficiency 0.8
+  isoscope-cli scale times.csv --n 90000 --p 64,256)");
     return asking(options);
 }
 

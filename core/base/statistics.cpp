@@ -45,12 +45,6 @@ double median(std::vector<double> values) {
     return summarise(std::move(values)).median;
 }
 
-std::pair<double, double> middle_95(std::vector<double> draws) {
-    std::ranges::sort(draws);
-    const std::size_t tail = draws.size() / 40 - 1;
-    return {draws[tail], draws[draws.size() - 1 - tail]};
-}
-
 std::pair<double, double> straight_line(const std::map<double, double>& times) {
     double uu = 0, uv = 0, vv = 0, u_sum = 0, v_sum = 0;
     for (const auto& [size, time] : times) {

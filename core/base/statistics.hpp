@@ -26,9 +26,6 @@ Summary summarise(std::vector<double> values);
 Summary summarise_visits(const std::vector<double>& medians);
 
 double median(std::vector<double> values);
-/// The ends of the middle 95% of at least forty draws.
-std::pair<double, double> middle_95(std::vector<double> draws);
-
 /// The a and b of a + b·size with the least squared relative error, and with neither below zero.
 std::pair<double, double> straight_line(const std::map<double, double>& times);
 

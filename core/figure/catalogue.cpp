@@ -8,8 +8,6 @@
 #include "core/analysis/gather/shapes.hpp"
 #include "core/analysis/ranks/rank_scalability.hpp"
 #include "core/analysis/scaling/hypercube_scalability.hpp"
-#include "core/analysis/scaling/measured_scaling.hpp"
-#include "core/analysis/scaling/typed_model.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/study/study.hpp"
@@ -23,7 +21,7 @@ public:
     explicit Shapeless(const std::string& title) {
         about_ = {.title = title, .size_name = "n", .machines = {{1, "p = 1"}}, .sizes = {1}};
     }
-    Performance at(double size, std::size_t /*machine*/) const override {
+    Performance predict(double size, std::size_t /*machine*/) const override {
         return Performance::none(size, "it is a design space");
     }
 };
@@ -43,8 +41,10 @@ Catalogue::Catalogue(Snapshot snapshot, std::filesystem::path study)
     for (const Series& series : all_series_) add_subjects_of(series);
     for (const auto& saved : snapshot_.formulas) {
         const auto open = [&saved](const View& view, auto&&...) {
+            auto counts = doublings_up_to(view[option::most_p]);
+            if (view[option::p] >= 1) counts.push_back(std::round(view[option::p]));
             return typed_scalability(saved.first, TypedModel(with_constants(saved.second, view)), view[option::most_n],
-                                     view[option::most_p]);
+                                     counts);
         };
         subjects_.push_back({.id = saved.first == "formula" ? saved.first : "formula-" + slug(saved.first),
                              .title = saved.first,
@@ -85,18 +85,18 @@ void Catalogue::add_subjects_of(const Series& series) {
                         .problem_key = series.problem_key(),
                         .series = &series,
                         .series_rank = static_cast<std::size_t>(&series - all_series_.data())};
-    const auto joining_points_of = [this, &series](const DeviceSet& device) {
+    const auto timings_of = [this, &series](const DeviceSet& device) {
         return [this, &series, device](const View& view, auto&&...) -> Opened {
-            // They are kept for the sake of their fitted model.
-            const double baseline = view.has(option::baseline) ? view[option::baseline] : 0;
-            const auto program = snapshot_.programs.find(series.problem.workload);
-            const std::string& work = view.has(option::work) || program == snapshot_.programs.end()
-                                          ? view[option::work]
-                                          : program->second.work;
-            const std::scoped_lock lock(mutex_);
-            Opened& entry = timings_[{&series, device, baseline, work}];
-            if (!entry) entry = device_scaling(series, device, baseline, work);
-            return entry;
+            const TimedSeries& timed = timed_series(series, device);
+            ScalingOptions options{.baseline_p = view.has(option::baseline) ? view[option::baseline] : 0,
+                                   .work = view[option::work],
+                                   .draws_beyond = view[option::beyond] > 1};
+            const auto& timings = timed.timings();
+            if (timings.front().p == timings.back().p) return timed.scalability(options);
+            for (const double factor : doublings_up_to(view[option::beyond]))
+                options.counts.push_back(factor * timings.back().p);
+            if (view[option::p] >= timings.front().p) options.counts.push_back(std::round(view[option::p]));
+            return timed.scalability(options);
         };
     };
 
@@ -123,7 +123,7 @@ void Catalogue::add_subjects_of(const Series& series) {
             return with_gather(system, open_network(view[option::network]), view[option::ports]);
         };
     } else {
-        whole.open = joining_points_of({});
+        whole.open = timings_of({});
     }
     if (!whole.has_rank_model && !whole.has_device_models) return;
     for (const DeviceSet& device : scalable_devices(series)) {
@@ -134,8 +134,13 @@ void Catalogue::add_subjects_of(const Series& series) {
                                  : device.has("cpu") ? "threads"
                                                      : "SMs");
         one.device = device;
-        one.open = joining_points_of(device);
+        one.open = timings_of(device);
     }
+}
+
+const TimedSeries& Catalogue::timed_series(const Series& series, const DeviceSet& device) const {
+    const std::scoped_lock lock(mutex_);
+    return timings_.try_emplace({&series, device}, snapshot_, series, device).first->second;
 }
 
 const Subject& Catalogue::find(const std::string& id) const {

@@ -7,6 +7,7 @@
 
 #include "core/analysis/hybrid/heterogeneous_scalability.hpp"
 #include "core/analysis/ranks/rank_model.hpp"
+#include "core/analysis/scaling/timed_series.hpp"
 #include "core/figure/fit/subject_fit.hpp"
 #include "core/figure/gather/gather_memory.hpp"
 
@@ -63,7 +64,7 @@ struct Subject {
         return std::tuple(has_curves, has_device_models, has_rank_model, built_in.has_value(), typed != nullptr,
                           device);
     }
-    /// Whether the curves only join the points, with no model.
+    /// Whether the curves are the timings themselves, which their own model fills in.
     bool is_only_points() const { return has_curves && !has_device_models && !has_rank_model && !is_analytic(); }
 };
 
@@ -95,6 +96,7 @@ public:
 
 private:
     void add_subjects_of(const Series& series);
+    const TimedSeries& timed_series(const Series& series, const DeviceSet& device) const;
 
     Snapshot snapshot_;
     std::filesystem::path study_;
@@ -103,8 +105,7 @@ private:
     mutable std::mutex mutex_;
     mutable std::mutex fit_mutex_;
     mutable GatherMemory gathers_;
-    mutable std::map<std::tuple<const Series*, DeviceSet, double, std::string>, std::shared_ptr<const Scalability>>
-        timings_;
+    mutable std::map<std::pair<const Series*, DeviceSet>, TimedSeries> timings_;
     mutable std::map<std::pair<std::string, FitRequest>, std::shared_ptr<const SubjectFit>> fits_;
     mutable std::map<std::pair<const Series*, ModelKind>, std::shared_ptr<const SoloModels>> models_;
 };

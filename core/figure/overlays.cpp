@@ -69,13 +69,17 @@ LinkCosts usual_link(const Snapshot& snapshot, const std::string& system, Precis
     return {ts, tw, "the link is InfiniBand EDR's, taken as 1 µs and 12.5 GB/s"};
 }
 
+/// Whether a subject's p counts equal processors: threads, ranks or nodes.
+bool counts_processors(const Subject* subject) {
+    return !subject->has_device_models && !subject->device.has("cuda");
+}
+
 /// A subject that has been opened alone, and what it takes to restate it.
 struct Opened {
     const Subject* subject = nullptr;
     std::shared_ptr<const Scalability> curves;
     std::string operations;
-    /// Its p counts equal processors: threads, ranks or nodes.
-    bool counts_processors = true;
+
     Restatement own;
 };
 
@@ -87,7 +91,7 @@ Opened open_alone(const Catalogue& catalogue, const Subject& subject, const Subj
     opened.own.work = opened.curves->about().work;
     if (subject.built_in)
         opened.own.unit_speed = costs.work_factor * update_operations(*subject.built_in) / costs.constants.tc;
-    opened.counts_processors = !subject.has_device_models && !subject.device.has("cuda");
+
     return opened;
 }
 
@@ -105,7 +109,11 @@ void mark_speeds(Opened& opened, const Catalogue& catalogue, const View& view) {
     for (const Machine& machine : opened.curves->about().machines) {
         double speed = machine.p * own.unit_speed;
         if (subject.is_only_points() && models) {
-            speed = models->find(solo_setup(subject.device, static_cast<int>(machine.p)))->marked_speed;
+            // A count that did not run has the speed, for each of its processors, of the nearest that did.
+            const SoloModel& nearest = *std::ranges::min_element(models->solos, {}, [&](const SoloModel& solo) {
+                return solo.setup.device == subject.device ? std::abs(std::log(solo.count() / machine.p)) : INFINITY;
+            });
+            speed = nearest.marked_speed * machine.p / nearest.count();
         }
         own.marked_speeds.push_back(speed);
     }
@@ -182,9 +190,11 @@ std::vector<std::shared_ptr<const Scalability>> open_together(const Catalogue& c
     const auto is_by_multiprocessors = [](const Subject* one) { return one->device.has("cuda"); };
     if (subjects.size() > 1 && std::ranges::any_of(subjects, is_by_multiprocessors))
         common.set(option::efficiency_kind, "marked");
+    // On a chart of unlike processors, the view's p is in the chart's unit, and is no count of any subject's own.
+    if (subjects.size() > 1 && !std::ranges::all_of(subjects, counts_processors)) common.set(option::p, "");
     std::vector<Opened> all;
     for (const Subject* subject : subjects) all.push_back(open_alone(catalogue, *subject, lead, common, stop));
-    const bool is_mixed = all.size() > 1 && !std::ranges::all_of(all, &Opened::counts_processors);
+    const bool is_mixed = all.size() > 1 && !std::ranges::all_of(subjects, counts_processors);
     // A typed formula has no speed, so its processors count as the chart's.
     const Opened& first =
         *std::ranges::min_element(all, {}, [](const Opened& one) { return one.subject->typed != nullptr; });

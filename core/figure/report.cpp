@@ -5,8 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/analysis/hybrid/forecast.hpp"
-#include "core/analysis/scaling/finding.hpp"
-#include "core/analysis/scaling/measured_scaling.hpp"
+#include "core/analysis/scaling/finding_text.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/base/typeset.hpp"
@@ -48,7 +47,7 @@ Section hybrid_errors_section(const Heterogeneous& subject) {
     section.table.columns = {"configuration", subject.about().size_name, "predicted", "measured", "error", "note"};
     for (std::size_t m = 0; m < subject.about().machines.size(); ++m) {
         if (subject.system(m).members().size() < 2 || section.table.rows.size() > 60) continue;
-        for (const Performance& run : thinned(subject.observations(m), 12)) {
+        for (const Performance& run : thinned(subject.runs(m), 12)) {
             const Estimate predicted = subject.at(run.size, m).seconds;
             if (!predicted.exists()) continue;
             section.table.rows.push_back(
@@ -96,28 +95,16 @@ Section rank_errors_section(const Scene& scene) {
     return section;
 }
 
-/// What the model of work and overhead says of timings.
-Names growth_paragraphs(const OverheadModel& model) {
-    if (!model.misfit().empty()) return {fmt::format("The sizes follow the measurements, since {}.", model.misfit())};
-    Names paragraphs{fmt::format("Fitted to all the times: {}.", model.formula()),
-                     fmt::format("Growth: {}{}.", model.growth(),
-                                 model.cause().empty() ? "" : ", because of the term " + model.cause())};
-    if (!model.doubt().empty()) paragraphs.push_back(fmt::format("But {}.", model.doubt()));
-    for (std::string& paragraph : paragraphs) paragraph = typeset(paragraph);
-    return paragraphs;
-}
-
 Section isoefficiency_section(const Scene& timed) {
     const Scene scene = timed.beyond_timings();
     const auto& about = scene.about();
     Section section{fmt::format("Isoefficiency at E = {:g}", scene.target)};
-    if (scene.entry.built_in && !scene.view.has(option::baseline) &&
-        scene.view[option::gather] != GatherMode::network) {
-        const MppModel model(*scene.entry.built_in, scene.costs(), scene.view[option::gather] == GatherMode::links);
-        section.paragraphs.push_back(fmt::format("The work W must grow as {}.", typeset(model.growth(scene.target))));
-    }
-    if (const auto* timings = dynamic_cast<const MeasuredScaling*>(timed.subject.get()))
-        section.paragraphs = growth_paragraphs(timings->model());
+    if (about.timing_model && about.sizes.size() > 1 && timed.about().machines.size() > 1)
+        section.paragraphs.push_back(
+            fmt::format("The likeliest law is {}, where W is p·T on the fewest processors, and r is the discrepancy by "
+                        "which the timings differ "
+                        "from the law. Sizes are judged up to {}.",
+                        typeset(about.timing_model->formula().text), about_size(about.judged_sizes.back(), 2)));
     section.table.columns = {"configuration", "p", "required " + about.size_name, "low", "high", "origin", "note"};
     for (const std::size_t m : thinned(scene.subject->ladder(), 32)) {
         const Estimate size = evaluate(*scene.subject, Quantity::isoefficiency, {&scene.target, 1}, m).front();
@@ -192,8 +179,9 @@ void add_overlays(Chapter& chapter, const Scene& scene) {
     const double p = wider.about().machines[wider.machine].p;
     Section section{"Overlays"};
     for (const auto& overlay : wider.overlays)
-        section.paragraphs.push_back(overlay->about().title + ". " +
-                                     typeset(finding(*overlay, scene.target, overlay->nearest_machine(p))));
+        section.paragraphs.push_back(
+            overlay->about().title + ". " +
+            typeset(to_text(find(*overlay, scene.target, overlay->nearest_machine(p)), overlay->about())));
     chapter.sections.push_back(section);
     add_figures(chapter, scene, {"isoefficiency-by-p", "efficiency-by-p", "time-by-p", "winner-map"});
 }

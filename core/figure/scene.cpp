@@ -5,8 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "core/analysis/scaling/extended_scaling.hpp"
-#include "core/analysis/scaling/finding.hpp"
+#include "core/analysis/scaling/finding_text.hpp"
 #include "core/base/error.hpp"
 
 namespace isoscope {
@@ -19,7 +18,7 @@ bool is_binary(double size) {
 std::vector<double> choosable_sizes(const Scalability& subject) {
     std::set<double> sizes;
     for (std::size_t m = 0; m < subject.about().machines.size(); ++m) {
-        for (const Performance& run : subject.observations(m)) sizes.insert(run.size);
+        for (const Performance& run : subject.runs(m)) sizes.insert(run.size);
     }
     if (sizes.empty()) {
         std::ranges::copy_if(subject.about().sizes, std::inserter(sizes, sizes.end()), is_binary);
@@ -54,7 +53,7 @@ std::vector<std::size_t> machines_for_curves(const Scalability& subject) {
     const auto ladder = subject.ladder();
     std::vector<std::size_t> chosen;
     for (std::size_t m = 0; m < subject.about().machines.size(); ++m) {
-        if (m == ladder.back() || !subject.observations(m).empty()) chosen.push_back(m);
+        if (m == ladder.back() || !subject.runs(m).empty()) chosen.push_back(m);
     }
     return chosen.size() > 1 ? thinned(chosen, palette_size) : thinned(ladder, 6);
 }
@@ -90,9 +89,10 @@ Scene::Scene(const Catalogue& of, const View& seen, std::stop_token hurry)
         }
         if (&other != &entry) entries.push_back(&other);
     }
-    overlays = open_together(catalogue, entries, view, stop);
-    subject = overlays.front();
-    overlays.erase(overlays.begin());
+    View timed_only = view;
+    timed_only.set(option::beyond, 1);
+    timed_only.set(option::p, "");
+    open(timed_only);
     sizes = choosable_sizes(*subject);
     size = view.has(option::size) ? view[option::size] : usual_size(*subject, sizes);
     if (!entry.is_analytic() && !entry.series->takes(size)) {
@@ -103,11 +103,18 @@ Scene::Scene(const Catalogue& of, const View& seen, std::stop_token hurry)
     curve_machines = machines_for_curves(*subject);
 }
 
+void Scene::open(const View& how) {
+    overlays = open_together(catalogue, entries, how, stop);
+    subject = overlays.front();
+    overlays.erase(overlays.begin());
+}
+
 Scene Scene::beyond_timings() const {
     Scene wider = *this;
-    wider.subject = extended(subject, view[option::beyond]);
-    for (auto& overlay : wider.overlays) overlay = extended(overlay, view[option::beyond]);
-    if (view.has(option::p)) wider.machine = wider.subject->nearest_machine(view[option::p]);
+    if (std::ranges::any_of(entries, [](const Subject* one) { return one->is_only_points() || one->typed != nullptr; }))
+        wider.open(view);
+    wider.machine = wider.subject->nearest_machine(view.has(option::p) ? view[option::p] : about().machines[machine].p);
+    if (!view.has(option::p) && wider.subject == subject) wider.machine = machine;
     return wider;
 }
 
@@ -128,16 +135,16 @@ std::string finding(const Scene& scene) {
     if (!scene.entry.has_curves)
         return "More than a size and a count of processors changes among these points, so they have no isoefficiency.";
     const Scene wider = scene.beyond_timings();
-    return finding(*wider.subject, wider.target, wider.machine);
+    const double asked = scene.view[option::p];
+    const bool is_other = std::abs(wider.about().machines[wider.machine].p / asked - 1) > 0.005;
+    return (is_other ? fmt::format("There is no machine with p = {:g} here, so this is for the nearest. ", asked)
+                     : "") +
+           to_text(find(*wider.subject, wider.target, wider.machine), wider.about());
 }
 
 std::string name_of(Quantity quantity) {
     return std::array{"Time", "Overhead", "Speedup", "Efficiency", "Isoefficiency"}.at(
         static_cast<std::size_t>(quantity));
-}
-
-bool is_observed(const Scalability& subject) {
-    return subject.about().origin != Origin::predicted && subject.about().origin != Origin::analytic;
 }
 
 Estimate pick(const Performance& run, Quantity quantity, double p) {
@@ -152,11 +159,18 @@ Estimate pick(const Performance& run, Quantity quantity, double p) {
 
 std::vector<Estimate> evaluate(const Scalability& subject, Quantity quantity, std::span<const double> arguments,
                                std::size_t machine) {
-    if (quantity == Quantity::isoefficiency) return subject.required_sizes(arguments, machine);
     std::vector<Estimate> values;
-    values.reserve(arguments.size());
-    for (const double size : arguments)
-        values.push_back(pick(subject.at(size, machine), quantity, subject.about().machines[machine].p));
+    if (quantity == Quantity::isoefficiency) {
+        for (Estimate& size : subject.required_sizes(arguments, machine)) {
+            // A figure cannot draw a band that has an open end, or no middle.
+            if (std::isinf(size.high) || !size.exists()) size.low = size.high = NAN;
+            values.push_back(std::move(size));
+        }
+    } else {
+        for (const double size : arguments)
+            values.push_back(pick(subject.at(size, machine), quantity, subject.about().machines[machine].p));
+    }
+    for (Estimate& value : values) value.draws = {};
     return values;
 }
 

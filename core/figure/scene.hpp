@@ -41,15 +41,15 @@ struct Scene {
     /// The sizes and the machines that get a curve each, where a figure has one for each.
     std::vector<double> curve_sizes;
     std::vector<std::size_t> curve_machines;
+
+private:
+    void open(const View& how);
 };
 
 /// The subject's answer at the view's target efficiency and p, in plain text; `typeset` prepares it for the screen.
 std::string finding(const Scene& scene);
 
 std::string name_of(Quantity quantity);
-/// Whether a subject's own values are real runs, not a model's.
-bool is_observed(const Scalability& subject);
-
 Estimate pick(const Performance& run, Quantity quantity, double p);
 /// A quantity on one machine at each of `arguments`, which are sizes or, for isoefficiency, efficiencies.
 std::vector<Estimate> evaluate(const Scalability& subject, Quantity quantity, std::span<const double> arguments,

@@ -39,7 +39,7 @@ inline const Option<double> beyond{
     "beyond", "8", "How many times the largest timed p surfaces, maps and slices reach; 1 shows only what was timed",
     Span{1, 0x1p20}};
 inline const Option<std::string> work{
-    "work", "", "How the work of imported times or a program grows, such as n^3; the fitted growth if not given"};
+    "work", "", "How the work of imported times or a program grows, such as n^3; the baseline's time if not given"};
 inline const Option<double> efficiency{"efficiency", "0.5", "The target efficiency", Span{0.01, 0.99}};
 inline const Option<EfficiencyKind> efficiency_kind{"efficiency-kind", "marked",
                                                     "Which device speeds a heterogeneous efficiency is taken against",

@@ -93,15 +93,21 @@ Answer answer(const CompareQuery& query, const Asker& asker) {
     double mean_logarithm = 0;
     int surely_slower = 0;
     int without_interval = 0;
+    // A few runs may all have met the machine in one mood, so they are taken to scatter no less than a typical point's.
+    std::vector<double> variances;
+    for (const Pair& pair : pairs) {
+        if (!std::isnan(pair.ratio.variance())) variances.push_back(pair.ratio.variance());
+    }
+    const double usual = median(variances);
     for (const auto& [old, recent, ratio] : pairs) {
-        const double low = ratio.bound(0.025);
-        const double high = ratio.bound(0.975);
+        const double low = ratio.bound(0.025, usual);
+        const double high = ratio.bound(0.975, usual);
         const char* verdict = low > 1 ? "slower" : high < 1 ? "faster" : "unclear";
         ++verdicts[verdict];
         mean_logarithm += std::log(ratio.value()) / count;
         without_interval += std::isnan(low) ? 1 : 0;
         // Bonferroni's correction keeps the chance of any false alarm at 5%, however many points there are.
-        if (query.fail_if_slower && ratio.bound(0.05 / count) > 1 + *query.fail_if_slower) ++surely_slower;
+        if (query.fail_if_slower && ratio.bound(0.05 / count, usual) > 1 + *query.fail_if_slower) ++surely_slower;
         auto& row = table.rows.emplace_back();
         for (const PointColumn& column : names) row.push_back(column.value(*old));
         row.insert(

@@ -76,8 +76,9 @@ std::vector<Cell> predicted_cells(Forecaster& forecaster, Question& question, Ef
         models, find_members(models, question.setup.device, question.setup.threads(), question.setup.sms()));
     const std::string split = question.setup.word(setting::split);
     question.setup = system.setup().with(setting::split, split);
+    RequiredSize size;
     if (!std::isnan(question.target)) {
-        const Estimate size = system.required_size(question.target, kind, split_weights(split));
+        size = system.whole_size_for(question.target, kind, split_weights(split));
         if (!size.exists() || size.is_bound) throw Unrunnable(size.note);
         question.problem = models.series.problem_at(size.value);
     }
@@ -90,7 +91,9 @@ std::vector<Cell> predicted_cells(Forecaster& forecaster, Question& question, Ef
          system.p(), efficiency.extrapolated || prediction.best_solo_seconds.extrapolated,
          prediction.seconds.is_best_case, system.label(), static_cast<std::int64_t>(system.contention().runs())});
     for (const SoloModel* member : system.members()) cells.emplace_back(member->marked_speed);
-    cells.insert(cells.end(), {models.unit_speed, models.unit_name});
+    cells.insert(cells.end(), {models.unit_speed, models.unit_name, number_cell(prediction.seconds.low),
+                               number_cell(prediction.seconds.high), number_cell(std::floor(size.low)),
+                               number_cell(std::ceil(size.high))});
     return cells;
 }
 
@@ -190,7 +193,8 @@ Answer answer(const HybridQuery& query, const Asker& asker) {
     columns.insert(columns.end(), {"predicted_seconds", "speedup", "efficiency", "p", "extrapolated", "lower_bound",
                                    "configuration", "calibration_runs"});
     for (const DeviceName& member : devices.members()) columns.push_back("marked_speed_" + member.id());
-    columns.insert(columns.end(), {"core_speed", "core_speed_of", "reason"});
+    columns.insert(columns.end(), {"core_speed", "core_speed_of", "predicted_low", "predicted_high", "required_low",
+                                   "required_high", "reason"});
 
     std::vector<std::string> objections;
     std::vector<std::optional<Task>> tasks;
@@ -223,7 +227,8 @@ Answer answer(const HybridQuery& query, const Asker& asker) {
             "visits with measure --again");
     std::ranges::copy_if(columns, std::back_inserter(result.brief), [&](const std::string& name) {
         return (name != "shape" || !first.problem.proportions.empty()) && !name.starts_with("core_speed") &&
-               name != "configuration" && !name.starts_with("marked_speed");
+               name != "configuration" && name != "predicted_low" && name != "predicted_high" &&
+               !name.starts_with("marked_speed");
     });
     return result;
 }

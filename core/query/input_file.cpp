@@ -58,6 +58,7 @@ InputPoints InputFile::read(Warnings& warnings, bool with_samples) const {
     if (!file.rest.systems.empty()) all.snapshot.systems = file.rest.systems;
     all.snapshot.peaks = file.rest.peaks;
     all.snapshot.programs = file.rest.programs;
+    all.snapshot.predictions = file.rest.predictions;
     narrow(all.snapshot, selection);
     narrow(all.snapshot, file.filter, path);
     return all;

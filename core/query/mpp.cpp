@@ -4,8 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "core/analysis/scaling/finding.hpp"
 #include "core/analysis/scaling/hypercube_scalability.hpp"
-#include "core/analysis/scaling/typed_model.hpp"
+#include "core/analysis/scaling/model_scalability.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/base/value_list.hpp"
@@ -62,19 +63,22 @@ Table typed_table(const MppQuery& query) {
     const TypedModel model({query.formula, query.serial, parse_constants(query.set)});
     const bool solves = query.n.empty();
     Table table = rows_for(query, [&](double argument, double p) {
-        const Estimate size = solves ? model.required_sizes({&argument, 1}, p).front() : Estimate{argument};
+        const auto subject = typed_scalability("", model, 16, {p, 2 * p});
+        const Estimate size = solves ? subject->required_size_on(argument, 0) : Estimate{argument};
         const double n = size.value;
-        const Performance run = size.exists() ? model.at(n, p) : Performance::none(n, size.note);
+        const Performance run = size.exists() ? subject->predict(n, 0) : Performance::none(n, size.note);
         std::vector<Cell> row{number_cell(n),
                               number_cell(std::log2(n)),
                               number_cell(p),
                               number_cell(run.seconds.value),
                               number_cell(run.speedup.value),
                               number_cell(run.efficiency.value),
-                              number_cell(p * run.seconds.value - model.work(n)),
+                              number_cell(p * run.seconds.value - model.serial_seconds(n).value),
                               text_cell(run.seconds.exists() ? to_string(Origin::analytic) : ""),
                               text_cell(size.is_bound ? size.note : run.efficiency.note)};
-        if (solves) row.insert(row.end(), {argument, Cell{}, text_cell(model.growth(argument, p))});
+        if (solves)
+            row.insert(row.end(),
+                       {argument, Cell{}, text_cell(growth_between(*subject, argument, 0, 1).exponent_text())});
         return row;
     });
     table.summary = {{"model", model.formula().text},

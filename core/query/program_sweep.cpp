@@ -26,20 +26,59 @@ ProgramSweep::ProgramSweep(const RunQuery& query, const Program& program, const 
     for (Task& task : plan_.tasks) task.problem.workload = name;
 }
 
-std::map<Settings, std::vector<Timing>> ProgramSweep::timings() const {
-    std::map<Settings, std::vector<Timing>> all;
+std::map<Settings, TimedSeries> ProgramSweep::timed_series() {
+    std::map<Settings, TimedSeries> all;
     if (result_.points.empty()) return all;
     std::set<Settings> wanted;
     for (const Task& task : plan_.tasks) wanted.insert(plan_.series_of(task.setup));
     const Point& ours = result_.points.front();
-    const Snapshot study = Study::open(query_.study, LockPatience{asker_.stop, asker_.observer.waiting}).snapshot();
-    for (const Point& point : study.points) {
-        if (point.usable() && point.system == ours.system && point.problem.workload == ours.problem.workload &&
-            point.problem.n > 0 && point.setup.device.empty() && wanted.contains(plan_.series_of(point.setup)))
-            all[plan_.series_of(point.setup)].push_back(
-                {static_cast<double>(point.problem.n), static_cast<double>(point.setup.count()), point.time});
+    study_ = Study::open(query_.study, LockPatience{asker_.stop, asker_.observer.waiting}).snapshot();
+    std::erase_if(study_.points, [&](const Point& point) {
+        return point.system != ours.system || point.problem.workload != ours.problem.workload || point.problem.n == 0 ||
+               !point.setup.device.empty() || !wanted.contains(plan_.series_of(point.setup));
+    });
+    for (const Series& series : find_series(study_, Slicing{.keeps_kinds_apart = false})) {
+        const TimedSeries timed(study_, series, {});
+        all.emplace(plan_.series_of(timed.timings().back().point->setup), timed);
     }
     return all;
+}
+
+std::string ProgramSweep::run_predicted(const std::vector<std::pair<Task, Estimate>>& tasks) {
+    std::vector<Task> runs;
+    std::vector<Prediction> predictions;
+    for (const auto& [task, time] : tasks) {
+        runs.push_back(task);
+        if (time.exists())
+            predictions.push_back({0, result_.points.front().system, task.problem, task.setup, timing_model_name,
+                                   time.value, time.extrapolated, utc_now()});
+    }
+    const auto store = [&] {
+        Study::open(query_.study, LockPatience{asker_.stop, asker_.observer.waiting}).record(predictions);
+    };
+    store();
+    run(runs);
+    std::string why;
+    for (const Task& task : runs) {
+        const auto is_it = [&](const auto& record) { return Task{record.problem, record.setup} == task; };
+        const auto point = std::ranges::find_if(result_.points, is_it);
+        if (point == result_.points.end()) {
+            why = "there was no time left to verify it";
+        } else if (!point->usable()) {
+            why = fmt::format("n = {}: {}", task.problem.n, point->reason.empty() ? point->note : point->reason);
+        } else if (const auto prediction = std::ranges::find_if(predictions, is_it); prediction != predictions.end()) {
+            prediction->measured_seconds = point->time.median;
+        }
+    }
+    if (!result_.cancelled) store();
+    return why;
+}
+
+bool ProgramSweep::has_time_to_verify(double run_seconds) {
+    if (!verifying_) verifying_.emplace();
+    const double needed = std::fmax(run_seconds, 0) * (options_.visit_rule().least + 1);
+    return !result_.cancelled && needed < seconds_left(1) &&
+           (needed == 0 || needed < query_.verify_budget_seconds - verifying_->seconds());
 }
 
 int ProgramSweep::capacity() const {
@@ -84,7 +123,8 @@ void ProgramSweep::run_most_useful(double efficiency, double p, double budget_sh
     while (!left.empty() && is_going()) {
         for (auto& [series, tasks] : left) {
             if (!is_going()) return;
-            const auto best = most_useful(tasks, timings()[series], efficiency, p,
+            const auto known = timed_series();
+            const auto best = most_useful(tasks, known.contains(series) ? &known.at(series) : nullptr, efficiency, p,
                                           seconds_left(budget_share) / (options_.visit_rule().least + 1));
             if (best) {
                 run({tasks[*best]}, budget_share);

@@ -125,7 +125,10 @@ Table required_sizes(const RankModel& model, const Series& series, const Counts&
                      const std::vector<double>& targets) {
     constexpr double most_n = 0x1p60;
     if (ranks.empty()) throw InputError("give the --ranks to find the sizes for");
-    return isoefficiency_table(*rank_scalability(model, series, {ranks.begin(), ranks.end()}, 2, most_n), targets);
+    std::vector<double> rising(ranks.begin(), ranks.end());
+    std::ranges::sort(rising);
+    return isoefficiency_table(*rank_scalability(model, series, rising, 2, most_n), targets,
+                               {ranks.begin(), ranks.end()});
 }
 
 }  // namespace

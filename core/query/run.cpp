@@ -10,9 +10,10 @@
 #include "core/base/value_list.hpp"
 #include "core/device/program/command_words.hpp"
 #include "core/model/fit/fitting.hpp"
+#include "core/query/file_series.hpp"
 #include "core/query/program_sweep.hpp"
 #include "core/query/running.hpp"
-#include "core/query/scale.hpp"
+#include "core/query/size_search.hpp"
 
 namespace isoscope {
 namespace {
@@ -103,48 +104,40 @@ std::vector<double> counts_for(const RunQuery& query, const ProgramSweep& sweep)
     return {counts.begin(), counts.end()};
 }
 
-/// Runs each row's size on its processors and on the baseline, and adds the efficiency that came of it.
-void verify_sizes(Table& table, const Settings& series, ProgramSweep& sweep) {
+/// Adds what each row's search found. The searches are in the order of the rows.
+void add_searches(Table& table, const std::vector<SizeSearch>& searches) {
     const auto reason = table.column("reason");
-    for (auto& row : table.rows) {
-        const auto number = [&](const char* name) { return number_in(row[table.column(name)]).value_or(NAN); };
-        const double n = std::ceil(number("n"));
-        const double p = number("p");
-        std::vector<Task> tasks;
-        for (const double count : {number("baseline_p"), p}) {
-            if (!(n < 0x1p53) || p > (sweep.capacity() > 0 ? sweep.capacity() : max_threads)) continue;
-            if (const auto task = sweep.plan().task_at(series, std::llround(n), static_cast<int>(count)))
-                tasks.push_back(*task);
-        }
-        std::vector<Estimate> times;
-        std::string why = tasks.size() == 2 ? "there was no time left to verify it" : "this machine cannot run that p";
-        if (tasks.size() == 2 && !sweep.result().cancelled) sweep.run(tasks);
-        for (const Task& task : tasks) {
-            for (const Point& point : sweep.result().points) {
-                if (Task{point.problem, point.setup} != task) continue;
-                if (point.usable()) times.push_back({point.time.median, point.time.low, point.time.high});
-                if (!point.usable()) why = point.reason + point.note;
-            }
-        }
-        const Estimate measured =
-            times.size() == 2 ? relative_to(times[0], n, times[1], p / number("baseline_p")).efficiency : Estimate{};
-        if (!measured.exists() && !std::isnan(n)) row[reason] = why;
-        row.insert(row.end(), {number_cell(measured.value), number_cell(measured.low), number_cell(measured.high),
-                               number_cell(measured.value - number("efficiency"))});
-        std::rotate(row.begin() + reason, row.begin() + reason + 1, row.end());
+    for (std::size_t r = 0; r < table.rows.size(); ++r) {
+        auto& row = table.rows[r];
+        const SizeSearch& search = searches[r];
+        const Performance run = search.nearest.value_or(Performance{NAN});
+        const double target = number_in(row[table.column("efficiency")]).value_or(NAN);
+        if (!search.reason.empty()) row[reason] = search.reason;
+        row.insert(row.begin() + reason,
+                   {number_cell(run.efficiency.value), number_cell(run.efficiency.low),
+                    number_cell(run.efficiency.high), number_cell(run.efficiency.value - target), number_cell(run.size),
+                    number_cell(search.predicted_efficiency), count_cell(search.steps)});
     }
     table.columns.insert(table.columns.begin() + reason,
-                         {"measured_efficiency", "measured_low", "measured_high", "efficiency_error"});
+                         {"measured_efficiency", "measured_low", "measured_high", "efficiency_error", "measured_n",
+                          "predicted_efficiency", "steps"});
 }
 
 /// A table with no rows if no point counts.
 Table isoefficiency_of(ProgramSweep& sweep, const std::vector<double>& targets, const std::vector<double>& counts,
                        bool verifies) {
-    const auto all = sweep.timings();
+    std::map<Settings, std::vector<SizeSearch>> searches;
+    for (const auto& entry : verifies ? sweep.timed_series() : std::map<Settings, TimedSeries>{}) {
+        for (const double target : targets) {
+            for (const double p : counts) searches[entry.first].push_back(search_size(sweep, entry.first, target, p));
+        }
+    }
+    const auto all = sweep.timed_series();
     Table table;
-    for (const auto& [series, timings] : all) {
-        Table part = isoefficiency_table(MeasuredScaling(timings, 0, {}), targets, counts);
-        if (verifies) verify_sizes(part, series, sweep);
+    for (const auto& [series, timed] : all) {
+        Table part = isoefficiency_table(*timed.scalability({.counts = counts}), targets, counts);
+        searches[series].resize(part.rows.size());
+        if (verifies) add_searches(part, searches[series]);
         Names by;
         std::vector<Cell> key;
         for (const auto& [name, value] : all.size() > 1 ? series : Settings{}) {
@@ -206,6 +199,7 @@ std::string RunQuery::command_line() const {
     add("accept", program.accept, "0");
     add("run-limit", fmt::format("{}", sweep.measure.run_limit_seconds), "300");
     add("total-budget", fmt::format("{}", total_budget_seconds), "0");
+    add("verify-budget", fmt::format("{}", verify_budget_seconds), "600");
     if (grid.is_weak) line += " --weak --work=" + shell_quote(grid.work);
     line += sweep.measure.launch.arguments() + (verifies ? " --verify --" : " --");
     for (const std::string& word : program.words) line += " " + shell_quote(word);
@@ -240,7 +234,13 @@ Answer answer(const RunQuery& query, const Asker& asker) {
     if (sweep.result().points.empty() && !sweep.result().cancelled)
         throw RunError("no run finished within --total-budget");
     Answer result = answer_of(sweep.result());
-    if (!sizes.rows.empty()) result = {sizes, {}, result.ending};
+    if (!sizes.rows.empty()) {
+        result = {sizes, {}, result.ending};
+        const Names details{"baseline_p", "origin", "upper_bound",     "n_over_timed",
+                            "bytes",      "next_p", "efficiency_error"};
+        std::ranges::copy_if(sizes.columns, std::back_inserter(result.brief),
+                             [&](const std::string& name) { return std::ranges::count(details, name) == 0; });
+    }
     add_phase_laws(result.table, program, sweep);
     return result;
 }

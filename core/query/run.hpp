@@ -25,6 +25,9 @@ struct RunQuery {
     /// Above 0, the seconds after which it stops; until then the points that say most are chosen.
     double total_budget_seconds = 0;
 
+    /// The search for each size takes no further step that would end after this many seconds of verifying.
+    double verify_budget_seconds = 600;
+
     /// The command that asks the same of isoscope-cli.
     std::string command_line() const;
 };

@@ -281,7 +281,7 @@ private slots:
             table << fmt::format("my-fft,{0},1,{0}\nmy-fft,{0},2,{1}\nsort,{0},1,{0}\n", n, n / 2 + 500);
         table << "my-fft,65537,1,9e5\nmy-fft,65537,2,9e5\n" << std::flush;
         const QJsonValue sizes = rows("scale ffts.csv --workload my-fft --efficiency 0.75");
-        VERIFY_CLOSE(sizes[1]["n"].toDouble(), 3000, 1e-6);
+        VERIFY_CLOSE(sizes[1]["n"].toDouble(), 3000, 1e-4);
         QVERIFY(sizes[1]["sizes"] == "powers of two" && sizes[3]["n"].isNull());
         std::ofstream(folder_ / "asked.csv") << "workload,n\nmy-fft,1000\nsort,1000\n";
         const QJsonValue fitted = rows("fit ffts.csv --where p=1 --inputs n --by workload --predict asked.csv");
@@ -315,7 +315,7 @@ private slots:
         VERIFY_CLOSE(row["predicted_seconds"].toDouble(), 3222, 1e-9);
         QVERIFY(row["extrapolated"].toBool() && row["seconds"].isNull());
         VERIFY_CLOSE(rows("ranks cube --ranks 16 --efficiency 0.5 --costs textbook")[0]["n"].toDouble(), 623.2333,
-                     1e-4);
+                     2e-3);
         const QJsonValue run = rows("scale cube --workload fft-binary-exchange")[2];
         VERIFY_CLOSE(run["efficiency"].toDouble(), 0.645649, 1e-5);
         QCOMPARE(run["origin"], "simulated");

@@ -3,8 +3,8 @@
 #include <rapidcheck.h>
 
 #include "core/analysis/hybrid/heterogeneous_scalability.hpp"
-#include "core/analysis/scaling/measured_scaling.hpp"
 #include "core/analysis/scaling/scaling_laws.hpp"
+#include "core/analysis/scaling/timed_series.hpp"
 #include "tests/support/support.hpp"
 
 using namespace isoscope;
@@ -163,12 +163,12 @@ private slots:
     void superlinear_speedup_and_larger_baselines() {
         const auto timing = [](double p, double seconds) { return Timing{100, p, {1, seconds, seconds, seconds}}; };
         const std::vector timings{timing(2, 12), timing(4, 5), timing(8, 4)};
-        const Performance run = MeasuredScaling(timings, 0, {}).at(100, 1);
+        const Performance run = TimedSeries(timings).scalability()->at(100, 1);
         VERIFY_CLOSE(run.speedup.value, 2.4, 1e-12);
         VERIFY_CLOSE(run.efficiency.value, 1.2, 1e-12);
         QVERIFY(karp_flatt(run.speedup, 2).value < 0);
-        VERIFY_CLOSE(MeasuredScaling(timings, 4, {}).at(100, 2).efficiency.value, 0.625, 1e-12);
-        VERIFY_REFUSED(MeasuredScaling(timings, 3, {}), "baseline");
+        VERIFY_CLOSE(TimedSeries(timings).scalability({4})->at(100, 2).efficiency.value, 0.625, 1e-12);
+        VERIFY_REFUSED(TimedSeries(timings).scalability({3}), "baseline");
     }
 
     void the_laws_recover_their_fractions() {

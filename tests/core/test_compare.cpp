@@ -41,6 +41,27 @@ private slots:
         }
     }
 
+    void the_interval_covers_for_any_shape_of_noise() {
+        const std::vector<std::function<double()>> shapes{
+            [&] { return noisy(random_() % 2 == 0 ? 1 : 1.4, 1, 0.005).front(); },
+            [&] { return noisy(random_() % 8 == 0 ? 20 : 1, 1, 0.01).front(); },
+            [&] { return 1 + std::exponential_distribution<>(5)(random_); }};
+        for (const auto& shape : shapes) {
+            for (const std::size_t runs : {3, 5, 20}) {
+                int covered = 0;
+                for (int trial = 0; trial < 500; ++trial) {
+                    std::vector<double> before(runs);
+                    std::vector<double> after(runs);
+                    std::ranges::generate(before, shape);
+                    std::ranges::generate(after, [&] { return 1.5 * shape(); });
+                    const TimeRatio ratio(before, after);
+                    covered += ratio.bound(0.025) < 1.5 && 1.5 < ratio.bound(0.975) ? 1 : 0;
+                }
+                QVERIFY2(covered >= 465, qPrintable(QString("%1 with %2 runs").arg(covered).arg(runs)));
+            }
+        }
+    }
+
     void one_slower_point_fails_and_noise_does_not() {
         const std::string before = saved("before.csv", 1);
         QCOMPARE(answer(CompareQuery{before, saved("same.csv", 1), {}, 0}).ending, Answer::Ending::done);
@@ -60,7 +81,7 @@ private slots:
     void two_systems_of_a_study_are_compared() {
         std::ofstream(folder_ / "both.csv") << "system,p,seconds\ngcc,1,8\nclang,1,6\n";
         const Table table = answer(CompareQuery{"gcc", "clang", {folder_ / "both.csv"}}).table;
-        QCOMPARE(select_columns(table, {"ratio"}).rows, (std::vector<std::vector<Cell>>{{0.75}}));
+        QCOMPARE(number_in(table.rows.at(0).at(table.column("ratio"))).value_or(0), 0.75);
     }
 };
 

@@ -1,7 +1,7 @@
 // The sentence that answers a study's question, and how formulas, legends and colours reach the reader.
 #include <fstream>
 
-#include "core/analysis/scaling/finding.hpp"
+#include "core/analysis/scaling/finding_text.hpp"
 #include "core/base/typeset.hpp"
 #include "core/figure/report.hpp"
 #include "core/query/first_views.hpp"
@@ -26,6 +26,12 @@ std::vector<Timing> known_timings(const std::vector<double>& sizes, const std::v
         for (const double p : counts) timings.push_back({n, p, {.median = known_seconds(n, p)}, Origin::simulated});
     }
     return timings;
+}
+
+std::string finding_at(const std::vector<Timing>& timings, double efficiency, double p,
+                       const Scalability::About& about = {}) {
+    const auto subject = TimedSeries(timings, about).scalability({.counts = {p}});
+    return to_text(find(*subject, efficiency, subject->nearest_machine(p)), subject->about());
 }
 
 Names legend_names(const Figure& figure, bool is_on_screen = false) {
@@ -56,14 +62,16 @@ private slots:
     }
 
     void the_finding_gives_the_size_and_the_order_of_a_known_law() {
-        const MeasuredScaling timings(known_timings({100, 200, 400, 800, 1600}, {1, 2, 4, 8, 16}), 0,
-                                      {.p_name = "cores"});
-        // √(4000·4095) = 4047, and √(4000·255) = 1010.
-        const std::string beyond = finding_at(timings, 0.8, 64);
-        VERIFY_SAYS(beyond, "To hold 80% efficiency on 64 cores, n must be about 4,0");
-        VERIFY_SAYS(
-            beyond,
-            "extrapolated from simulated times. Work must grow as p^2, because of the overhead term 0.001·(p^2 − 1)");
+        const auto timings = known_timings({100, 200, 400, 800, 1600}, {1, 2, 4, 8, 16});
+        // √(4000·1023) = 2023, and √(4000·255) = 1010.
+        const std::string beyond = finding_at(timings, 0.8, 32, {.p_name = "cores"});
+        VERIFY_SAYS(beyond, "To hold 80% efficiency on 32 cores, n must be about 2,000 (");
+        VERIFY_SAYS(beyond,
+                    "extrapolated from simulated times. That is 1.3 times the largest size and 2 times the most");
+        // (10⁻⁶·2023² + 1.023)/32 seconds.
+        VERIFY_SAYS(beyond, "needs about 160 ms");
+        VERIFY_SAYS(beyond, "the largest overhead is a fixed cost of each run");
+        VERIFY_SAYS(beyond, "Work must grow as p^2.");
         const std::string within = finding_at(timings, 0.8, 16);
         VERIFY_SAYS(within, "about 1,010");
         VERIFY_SAYS(within, "as predicted from simulated times");
@@ -71,22 +79,57 @@ private slots:
 
     void the_finding_says_what_the_times_cannot_show() {
         const auto said = [](const std::vector<double>& sizes, const std::vector<double>& counts) {
-            return finding_at(MeasuredScaling(known_timings(sizes, counts), 0, {}), 0.8, counts.back());
+            return finding_at(known_timings(sizes, counts), 0.8, counts.back());
         };
         VERIFY_SAYS(said({100, 200, 400}, {1}), "two or more counts");
         // At n = 100, p = 4: 0.01/(0.01 + 0.015).
-        VERIFY_SAYS(said({100}, {1, 4}), "On 4 processors, the simulated efficiency is 40%");
-        VERIFY_SAYS(said({50, 100, 200, 400}, {1, 2}), "time a third count");
-        VERIFY_SAYS(said({1, 2}, {1, 64}), "No size is known to hold 80%");
+        const std::string one_size = said({100}, {1, 4});
+        QVERIFY(one_size.starts_with("This rests on only 2 timings. The timings cannot tell yet"));
+        VERIFY_SAYS(one_size, "On 4 processors, the simulated efficiency is 40% at n = 100. Time n = 200 next");
+        VERIFY_SAYS(said({1, 2}, {1, 64}), "This rests on only 4 timings");
+    }
+
+    void failures_and_wild_timings_are_named() {
+        Snapshot snapshot{{{"lab"}}};
+        for (const Timing& run : known_timings({100, 200, 400, 800, 1600}, {1, 2, 4, 8})) {
+            const double factor = run.size == 400 && run.p == 4 ? 2 : 1;
+            snapshot.points.push_back({.system = "lab",
+                                       .problem = {"solver", std::llround(run.size)},
+                                       .setup = Setup{}.with(setting::p, number_cell(run.p)),
+                                       .origin = Origin::simulated,
+                                       .time = {1, factor * run.time.median}});
+        }
+        snapshot.points.back().status = Status::failed;
+        const std::string text = finding(Scene(Catalogue(snapshot), View(Facts{{"p", "4"}, {"efficiency", "0.8"}})));
+        QVERIFY2(text.starts_with("One point failed, and is left out."), text.c_str());
+        // √(4000·15) = 245, as if the wild timing were not there.
+        VERIFY_SAYS(text, "about 245");
+        VERIFY_SAYS(text, "counts less: n = 400, p = 4.");
+    }
+
+    void the_finding_is_for_the_p_that_was_asked() {
+        const Catalogue catalogue(lab_snapshot());
+        const auto said = [&](const char* subject) {
+            return finding(Scene(catalogue, View(Facts{{"subject", subject}, {"p", "100"}})));
+        };
+        VERIFY_SAYS(said("lab-fft-f32-n1024-cpu"), "on 100 threads");
+        VERIFY_SAYS(said("direct-hypercube"), "There is no machine with p = 100 here");
+    }
+
+    void an_overlay_leaves_extrapolation_on() {
+        const Catalogue catalogue(lab_snapshot());
+        const Scene scene(catalogue, View(Facts{{"subject", "lab-fft-f32-n1024-cpu"}, {"with", "lab-fft-f32-n1024"}}));
+        const Estimate last = build_figure(scene, "time-by-p").traces.front().data.back().y;
+        QVERIFY(last.extrapolated && last.low < last.high);
+        QCOMPARE(scene.beyond_timings().about().machines.size(), 6U);
     }
 
     void a_formula_has_the_closed_form_answer() {
         // n = (q + √(q² + 4·t_c·t_s·p·log p))/(2·t_c), with q = t_w·(p − 1), is 156.6 at the textbook's constants.
         const Catalogue catalogue;
         const std::string text = finding(Scene(catalogue, View(Facts{{"subject", "direct-hypercube"}, {"p", "64"}})));
-        VERIFY_SAYS(
-            text,
-            "To hold 50% efficiency on 64 processors, n must be about 157, by the formula. Work must grow as p^2.");
+        VERIFY_SAYS(text, "To hold 50% efficiency on 64 processors, n must be about 157, by the formula.");
+        VERIFY_SAYS(text, "Work must grow as p^2.");
         VERIFY_SAYS(text, "sending words");
     }
 

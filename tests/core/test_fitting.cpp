@@ -90,6 +90,14 @@ private slots:
             VERIFY_CLOSE(model->predict(Values{n}).value, factor * n, 1e-9);
     }
 
+    void an_inputs_name_changes_no_law() {
+        Observations data = grid(
+            {{"n", doubling}, {"p", doubling}}, [](auto& x) { return x[0] / x[1] + 1e-3 * x[1] * x[1]; }, 0.03);
+        const double named_p = fit_model(data, "scaling").model->predict(Values{100, 100}).value;
+        data.names.back() = "tasks";
+        QCOMPARE(fit_model(data, "scaling").model->predict(Values{100, 100}).value, named_p);
+    }
+
     void there_is_no_time_of_zero_or_less() {
         const Model model = fit_model(grid({{"n", doubling}}, [](auto& x) { return 29 * x[0] - 88; }), "auto").model;
         const Estimate below = model->predict(Values{2});

@@ -2,10 +2,10 @@
 #include <fstream>
 #include <random>
 
-#include "core/analysis/scaling/typed_model.hpp"
 #include "core/figure/figure_types.hpp"
 #include "core/model/fit/formula_fit.hpp"
 #include "core/model/formula/mpp.hpp"
+#include "core/model/formula/typed_model.hpp"
 #include "core/query/fit.hpp"
 #include "core/query/scale.hpp"
 #include "tests/support/support.hpp"
@@ -81,9 +81,12 @@ private slots:
     }
 
     void the_textbooks_function_is_solved() {
-        const double target = 0.8;
-        VERIFY_CLOSE(TypedModel(adding).required_sizes({&target, 1}, 256).front().value, 4 * 2 * 256 * 8, 1e-5);
-        VERIFY_CLOSE(TypedModel({adding.time, "n/2", adding.constants}).at(64, 1).efficiency.value, 0.5, 1e-12);
+        VERIFY_CLOSE(typed_scalability("", TypedModel(adding), 16, {256})->required_size_on(0.8, 0).value,
+                     4 * 2 * 256 * 8, 1e-5);
+        VERIFY_CLOSE(typed_scalability("", TypedModel({adding.time, "n/2", adding.constants}), 16, {1})
+                         ->at(64, 0)
+                         .efficiency.value,
+                     0.5, 1e-12);
         VERIFY_REFUSED(TypedModel({adding.time}), "needs a value of ts");
         VERIFY_REFUSED(TypedModel({"n/p", "", {{"tz", 1}}}), "no constant");
     }
@@ -92,7 +95,8 @@ private slots:
         for (const MppAlgorithm& one : mpp_algorithms()) {
             const TypedModel copy({one.typed, "", {{"tc", 2}, {"ts", 25}, {"tw", 4}}});
             for (const double p : {1, 4, 16})
-                VERIFY_CLOSE(copy.at(4096, p).seconds.value, MppModel(one.kind, {2, 25, 4}).run(12, p).seconds, 1e-12);
+                VERIFY_CLOSE(copy.predict(std::array{4096.0, p}).value,
+                             MppModel(one.kind, {2, 25, 4}).run(12, p).seconds, 1e-12);
         }
     }
 

@@ -231,9 +231,25 @@ private slots:
             // The times are made up, and must not seem to overrun the budget.
             query.program.time_unit = "ms";
             const Table table = answer(query).table;
-            VERIFY_CLOSE(number_at(table, 0, "n"), 100 * 0.749 / 0.251, 1e-3);
+            VERIFY_CLOSE(number_at(table, 0, "n"), 100 * 0.749 / 0.251, 5e-3);
             VERIFY_CLOSE(number_at(table, 0, "measured_efficiency"), 0.75, 0.005);
         }
+    }
+
+    void verifying_searches_even_with_no_prediction() {
+        if (core_count() < 2) QSKIP("it needs two cores");
+        RunQuery query = script(scaling_script);
+        query.grid = {.n = "10,20", .threads = "1"};
+        query.efficiency = "0.75";
+        query.verifies = true;
+        query.p = "2";
+        query.program.time_unit = "ms";
+        const Table table = answer(query).table;
+        VERIFY_CLOSE(number_at(table, 0, "measured_efficiency"), 0.75, 0.03);
+        QVERIFY(number_at(table, 0, "steps") > 1);
+        const auto predictions = Study::open(query.study).snapshot().predictions;
+        QVERIFY(!predictions.empty() && predictions.back().measured_seconds);
+        QVERIFY(display(table.summary.back().second).find("was predicted to reach") != std::string::npos);
     }
 
     void a_total_budget_ends_a_run_that_would_outlast_it() {

@@ -162,7 +162,7 @@ private slots:
         const Scene scene(catalogue, view);
         QVERIFY(scene.entry.has_rank_model);
         VERIFY_CLOSE(scene.subject->at(1024, 4).efficiency.value, 0.532446, 1e-5);
-        VERIFY_CLOSE(scene.subject->observations(4).at(1).efficiency.value, 0.532446, 1e-5);
+        VERIFY_CLOSE(scene.subject->runs(4).at(1).efficiency.value, 0.532446, 1e-5);
         for (const FigureType& type : figure_types()) {
             if (type.applies_to(scene.entry) && !type.is_general && type.name != "winner-map" &&
                 type.name != "lost-efficiency")

@@ -2,7 +2,7 @@
 
 #include "core/analysis/tables/table_input.hpp"
 #include "core/import/formats/formats.hpp"
-#include "core/query/scale.hpp"
+#include "core/query/file_series.hpp"
 #include "core/study/selection.hpp"
 #include "tests/support/support.hpp"
 
@@ -14,7 +14,7 @@ std::vector<Timing> timings_in(const std::string& text, const TableOptions& opti
     const test::Folder folder;
     std::ofstream(folder / "t.csv") << text;
     Warnings warnings;
-    return timings_of({folder / "t.csv", {}, options}, warnings).all_series.at(0).timings;
+    return FileSeries({folder / "t.csv", {}, options}, false, warnings).all.at(0).timed.timings();
 }
 
 }  // namespace

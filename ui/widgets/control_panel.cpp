@@ -286,10 +286,12 @@ void ControlPanel::follow_scene(const Scene& scene) {
         const double p = about.machines.back().p * std::exp2(k);
         reached.emplace_back("p = " + format_size(p) + ", not timed", text_of(p));
     }
-    const bool is_beyond =
-        std::ranges::count(reached, text_of(scene.view[option::p]), &Choices::value_type::second) > 0;
+    const bool is_beyond = scene.entry.is_only_points() && scene.view[option::p] >= about.machines.front().p;
+    if (const double p = std::round(scene.view[option::p]);
+        is_beyond && std::ranges::count(reached, text_of(p), &Choices::value_type::second) == 0)
+        reached.emplace_back("p = " + format_size(p) + ", not timed", text_of(p));
     offer(*choices_.at(&option::p), reached,
-          text_of(is_beyond ? scene.view[option::p] : about.machines[scene.machine].p));
+          text_of(is_beyond ? std::round(scene.view[option::p]) : about.machines[scene.machine].p));
     machines.insert(machines.begin(), {scene.entry.has_device_models ? "Marked speed" : "Fewest processors", ""});
     offer(*choices_.at(&option::baseline), machines, scene.view.has(option::baseline) ? text_of(about.baseline_p) : "");
 

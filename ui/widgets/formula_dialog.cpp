@@ -8,7 +8,8 @@
 #include <QPushButton>
 
 #include "core/analysis/scaling/scalability_tables.hpp"
-#include "core/analysis/scaling/typed_model.hpp"
+#include "core/model/fit/formula_fit.hpp"
+#include "core/model/formula/typed_model.hpp"
 #include "core/study/study.hpp"
 #include "ui/widgets/choices.hpp"
 #include "ui/widgets/labels.hpp"

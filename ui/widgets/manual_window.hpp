@@ -13,7 +13,7 @@ class ManualWindow : public QDialog {
 public:
     explicit ManualWindow(QWidget* parent);
 
-    /// A page and perhaps a heading, such as "models.md#design". Throws RunError if the page is not installed.
+    /// A page and perhaps a heading, such as "hybrids.md#design". Throws RunError if the page is not installed.
     void show_topic(const QString& topic);
 
 private:

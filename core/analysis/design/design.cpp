@@ -169,7 +169,7 @@ private:
 
     void judge(Candidate& candidate, const Series& series, const HybridModel& system, const Forecast& forecast) const {
         candidate.required =
-            system.required_size(request_.efficiency, request_.kind, std::cref(forecast), forecast.sizes);
+            system.whole_size_for(request_.efficiency, request_.kind, std::cref(forecast), forecast.sizes);
         const auto& deadline = request_.deadline_seconds;
         candidate.size = request_.size ? *request_.size
                          : deadline    ? size_within(forecast, *deadline)

@@ -26,25 +26,25 @@ public:
         if (about_.origin != Origin::analytic) about_.source += " The split is chosen without it.";
     }
 
-    Performance at(double size, std::size_t machine) const override {
-        Performance run = subject_->at(size, machine);
+    Performance predict(double size, std::size_t machine) const override {
+        Performance run = subject_->predict(size, machine);
         if (!run.seconds.exists()) return run;
         const Estimate gather = gather_(size, machine);
         if (!gather.exists()) return Performance::none(size, gather.note);
-        const Estimate before = run.seconds;
-        for (double* value : {&run.seconds.value, &run.seconds.low, &run.seconds.high}) *value += gather.value;
-        for (Estimate* ratio : {&run.speedup, &run.efficiency}) {
-            ratio->value *= before.value / run.seconds.value;
-            ratio->low *= before.high / run.seconds.high;
-            ratio->high *= before.low / run.seconds.low;
-        }
+        const double before = run.seconds.value;
+        run.seconds = transformed(run.seconds, [&](double seconds) { return seconds + gather.value; });
+        // Either ratio is some fixed time over the run's.
+        for (Estimate* ratio : {&run.speedup, &run.efficiency})
+            *ratio = transformed(*ratio, [&, fixed = ratio->value * before](double value) {
+                return fixed / (fixed / value + gather.value);
+            });
         for (Estimate* value : {&run.seconds, &run.speedup, &run.efficiency}) {
             if (value->note.empty()) value->note = gather.note;
         }
         return run;
     }
 
-    std::vector<Estimate> required_sizes(std::span<const double> efficiencies, std::size_t machine) const override {
+    std::vector<RequiredSize> required_sizes(std::span<const double> efficiencies, std::size_t machine) const override {
         auto sizes = Scalability::required_sizes(efficiencies, machine);
         for (Estimate& required : sizes) required.origin = about_.origin;
         return sizes;

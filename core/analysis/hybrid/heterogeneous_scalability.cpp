@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "core/base/latex.hpp"
 #include "core/base/table.hpp"
 #include "core/base/text.hpp"
 
@@ -119,11 +118,12 @@ void Heterogeneous::describe() {
         about_.sizes.erase(std::unique(about_.sizes.begin(), about_.sizes.end()), about_.sizes.end());
     }
     about_.has_whole_sizes = true;
+    about_.bytes = [models = models_](double size, double) { return models->series.bytes(size); };
     about_.model_name = to_string(models_->kind) + " model";
     about_.work = [models = models_](double size) { return models->series.work(size); };
 
     const std::size_t largest = hybrid_machine(ladder().back()).value_or(ladder().back());
-    const Contention contention = systems_[largest].contention();
+
     about_.source = source(largest);
     std::vector<std::string> speeds;
     for (const SoloModel* solo : systems_[ladder().back()].members()) {
@@ -135,23 +135,8 @@ void Heterogeneous::describe() {
                                   series.workload().work_unit, join(speeds, " and "), definition(kind_));
     about_.formulas = {kind_ == EfficiencyKind::marked ? Formula{"E = W/(T·∑s)", R"(E = \frac{W}{T \sum_i s_i})"}
                                                        : Formula{"E = 1/(T·∑1/t)", R"(E = \frac{1}{T \sum_i 1/t_i})"}};
-    if (contention.runs() > 0 && series.shares_transform()) {
-        Names kappas;
-        for (std::size_t m = 0; m < systems_[largest].members().size(); ++m)
-            kappas.push_back(fmt::format("{:.2f}", systems_[largest].exchange_kappa(m, about_.sizes.back())));
-        about_.formulas.push_back(
-            {fmt::format("T = max f·t·(1 + κ·(1 − f)), for the best shares f of a large transform, with κ = {}",
-                         join(kappas, " and ")),
-             fmt::format(R"(T = \max_i f_i t_i\,(1 + \kappa_i (1 - f_i)),\quad \kappa = ({}))", join(kappas, ", "))});
-    } else if (contention.runs() > 0) {
-        const std::string join_cost = fmt::format("{:.3g}", contention.join_seconds());
-        const std::string rate = fmt::format("{:.3g}", contention.slowdown(INFINITY));
-        about_.formulas.push_back(
-            {fmt::format("T = {} + max t(f·W)·(1 + {}·(1 − ∑f²)), for the best shares f of a large problem", join_cost,
-                         rate),
-             fmt::format(R"(T = {} + \max_i t_i(f_i W)\,(1 + {}\,(1 - \sum_i f_i^2)))", latex_number(join_cost),
-                         latex_number(rate))});
-    }
+    if (const Formula together = systems_[largest].formula(); !together.text.empty())
+        about_.formulas.push_back(together);
     for (const SoloModel& solo : models_->solos) {
         if (!solo.fit.model) continue;
         const Formula fitted = solo.fit.model->formula();
@@ -165,19 +150,20 @@ Estimate Heterogeneous::speedup(const Estimate& seconds, double size) const {
     return divided_by(models_->series.work(size) * systems_.front().p() / systems_.front().marked_speed(), seconds);
 }
 
-Performance Heterogeneous::at(double size, std::size_t machine) const {
-    const HybridPrediction prediction = systems_[machine].predict(size);
+Performance Heterogeneous::predict(double size, std::size_t machine) const {
+    const HybridPrediction prediction = with_draws(systems_[machine].predict(size));
     return {size, prediction.seconds, speedup(prediction.seconds, size),
             systems_[machine].efficiency(prediction, size, kind_)};
 }
 
 std::vector<TimePart> Heterogeneous::overhead_terms(double size, std::size_t machine) const {
     const HybridModel& system = systems_[machine];
-    const Performance run = at(size, machine);
-    const double ideal = system.members().size() > 1 ? system.predict_ideal(size).seconds.value : run.seconds.value;
-    return {{"shares too small for full speed", system.p() * (ideal - run.seconds.value * run.efficiency.value)},
-            {models_->series.shares_transform() ? "the exchange, and idle devices" : "contention and idle devices",
-             system.p() * (run.seconds.value - ideal)}};
+    auto terms = system.parts({&size, 1});
+    // The solo efficiency takes another time as ideal than the marked speeds do.
+    const Performance run = predict(size, machine);
+    terms.front().seconds = run.seconds.value * (1 - run.efficiency.value) - terms.back().seconds;
+    for (TimePart& term : terms) term.seconds *= system.p();
+    return terms;
 }
 
 std::optional<std::size_t> Heterogeneous::hybrid_machine(std::size_t chosen) const {

@@ -12,9 +12,8 @@ public:
     /// At least one device has run alone.
     Heterogeneous(std::shared_ptr<const SoloModels> models, EfficiencyKind kind, SpeedFactors factors);
 
-    Performance at(double size, std::size_t machine) const override;
-    /// There are none when the speeds are changed.
-    std::vector<Performance> observations(std::size_t machine) const override;
+    Performance predict(double size, std::size_t machine) const override;
+
     std::vector<TimePart> overhead_terms(double size, std::size_t machine) const override;
 
     /// How a machine's times are predicted, for a caption.
@@ -28,6 +27,8 @@ public:
     std::vector<const Point*> points(std::size_t machine) const;
 
 private:
+    /// There are none when the speeds are changed.
+    std::vector<Performance> observations(std::size_t machine) const override;
     void choose_machines();
     void describe();
     Estimate speedup(const Estimate& seconds, double size) const;

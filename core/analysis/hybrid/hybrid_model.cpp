@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/base/error.hpp"
+#include "core/base/latex.hpp"
 #include "core/base/text.hpp"
 #include "core/base/value_list.hpp"
 
@@ -243,13 +244,55 @@ HybridPrediction HybridModel::predict(double size, std::span<const double> weigh
     return qualified(result);
 }
 
-Estimate HybridModel::required_size(double target, EfficiencyKind kind, std::span<const double> weights) const {
-    return required_size(target, kind, [&](double size) { return predict(size, weights); }, {});
+Estimate HybridModel::predict(std::span<const double> values) const {
+    return with_draws(predict(values[0])).seconds;
 }
 
-Estimate HybridModel::required_size(double target, EfficiencyKind kind,
-                                    const std::function<HybridPrediction(double)>& predict,
-                                    std::span<const double> nodes) const {
+HybridPrediction with_draws(HybridPrediction prediction) {
+    Estimate& time = prediction.seconds;
+    time = Estimate::between(time.value, time.low, time.high).flagged_like(time);
+    return prediction;
+}
+
+std::vector<TimePart> HybridModel::parts(std::span<const double> values) const {
+    const double size = values[0];
+    const double seconds = predict(size).seconds.value;
+    const double ideal = members_.size() > 1 ? predict_ideal(size).seconds.value : seconds;
+    const bool shares = models_.series.shares_transform();
+    return {{"shares too small for full speed", ideal - models_.series.work(size) / marked_speed(),
+             "that each device's share is too small for it to reach its full speed"},
+            {shares ? "the exchange, and idle devices" : "contention and idle devices", seconds - ideal,
+             shares ? "that the devices exchange their parts, or stand idle"
+                    : "that the devices slow each other, or stand idle"}};
+}
+
+Formula HybridModel::formula() const {
+    const Contention known = contention();
+    if (known.runs() == 0) return {};
+    if (models_.series.shares_transform()) {
+        Names kappas;
+        const double largest = models_.series.size_of(models_.series.points.back()->problem);
+        for (std::size_t m = 0; m < members_.size(); ++m)
+            kappas.push_back(fmt::format("{:.2f}", exchange_kappa(m, largest)));
+        return {fmt::format("T = max f·t·(1 + κ·(1 − f)), for the best shares f of a large transform, with κ = {}",
+                            join(kappas, " and ")),
+                fmt::format(R"(T = \max_i f_i t_i\,(1 + \kappa_i (1 - f_i)),\quad \kappa = ({}))", join(kappas, ", "))};
+    }
+    const std::string join_cost = fmt::format("{:.3g}", known.join_seconds());
+    const std::string rate = fmt::format("{:.3g}", known.slowdown(INFINITY));
+    return {fmt::format("T = {} + max t(f·W)·(1 + {}·(1 − ∑f²)), for the best shares f of a large problem", join_cost,
+                        rate),
+            fmt::format(R"(T = {} + \max_i t_i(f_i W)\,(1 + {}\,(1 - \sum_i f_i^2)))", latex_number(join_cost),
+                        latex_number(rate))};
+}
+
+RequiredSize HybridModel::whole_size_for(double target, EfficiencyKind kind, std::span<const double> weights) const {
+    return whole_size_for(target, kind, [&](double size) { return with_draws(predict(size, weights)); }, {});
+}
+
+RequiredSize HybridModel::whole_size_for(double target, EfficiencyKind kind,
+                                         const std::function<HybridPrediction(double)>& predict,
+                                         std::span<const double> nodes) const {
     double least = INFINITY;
     double most_work = 0;
     for (const SoloModel* solo : members_) {
@@ -263,7 +306,7 @@ Estimate HybridModel::required_size(double target, EfficiencyKind kind,
     auto sizes = geometric_grid(least, most, 96);
     sizes.insert(sizes.end(), nodes.begin(), nodes.end());
     std::ranges::sort(sizes);
-    Estimate required = solve_isoefficiency(at, sizes, {&target, 1}).front();
+    RequiredSize required = solve_isoefficiency(at, sizes, {&target, 1}).front();
     required.value = std::floor(required.value);
     if (models_.series.shares_transform() && required.exists())
         required.value = models_.series.next_size(required.value);
@@ -274,7 +317,7 @@ Estimate HybridModel::efficiency(const HybridPrediction& prediction, double size
     if (kind == EfficiencyKind::marked)
         return divided_by(models_.series.work(size) / marked_speed(), prediction.seconds);
     Estimate result = divided_by(1 / prediction.solo_rate, prediction.seconds);
-    result.low = result.high = NAN;
+    result = Estimate{result.value}.flagged_like(result);
     for (const SoloModel* solo : members_) result.extrapolated |= !solo->element().covers(size);
     return result;
 }

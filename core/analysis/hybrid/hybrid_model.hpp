@@ -37,8 +37,12 @@ struct HybridPrediction {
     double solo_rate = 0;
 };
 
+/// The time gets draws that span its interval. They are left out otherwise, since a design makes millions of
+/// predictions.
+HybridPrediction with_draws(HybridPrediction prediction);
+
 /// One or more devices of a series as a system.
-class HybridModel {
+class HybridModel : public TimeModel {
 public:
     /// The models must outlive this.
     HybridModel(const SoloModels& models, std::vector<const SoloModel*> members, SpeedFactors factors = {});
@@ -56,6 +60,14 @@ public:
     /// a predicted time is only a lower bound.
     bool is_calibrated() const { return is_calibrated_; }
 
+    std::vector<std::string> parameters() const override { return {models_.series.size_name()}; }
+    /// Empty until the system is calibrated.
+    Formula formula() const override;
+    /// The time of `predict(size)`, with its draws.
+    Estimate predict(std::span<const double> values) const override;
+    /// The time beyond that of the work at the marked speeds.
+    std::vector<TimePart> parts(std::span<const double> values) const override;
+
     /// At the best split, or on the best device alone if that is quicker. A share of a problem costs what a whole
     /// problem of equal work does: a share f of a direct transform's outputs is f·n² terms, not (f·n)².
     HybridPrediction predict(double size) const;
@@ -65,11 +77,11 @@ public:
     HybridPrediction predict_ideal(double size) const { return at_best_split(size, false); }
     Estimate efficiency(const HybridPrediction& prediction, double size, EfficiencyKind kind) const;
     /// The smallest whole size from which the efficiency holds, among the sizes that its devices know.
-    Estimate required_size(double target, EfficiencyKind kind, std::span<const double> weights = {}) const;
+    RequiredSize whole_size_for(double target, EfficiencyKind kind, std::span<const double> weights = {}) const;
     /// The same by other predictions, which may change abruptly at the sizes `nodes`.
-    Estimate required_size(double target, EfficiencyKind kind,
-                           const std::function<HybridPrediction(double size)>& predict,
-                           std::span<const double> nodes) const;
+    RequiredSize whole_size_for(double target, EfficiencyKind kind,
+                                const std::function<HybridPrediction(double size)>& predict,
+                                std::span<const double> nodes) const;
 
     /// From the calibration runs of these kinds of device, except one of this very system at that size.
     Contention contention(double size = 0) const;

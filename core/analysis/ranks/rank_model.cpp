@@ -78,6 +78,23 @@ RankModel::RankModel(const Snapshot& snapshot, const Series& series, RankCosts c
     } else {
         textbook_.emplace(kind_of(distribution_.algorithm), constants());
     }
+    // Until the series has runs of its own, the error is taken as that of the reference host's, which counts as three.
+    constexpr double usual_error = 0.15;
+    double runs = 3;
+    double squares = runs * usual_error * usual_error;
+    for (const double error : model_errors(*this, series)) {
+        if (std::isnan(error)) continue;
+        squares += std::pow(std::log1p(error), 2);
+        ++runs;
+    }
+    spread_ = std::exp(normal_quantile(0.975) * std::sqrt(squares / runs));
+}
+
+Estimate RankModel::predict(std::span<const double> values) const {
+    const Estimate time = at(values[0], values[1]).seconds;
+    return Estimate::between(time.value, time.value / spread_, time.value * spread_,
+                             static_cast<std::size_t>(values[1]))
+        .flagged_like(time);
 }
 
 double RankModel::updates(double n) const {

@@ -35,7 +35,8 @@ public:
 
     std::vector<std::string> parameters() const override { return {"n", "p"}; }
     Formula formula() const override;
-    Estimate predict(std::span<const double> values) const override { return at(values[0], values[1]).seconds; }
+    /// The draws err independently at each count of ranks, by as much as the model does at the series' runs.
+    Estimate predict(std::span<const double> values) const override;
     std::vector<TimePart> parts(std::span<const double> values) const override;
     RankPrediction at(double n, double p) const;
     /// For slabs and pencils, with the sides rounded.
@@ -73,6 +74,8 @@ private:
     Curves unhidden_seconds_;
     std::optional<MppModel> textbook_;
     std::string objection_;
+    /// The factor from a predicted time to either end of its interval.
+    double spread_ = NAN;
 };
 
 /// Predicted over real time, less 1, for each of a series' points; NaN where the model has no value.

@@ -23,7 +23,7 @@ std::map<Settings, Points> split_by(const Points& points, const std::vector<std:
 
 }  // namespace
 
-void split_by_columns(std::vector<Series>& all_series, Points points) {
+void split_by_columns(std::vector<Series>& all_series, Points points, const std::optional<Slicing>& slicing) {
     constexpr std::size_t most_numeric_parts = 12;
     std::ranges::stable_sort(points, {}, [](const Point* point) { return point->problem.n; });
     const Point& first = *points.front();
@@ -38,21 +38,22 @@ void split_by_columns(std::vector<Series>& all_series, Points points) {
             return std::get_if<double>(point->setup.settings.find(axis->name)) != nullptr;
         });
     };
-    if (whole.definition == nullptr && first.is_time() && std::ranges::any_of(points, has_axis) &&
-        std::ranges::none_of(points, has_fraction)) {
+    if (whole.definition == nullptr && first.is_time() &&
+        (slicing || (std::ranges::any_of(points, has_axis) && std::ranges::none_of(points, has_fraction)))) {
         const bool has_parameters =
             std::ranges::any_of(points, [](const Point* point) { return !extra_settings(point->setup).empty(); });
         Variation variation = has_parameters ? variation_of(dataset_of(points, "", true), {"n", "p"}) : Variation{};
         auto names = variation.settings;
         const std::size_t by_words = split_by(points, names).size();
         names.insert(names.end(), variation.separating.begin(), variation.separating.end());
-        if (auto parts = split_by(points, names);
-            parts.size() <= most_numeric_parts * by_words && (parts.size() == 1 || parts.size() < points.size())) {
+        if (auto parts = split_by(points, names); slicing || (parts.size() <= most_numeric_parts * by_words &&
+                                                              (parts.size() == 1 || parts.size() < points.size()))) {
             for (auto& [columns, members] : parts) {
                 // A size of 0 has no place on a logarithmic axis.
-                if (members.back()->problem.n > 0)
+                if (members.back()->problem.n > 0 && !slicing)
                     std::erase_if(members, [](const Point* point) { return point->problem.n == 0; });
-                const bool has_kinds = is_fft(whole.problem.workload) && members.back()->problem.n > 0;
+                const bool has_kinds = is_fft(whole.problem.workload) && members.back()->problem.n > 0 &&
+                                       slicing.value_or(Slicing{}).keeps_kinds_apart;
                 std::map<std::optional<SizeKind>, Points> kinds;
                 for (const Point* point : members)
                     kinds[has_kinds ? std::optional(size_kind(point->problem.n)) : std::nullopt].push_back(point);

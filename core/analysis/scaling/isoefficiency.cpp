@@ -1,7 +1,7 @@
 #include "core/analysis/scaling/isoefficiency.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -11,105 +11,129 @@
 namespace isoscope {
 namespace {
 
-constexpr double furthest_reach = 16;
+/// Efficiency by rising size.
+using Curve = std::vector<std::pair<double, Estimate>>;
 
-double logit(double efficiency) {
-    return std::log(efficiency / (1 - efficiency));
+/// A size is not refined below this part of its own interval, nor below this part of itself.
+constexpr double part_of_interval = 0.1;
+constexpr double finest_size = 1e-7;
+
+std::size_t draws_among(auto&& estimates, auto projection) {
+    return std::ranges::all_of(
+               estimates, [](const Estimate& one) { return one.draws.empty(); }, projection)
+               ? 1
+               : draw_count;
 }
 
-/// The first index from which the target holds to the end.
-std::size_t holds_from(std::span<const double> efficiencies, double target) {
-    std::size_t index = efficiencies.size();
-    while (index > 0 && efficiencies[index - 1] >= target) --index;
-    return index;
+/// Where the target lies between two efficiencies, from 0 to 1. Work over overhead, E/(1 − E), is near a power law.
+double part_between(double from, double to, double target) {
+    const auto logit = [](double efficiency) { return std::log(efficiency / (1 - efficiency)); };
+    const double part = (logit(target) - logit(from)) / (logit(to) - logit(from));
+    return std::max(from, to) < 0.999 && std::isfinite(part) ? part : (target - from) / (to - from);
 }
 
-Estimate already_held(double smallest) {
-    return {.value = smallest,
-            .extrapolated = true,
-            .note = fmt::format("at most {}: it holds at every size that is known", format_size(smallest)),
-            .is_bound = true};
-}
-
-Estimate out_of_reach(std::span<const double> sizes, std::span<const double> efficiencies, double target) {
-    const auto best = std::ranges::max_element(efficiencies);
-    if (*best < target) {
-        return Estimate::none(
-            fmt::format("not reached up to size {}: the best is {:.3g}", format_size(sizes.back()), *best));
+/// Each draw's last crossing.
+Estimate crossings(const Curve& curve, double target) {
+    Draws sizes(draws_among(curve, &Curve::value_type::second));
+    for (std::size_t k = 0; k < sizes.size(); ++k) {
+        auto holding = curve.end();
+        while (holding != curve.begin() && holding[-1].second.draw(k) >= target) --holding;
+        if (holding == curve.end() || holding == curve.begin()) {
+            sizes[k] = holding == curve.end() ? INFINITY : holding->first;
+            continue;
+        }
+        const auto& [size, below] = holding[-1];
+        sizes[k] = size * std::pow(holding->first / size, part_between(below.draw(k), holding->second.draw(k), target));
     }
-    return Estimate::none(fmt::format("not held: efficiency reaches {:.3g} at size {}, but falls to {:.3g} at {}",
-                                      *best, format_size(sizes[best - efficiencies.begin()]), efficiencies.back(),
-                                      format_size(sizes.back())));
+    return Estimate::of(std::move(sizes));
 }
 
-/// Follows the line through the two outermost of three points, which are given from the data's edge inwards.
-std::optional<double> extend(std::span<const double> sizes, std::span<const double> efficiencies,
-                             std::array<std::size_t, 3> at, double target) {
-    const auto slope = [&](std::size_t a, std::size_t b) {
-        return (logit(efficiencies[a]) - logit(efficiencies[b])) / std::log(sizes[a] / sizes[b]);
-    };
-    const double outer = slope(at[0], at[1]);
-    const double inner = slope(at[1], at[2]);
-    if (!(outer > 0 && inner > 0 && std::abs(std::log(outer / inner)) < std::log(1.5))) return std::nullopt;
-    const double step = (logit(target) - logit(efficiencies[at[0]])) / outer;
-    return std::abs(step) <= std::log(furthest_reach) ? std::optional(sizes[at[0]] * std::exp(step)) : std::nullopt;
+std::string why_out_of_reach(const Curve& curve, double target) {
+    const auto& [best_size, best] =
+        *std::ranges::max_element(curve, {}, [](const auto& node) { return node.second.value; });
+    const auto& [last_size, last] = curve.back();
+    if (best.value < target)
+        return fmt::format("not reached up to size {}: the best is {:.3g}", format_size(last_size), best.value);
+    return fmt::format("not held: efficiency reaches {:.3g} at size {}, but falls to {:.3g} at {}", best.value,
+                       format_size(best_size), last.value, format_size(last_size));
+}
+
+RequiredSize solve(const std::function<Estimate(double)>& efficiency, const Curve& curve, double target) {
+    RequiredSize required{crossings(curve, target)};
+    const auto is_finite = [](double size) { return std::isfinite(size); };
+    required.chance = required.draws.empty()
+                          ? (is_finite(required.value) ? 1 : 0)
+                          : static_cast<double>(std::ranges::count_if(required.draws, is_finite)) / draw_count;
+    std::tie(required.reach, required.ceiling) = curve.back();
+    if (std::isinf(required.value)) {
+        required.value = NAN;
+        required.note = why_out_of_reach(curve, target);
+    } else if (required.value == curve.front().first) {
+        required.is_bound = required.extrapolated = true;
+        required.is_best_case = curve.front().second.is_best_case;
+        required.note = fmt::format("at most {}: it holds at every size that is known", format_size(required.value));
+    } else {
+        // Between two sizes a model may bend or jump, which shows if the draws lie closer together than those sizes.
+        const auto after = std::ranges::lower_bound(curve, required.value, {}, &Curve::value_type::first);
+        const auto& [size, below] = after[-1];
+        const double width = std::fmax(required.high / required.low - 1, 0);
+        if (below.value < target && after->second.value >= target && width < after->first / size - 1) {
+            const auto holds = [&](double tried) { return efficiency(tried).value >= target; };
+            const double exact =
+                bisect(holds, {size, after->first}, 0, std::max(finest_size, width * width * part_of_interval)).holds;
+            static_cast<Estimate&>(required) = scaled(required, exact / required.value);
+            required.value = exact;
+        }
+        const Estimate there = efficiency(required.value);
+        // Where the model has no interval, the draws of other sizes must not lend it one.
+        if (there.draws.empty()) required = {{required.value}, 1, required.ceiling, required.reach};
+        std::tie(required.origin, required.extrapolated, required.is_best_case) =
+            std::tie(there.origin, there.extrapolated, there.is_best_case);
+    }
+    return required;
 }
 
 }  // namespace
 
-std::vector<Estimate> solve_isoefficiency(const std::function<Estimate(double)>& efficiency,
-                                          std::span<const double> sizes, std::span<const double> targets) {
-    std::vector<double> known;
-    std::vector<double> values;
+std::vector<RequiredSize> solve_isoefficiency(const std::function<Estimate(double)>& efficiency,
+                                              std::span<const double> sizes, std::span<const double> targets) {
+    Curve curve;
     std::string objection = "there are no sizes";
     for (const double size : sizes) {
         if (Estimate estimate = efficiency(size); estimate.exists()) {
-            known.push_back(size);
-            values.push_back(estimate.value);
+            curve.emplace_back(size, std::move(estimate));
         } else {
             objection = std::move(estimate.note);
         }
     }
-    std::vector<Estimate> results;
-    for (const double target : targets) {
-        const std::size_t index = holds_from(values, target);
-        if (known.empty()) {
-            results.push_back(Estimate::none(objection));
-        } else if (index == known.size()) {
-            results.push_back(out_of_reach(known, values, target));
-        } else if (index == 0) {
-            results.push_back(already_held(known.front()));
-            results.back().is_best_case = efficiency(known.front()).is_best_case;
-        } else {
-            const auto holds = [&](double size) { return efficiency(size).value >= target; };
-            const double high = bisect(holds, {known[index - 1], known[index]}, 0, 1e-7).holds;
-            const Estimate there = efficiency(high);
-            results.push_back({.value = high,
-                               .origin = there.origin,
-                               .extrapolated = there.extrapolated,
-                               .is_best_case = there.is_best_case});
-        }
-    }
+    std::vector<RequiredSize> results;
+    for (const double target : targets)
+        results.push_back(curve.empty() ? RequiredSize{Estimate::none(objection)} : solve(efficiency, curve, target));
     return results;
 }
 
-Estimate interpolate_isoefficiency(std::span<const double> sizes, std::span<const double> efficiencies, double target) {
-    const std::size_t count = sizes.size();
-    if (count == 0) return Estimate::none("no size was timed both here and on the baseline");
-    const std::size_t index = holds_from(efficiencies, target);
-    if (index == 0 || index == count) {
-        const auto edge =
-            index == 0 ? std::array<std::size_t, 3>{0, 1, 2} : std::array{count - 1, count - 2, count - 3};
-        if (const auto size = count >= 3 ? extend(sizes, efficiencies, edge, target) : std::nullopt)
-            return {.value = *size, .extrapolated = true};
-        return index == 0 ? already_held(sizes.front()) : out_of_reach(sizes, efficiencies, target);
+Estimate most_processors(std::span<const Estimate> efficiencies, std::span<const double> counts, double target,
+                         bool is_whole) {
+    Draws most(draws_among(efficiencies, std::identity{}));
+    for (std::size_t k = 0; k < most.size(); ++k) {
+        std::size_t failing = counts.size();
+        while (failing > 0 && !(efficiencies[failing - 1].draw(k) >= target)) --failing;
+        most[k] = failing == counts.size() ? INFINITY : failing == 0 ? 0 : counts[failing - 1];
+        if (!is_whole || failing == 0 || failing == counts.size()) continue;
+        const double part = part_between(efficiencies[failing - 1].draw(k), efficiencies[failing].draw(k), target);
+        if (part > 0) most[k] = std::floor(most[k] * std::pow(counts[failing] / most[k], part));
     }
-    const double below = efficiencies[index - 1];
-    const double above = efficiencies[index];
-    // A superlinear point has no overhead whose logarithm could be taken.
-    const double part = above < 0.999 ? (logit(target) - logit(below)) / (logit(above) - logit(below))
-                                      : (target - below) / (above - below);
-    return {.value = sizes[index - 1] * std::pow(sizes[index] / sizes[index - 1], part)};
+    return Estimate::of(std::move(most));
+}
+
+Estimate fastest_count(std::span<const Estimate> times, std::span<const double> counts) {
+    Draws fastest(draws_among(times, std::identity{}));
+    for (std::size_t k = 0; k < fastest.size(); ++k) {
+        const auto best = std::ranges::min_element(
+            times, {}, [k](const Estimate& time) { return time.exists() ? time.draw(k) : INFINITY; });
+        fastest[k] = best + 1 == times.end() ? INFINITY : counts[best - times.begin()];
+    }
+    return Estimate::of(std::move(fastest));
 }
 
 }  // namespace isoscope

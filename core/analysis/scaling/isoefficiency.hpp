@@ -1,21 +1,33 @@
-// Isoefficiency: the smallest problem from which efficiency stays at or above a target. Efficiency need not rise with
-// size on a real machine, so the answer is the last crossing, not the first.
+// The questions that are solved on each draw of a model's efficiency. Efficiency need not rise with size on a real
+// machine, so the required size is the smallest from which it stays at or above a target: the last crossing.
 #pragma once
 
-#include <functional>
+#include <span>
 
-#include "core/model/time_model.hpp"
+#include "core/model/estimate.hpp"
 
 namespace isoscope {
 
-// Where a target holds already at the smallest size that is known, that size is given as a bound.
+/// The note says why if there is no value. Where the target holds already at the smallest size that is known, that size
+/// is given as a bound. An interval's end is infinite if too many draws hold the target at no size.
+struct RequiredSize : Estimate {
+    /// The share of the draws in which some size holds the target.
+    double chance = NAN;
+    /// The efficiency at the largest size that was judged. The size exists exactly if this holds the target.
+    Estimate ceiling = {};
+    double reach = NAN;
+};
 
-/// For a model: scans `sizes`, which rise, and bisects the last crossing of each target.
-std::vector<Estimate> solve_isoefficiency(const std::function<Estimate(double size)>& efficiency,
-                                          std::span<const double> sizes, std::span<const double> targets);
+/// Scans `sizes`, which rise, for each target.
+std::vector<RequiredSize> solve_isoefficiency(const std::function<Estimate(double size)>& efficiency,
+                                              std::span<const double> sizes, std::span<const double> targets);
 
-/// For measurements at rising sizes. Between them log(E/(1 − E)), the logarithm of work over overhead, is taken as
-/// linear in log size. The line is followed up to 16 times beyond the data, if the last three points agree on it.
-Estimate interpolate_isoefficiency(std::span<const double> sizes, std::span<const double> efficiencies, double target);
+/// The last of the rising `counts` at which each draw holds the target; infinite for a draw that holds it at the very
+/// last, and 0 for one that holds it at none. With `is_whole`, any whole number between two counts may be the answer.
+Estimate most_processors(std::span<const Estimate> efficiencies, std::span<const double> counts, double target,
+                         bool is_whole);
+
+/// The count at which each draw's time is least; infinite for a draw whose time still falls at the last.
+Estimate fastest_count(std::span<const Estimate> times, std::span<const double> counts);
 
 }  // namespace isoscope

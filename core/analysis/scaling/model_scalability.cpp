@@ -1,8 +1,11 @@
 #include "core/analysis/scaling/model_scalability.hpp"
 
+#include <set>
+
 #include <fmt/format.h>
 
 #include "core/base/error.hpp"
+#include "core/base/typeset.hpp"
 
 namespace isoscope {
 namespace {
@@ -10,7 +13,7 @@ namespace {
 class ModelScalability : public Scalability {
 public:
     ModelScalability(std::shared_ptr<const TimeModel> model, About about, const ModelAxes& axes, Runs runs)
-        : model_(std::move(model)), runs_(std::move(runs)) {
+        : model_(std::move(model)), baseline_(axes.baseline), runs_(std::move(runs)) {
         about_ = std::move(about);
         for (const std::string& name : model_->parameters()) {
             const bool is_axis = name == axes.size || name == axes.p;
@@ -20,9 +23,10 @@ public:
         }
     }
 
-    Performance at(double size, std::size_t machine) const override {
+    Performance predict(double size, std::size_t machine) const override {
         const double p = about_.machines[machine].p;
-        return relative_to(seconds(size, about_.baseline_p), size, seconds(size, p), p / about_.baseline_p);
+        return relative_to(baseline_ ? baseline_(size) : seconds(size, about_.baseline_p), size, seconds(size, p),
+                           p / about_.baseline_p);
     }
 
     std::vector<Performance> observations(std::size_t machine) const override {
@@ -32,36 +36,39 @@ public:
         if (!runs_.contains(p)) return found;
         for (const auto& [size, time] : runs_.at(p)) {
             const bool has_baseline = runs_.contains(base) && runs_.at(base).contains(size);
-            found.push_back(relative_to(has_baseline
-                                            ? runs_.at(base).at(size)
-                                            : Estimate::none(fmt::format("p = {:g} was not timed at this size", base)),
-                                        size, time, p / base));
+            found.push_back(relative_to(
+                has_baseline ? runs_.at(base).at(size)
+                             : Estimate::none(fmt::format("the baseline p = {:g} was not timed at this size", base)),
+                size, time, p / base));
         }
         return found;
     }
 
-    std::vector<Estimate> required_sizes(std::span<const double> efficiencies, std::size_t machine) const override {
-        std::vector<Estimate> sizes;
+    std::vector<RequiredSize> required_sizes(std::span<const double> efficiencies, std::size_t machine) const override {
+        const double p = about_.machines[machine].p;
+        const char* objection = !about_.is_observed()         ? nullptr
+                                : p == about_.baseline_p      ? "the baseline's efficiency is 1 at every size"
+                                : about_.judged_sizes.empty() ? "only one size was timed"
+                                                              : nullptr;
+        if (objection != nullptr) return {efficiencies.size(), RequiredSize{Estimate::none(objection)}};
+        std::vector<RequiredSize> sizes;
         for (const double target : efficiencies) {
-            const auto exact =
-                about_.baseline_p == 1 ? model_->required_size(target, about_.machines[machine].p) : std::nullopt;
+            const auto exact = about_.baseline_p == 1 ? model_->required_size(target, p) : std::nullopt;
             if (!exact) return Scalability::required_sizes(efficiencies, machine);
-            sizes.push_back(*exact);
+            sizes.push_back({*exact, exact->exists() ? 1.0 : 0.0});
         }
         return sizes;
     }
 
-    std::string growth_sentence(double efficiency, std::size_t machine) const override {
-        const std::string order = about_.baseline_p == 1 ? model_->growth(efficiency) : "";
-        if (order.empty()) return Scalability::growth_sentence(efficiency, machine);
-        return fmt::format("Work must grow as {}{}.", order, cause_clause(efficiency, machine));
+    std::vector<std::string> orders_of_growth(double efficiency) const override {
+        return about_.baseline_p == 1 || about_.timing_model ? model_->orders_of_growth(efficiency) : Names{};
     }
 
     std::vector<TimePart> overhead_terms(double size, std::size_t machine) const override {
         const double p = about_.machines[machine].p;
         auto terms = model_->parts(values_at(size, p));
         const auto bases = model_->parts(values_at(size, about_.baseline_p));
-        for (std::size_t k = 0; k < terms.size(); ++k)
+        for (std::size_t k = 0; k < std::min(terms.size(), bases.size()); ++k)
             terms[k].seconds = p * terms[k].seconds - about_.baseline_p * bases[k].seconds;
         return terms;
     }
@@ -77,6 +84,7 @@ private:
     }
 
     std::shared_ptr<const TimeModel> model_;
+    std::function<Estimate(double)> baseline_;
     Runs runs_;
     std::vector<double> values_;
     std::optional<std::size_t> size_place_;
@@ -88,6 +96,34 @@ private:
 std::shared_ptr<const Scalability> model_scalability(std::shared_ptr<const TimeModel> model, Scalability::About about,
                                                      const ModelAxes& axes, Runs runs) {
     return std::make_shared<ModelScalability>(std::move(model), std::move(about), axes, std::move(runs));
+}
+
+std::shared_ptr<const Scalability> typed_scalability(const std::string& title, const TypedModel& model, double most_n,
+                                                     const std::vector<double>& counts) {
+    const auto shared = std::make_shared<TypedModel>(model);
+    Scalability::About about{
+        .title = title,
+        .size_name = "n",
+        .counts = "",
+        .p_name = "processors",
+        .source = fmt::format("Typed formula {}{}{}.", typeset(model.formula().text),
+                              model.constants().empty() ? "" : ", with ", typeset(constants_text(model.constants()))),
+        .baseline = fmt::format("Baseline: {}.", typeset(model.baseline())),
+        .origin = Origin::analytic,
+        .formulas = {model.formula()},
+        .sizes = analytic_sizes(most_n),
+        .work = [shared](double n) { return shared->serial_seconds(n).value; },
+        .judged_sizes = formula_sizes()};
+    for (const double p : std::set(counts.begin(), counts.end()))
+        about.machines.push_back({p, "p = " + format_size(p)});
+    return model_scalability(shared, std::move(about),
+                             {.baseline = [shared](double n) { return shared->serial_seconds(n); }});
+}
+
+std::vector<double> doublings_up_to(double most) {
+    std::vector<double> counts;
+    for (int k = 0; std::exp2(k) <= most; ++k) counts.push_back(std::exp2(k));
+    return counts;
 }
 
 }  // namespace isoscope

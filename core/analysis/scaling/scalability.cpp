@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/base/text.hpp"
+#include "core/base/value_list.hpp"
 
 namespace isoscope {
 namespace {
@@ -17,20 +18,21 @@ public:
           baseline_(reference_->nearest_machine(baseline_p)) {
         const Machine& baseline = reference_->about().machines[baseline_];
         about_ = subject_->about();
+        about_.foretold_efficiencies.clear();
         about_.baseline_p = baseline.p;
         about_.baseline =
             fmt::format("Baseline: {}{} at the same size; S = T(p₀)/T(p), E = S·p₀/p, p₀ = {:.4g}.", baseline.label,
                         reference_ == subject_ ? "" : " of " + reference_->about().title, baseline.p);
     }
 
-    Performance at(double size, std::size_t machine) const override {
-        return relative_to(reference_->at(size, baseline_).seconds, size, subject_->at(size, machine).seconds,
+    Performance predict(double size, std::size_t machine) const override {
+        return relative_to(reference_->predict(size, baseline_).seconds, size, subject_->predict(size, machine).seconds,
                            ratio(machine));
     }
 
     std::vector<Performance> observations(std::size_t machine) const override {
-        const auto bases = reference_->observations(baseline_);
-        auto runs = subject_->observations(machine);
+        const auto bases = reference_->runs(baseline_);
+        auto runs = subject_->runs(machine);
         for (Performance& run : runs) {
             const auto base = std::ranges::lower_bound(bases, run.size, {}, &Performance::size);
             const bool timed = base != bases.end() && base->size == run.size;
@@ -68,29 +70,30 @@ public:
             if (machine.tick.empty()) machine.label = fmt::format("{:g} {}", machine.p, about_.p_name);
             machine.p = p;
         }
+        // The machines no longer have the p, or the efficiency, of those predictions.
+        about_.foretold_efficiencies.clear();
         about_.p_name = how_.p_name;
         about_.baseline = how_.baseline;
         about_.baseline_p = 1;
     }
 
-    Performance at(double size, std::size_t machine) const override {
-        return restated(subject_->at(size, machine), machine);
+    Performance predict(double size, std::size_t machine) const override {
+        return restated(subject_->predict(size, machine), machine);
     }
 
     std::vector<Performance> observations(std::size_t machine) const override {
-        auto runs = subject_->observations(machine);
+        auto runs = subject_->runs(machine);
         for (Performance& run : runs) run = restated(run, machine);
         return runs;
     }
 
-    std::vector<Estimate> required_sizes(std::span<const double> efficiencies, std::size_t machine) const override {
+    std::vector<RequiredSize> required_sizes(std::span<const double> efficiencies, std::size_t machine) const override {
         return how_.marks_efficiency ? Scalability::required_sizes(efficiencies, machine)
                                      : subject_->required_sizes(efficiencies, machine);
     }
 
-    std::string growth_sentence(double efficiency, std::size_t machine) const override {
-        return how_.marks_efficiency ? Scalability::growth_sentence(efficiency, machine)
-                                     : subject_->growth_sentence(efficiency, machine);
+    std::vector<std::string> orders_of_growth(double efficiency) const override {
+        return how_.marks_efficiency ? Names{} : subject_->orders_of_growth(efficiency);
     }
 
 private:
@@ -111,33 +114,35 @@ std::shared_ptr<const Scalability> restate(std::shared_ptr<const Scalability> su
     return std::make_shared<Restated>(std::move(subject), std::move(how));
 }
 
-std::vector<Estimate> Scalability::required_sizes(std::span<const double> efficiencies, std::size_t machine) const {
-    auto sizes =
-        solve_isoefficiency([&](double size) { return at(size, machine).efficiency; }, about_.sizes, efficiencies);
-    for (Estimate& size : sizes) size.value = about_.has_whole_sizes ? std::ceil(size.value) : size.value;
+const std::vector<Performance>& Scalability::runs(std::size_t machine) const {
+    const std::scoped_lock lock(mutex_);
+    const auto known = runs_.find(machine);
+    return known != runs_.end() ? known->second : runs_[machine] = observations(machine);
+}
+
+Performance Scalability::at(double size, std::size_t machine) const {
+    if (!about_.is_observed()) return predict(size, machine);
+    const auto& timed = runs(machine);
+    const auto run = std::ranges::lower_bound(timed, size * (1 - 1e-12), {}, &Performance::size);
+    const bool is_timed = run != timed.end() && run->size <= size * (1 + 1e-12);
+    if (is_timed && run->efficiency.exists()) return *run;
+    Performance found = predict(size, machine);
+    for (Estimate* value : {&found.seconds, &found.speedup, &found.efficiency}) {
+        if (value->extrapolated && !about_.draws_beyond)
+            *value = Estimate::none(is_timed ? run->efficiency.note
+                                             : about_.machines[machine].label + " was not timed at this size");
+    }
+    if (is_timed) found.seconds = run->seconds;
+    return found;
+}
+
+std::vector<RequiredSize> Scalability::required_sizes(std::span<const double> efficiencies, std::size_t machine) const {
+    auto sizes = solve_isoefficiency([&](double size) { return predict(size, machine).efficiency; },
+                                     about_.judged_sizes.empty() ? about_.sizes : about_.judged_sizes, efficiencies);
+    for (RequiredSize& size : sizes) {
+        for (double* value : {&size.value, &size.high}) *value = about_.has_whole_sizes ? std::ceil(*value) : *value;
+    }
     return sizes;
-}
-
-std::string Scalability::growth_sentence(double efficiency, std::size_t machine) const {
-    const auto rungs = ladder();
-    const auto rung = std::ranges::find(rungs, machine);
-    if (!about_.has_known_work || rung == rungs.end() || rung == rungs.begin()) return {};
-    const Estimate from = required_size_on(efficiency, rung[-1]);
-    const Estimate to = required_size_on(efficiency, machine);
-    if (!from.exists() || from.is_bound || !to.exists() || to.is_bound) return {};
-    const double fewer = about_.machines[rung[-1]].p;
-    const double more = about_.machines[machine].p;
-    return fmt::format("From p = {} to {}, work must grow as p^{:.2g}{}.", about_size(fewer), about_size(more),
-                       std::log(about_.work(to.value) / about_.work(from.value)) / std::log(more / fewer),
-                       cause_clause(efficiency, machine));
-}
-
-std::string Scalability::cause_clause(double efficiency, std::size_t machine) const {
-    const Estimate size = required_size_on(efficiency, machine);
-    const auto terms = size.exists() ? overhead_terms(size.value, machine) : std::vector<TimePart>{};
-    const auto largest = std::ranges::max_element(terms, {}, &TimePart::seconds);
-    if (largest == terms.end() || !(largest->seconds > 0)) return {};
-    return ". The largest overhead at that size is from " + largest->name;
 }
 
 std::vector<std::size_t> Scalability::ladder() const {
@@ -170,23 +175,15 @@ std::vector<double> analytic_sizes(double most_n) {
 }
 
 Performance relative_to(const Estimate& baseline_seconds, double size, Estimate seconds, double p_ratio) {
-    const Estimate& base = baseline_seconds;
-    const double ratio = base.value / seconds.value;
-    // The two times err independently, so their relative errors add in squares.
-    Estimate speedup{
-        ratio,
-        ratio * std::exp(-std::hypot(std::log(base.low / base.value), std::log(seconds.high / seconds.value))),
-        ratio * std::exp(std::hypot(std::log(base.high / base.value), std::log(seconds.low / seconds.value))),
-        base.origin == Origin::predicted ? base.origin : seconds.origin,
-        base.extrapolated || seconds.extrapolated,
-        seconds.exists() && !base.exists() ? base.note : seconds.note,
-        false,
-        seconds.is_best_case};
+    Estimate speedup = ratio_of(baseline_seconds, seconds);
     // The baseline against itself is exactly 1.
-    if (p_ratio == 1 && base.value == seconds.value) speedup.low = speedup.high = NAN;
-    Estimate efficiency = speedup;
-    for (double* value : {&efficiency.value, &efficiency.low, &efficiency.high}) *value /= p_ratio;
+    if (p_ratio == 1 && speedup.value == 1) speedup = Estimate{1}.flagged_like(speedup);
+    Estimate efficiency = scaled(speedup, 1 / p_ratio);
     return {size, std::move(seconds), std::move(speedup), std::move(efficiency)};
+}
+
+std::vector<double> formula_sizes() {
+    return geometric_grid(1, 0x1p64, 129);
 }
 
 }  // namespace isoscope

@@ -2,12 +2,18 @@
 // table of measurements all look like this, so every figure is written once.
 #pragma once
 
+#include <map>
 #include <memory>
+#include <mutex>
 
 #include "core/analysis/scaling/isoefficiency.hpp"
+#include "core/base/thinned.hpp"
+#include "core/model/time_model.hpp"
 #include "core/workload/shape.hpp"
 
 namespace isoscope {
+
+class TimingModel;
 
 struct Machine {
     double p = 1;
@@ -55,6 +61,8 @@ public:
         std::function<double(double)> work = [](double size) { return size; };
         /// False if nothing shows how the work grows. Weak scaling then has no value.
         bool has_known_work = true;
+        /// For timings, words for where the work comes from.
+        std::string work_source = {};
         /// A sentence on the efficiency above which n must outgrow p; mostly empty.
         std::string threshold = {};
         /// Empty unless the times include the gather of the result.
@@ -63,6 +71,20 @@ public:
         Sides proportions = {};
         /// What a sentence calls the source of predicted values.
         std::string model_name = "model";
+        /// The rising sizes among which a required one is sought; empty means `sizes`.
+        std::vector<double> judged_sizes = {};
+        /// False if figures of timings keep to the data.
+        bool draws_beyond = true;
+        /// The memory of a run, if that is known.
+        std::function<double(double size, double p)> bytes = {};
+        /// For timings: their model, how many points failed, and the efficiencies that were predicted and then run, by
+        /// p and then by size.
+        std::shared_ptr<const TimingModel> timing_model = nullptr;
+        std::size_t failures = 0;
+        std::map<double, std::map<double, double>> foretold_efficiencies = {};
+
+        /// Whether the subject is real runs, which a model only fills in.
+        bool is_observed() const { return origin != Origin::predicted && origin != Origin::analytic; }
 
         std::string size_text(double size) const { return format_size(size, proportions); }
         /// "n = 512³"
@@ -74,31 +96,35 @@ public:
     virtual ~Scalability() = default;
     const About& about() const { return about_; }
 
-    virtual Performance at(double size, std::size_t machine) const = 0;
+    /// The model's values, with their draws.
+    virtual Performance predict(double size, std::size_t machine) const = 0;
     /// What was really timed, by rising size.
-    virtual std::vector<Performance> observations(std::size_t /*machine*/) const { return {}; }
-    virtual std::vector<Estimate> required_sizes(std::span<const double> efficiencies, std::size_t machine) const;
-    /// One of those, with its interval even where that has an open end, which a figure could not draw.
-    virtual Estimate required_size_on(double efficiency, std::size_t machine) const {
+    const std::vector<Performance>& runs(std::size_t machine) const;
+    /// What a figure shows: for timings the run if there is one, and otherwise the model's values.
+    Performance at(double size, std::size_t machine) const;
+
+    virtual std::vector<RequiredSize> required_sizes(std::span<const double> efficiencies, std::size_t machine) const;
+    RequiredSize required_size_on(double efficiency, std::size_t machine) const {
         return required_sizes({&efficiency, 1}, machine).front();
     }
-
     /// What the overhead p·T − W is made of, as far as that is known.
     virtual std::vector<TimePart> overhead_terms(double /*size*/, std::size_t /*machine*/) const { return {}; }
-
-    /// A sentence on how work must grow with p to hold an efficiency; empty if that is not known. Without a law of its
-    /// own, a subject gives the slope from the machine before this one.
-    virtual std::string growth_sentence(double efficiency, std::size_t machine) const;
+    /// As `TimeModel` has them, where the subject's efficiency is its model's own.
+    virtual std::vector<std::string> orders_of_growth(double /*efficiency*/) const { return {}; }
 
     std::vector<std::size_t> ladder() const;
     /// The machine whose p is nearest in ratio. One on the ladder wins a tie.
     std::size_t nearest_machine(double p) const;
 
 protected:
+    /// What `runs` returns, and keeps.
+    virtual std::vector<Performance> observations(std::size_t /*machine*/) const { return {}; }
+
     About about_;
 
-    /// Words to follow that sentence, on the largest term of the overhead; empty if there are no terms.
-    std::string cause_clause(double efficiency, std::size_t machine) const;
+private:
+    mutable std::mutex mutex_;
+    mutable std::map<std::size_t, std::vector<Performance>> runs_;
 };
 
 /// The same runs, with speedup and efficiency taken against the machine nearest to `baseline_p`:
@@ -128,14 +154,7 @@ Performance relative_to(const Estimate& baseline_seconds, double size, Estimate 
 /// The sizes at which a formula is drawn. Every power of two is among them, so that the edge of a valid region is too.
 std::vector<double> analytic_sizes(double most_n);
 
-/// At most `most` of the items, evenly spread, with both ends.
-template <class T>
-std::vector<T> thinned(std::vector<T> items, std::size_t most) {
-    if (items.size() <= most) return items;
-    std::vector<T> kept;
-    for (std::size_t i = 0; i < most; ++i)
-        kept.push_back(std::move(items[(i * (items.size() - 1) + (most - 1) / 2) / (most - 1)]));
-    return kept;
-}
+/// The sizes among which a typed formula's required one is sought.
+std::vector<double> formula_sizes();
 
 }  // namespace isoscope

@@ -1,24 +1,31 @@
 // A subject's scaling in numbers.
 #pragma once
 
-#include "core/analysis/scaling/measured_scaling.hpp"
+#include "core/analysis/scaling/scalability.hpp"
 #include "core/base/table.hpp"
-#include "core/model/fit/formula_fit.hpp"
+#include "core/model/fit/observations.hpp"
 
 namespace isoscope {
 
 /// The runs that were timed, with the inputs n and p.
-Observations timed_points(const Scalability& scaling);
+Observations timed_points(const Scalability& subject);
 
 /// A row for each run that was timed, by size and then p.
-Table speedup_table(const Scalability& scaling);
-/// The smallest size that holds each efficiency on each machine. A size that is only a bound is left empty.
-Table isoefficiency_table(const Scalability& scaling, const std::vector<double>& targets);
-/// At any counts of processors, or else at those that were timed. The summary has the model and its order of growth.
-Table isoefficiency_table(const MeasuredScaling& scaling, const std::vector<double>& targets,
-                          const std::vector<double>& counts);
-/// The same on a user's formula, whose constants are fitted to the times unless they are given.
-Table isoefficiency_table(const MeasuredScaling& scaling, const std::vector<double>& targets,
-                          const std::vector<double>& counts, const TypedFormula& typed);
+Table speedup_table(const Scalability& subject);
+
+// The counts of the functions below are those of some of the subject's machines. No counts mean all of them.
+
+/// The smallest size that holds each efficiency on each count. The summary has the finding for the first efficiency and
+/// the largest count.
+Table isoefficiency_table(const Scalability& subject, const std::vector<double>& targets,
+                          std::vector<double> counts = {});
+
+/// The model's time, speedup and efficiency at each size and count.
+Table prediction_table(const Scalability& subject, const std::vector<double>& sizes, std::vector<double> counts = {});
+
+/// For each size: the most processors that hold each efficiency, and the fastest count. With no counts, any whole
+/// number within the subject's machines may be the answer, and `on` gives the subject on that many.
+Table processors_table(const Scalability& subject, const std::vector<double>& sizes, const std::vector<double>& targets,
+                       const std::vector<double>& counts, const std::function<Performance(double size, double p)>& on);
 
 }  // namespace isoscope

@@ -54,7 +54,7 @@ std::vector<WeakStep> weak_scaling(const Scalability& subject, double size, std:
         const Estimate seconds = subject.at(exact, other).seconds;
         if (seconds.exists()) return {exact, seconds};
         // A grid's whole sides seldom give exactly the work that is due.
-        for (const Performance& run : subject.observations(other)) {
+        for (const Performance& run : subject.runs(other)) {
             if (std::abs(about.work(run.size) / work - 1) <= weak_work_tolerance)
                 return {run.size, subject.at(run.size, other).seconds};
         }

@@ -20,7 +20,8 @@ using Points = std::vector<const Point*>;
 
 /// Splits points that share all but n and batch. The workload's own axis comes first; the other gets a series only
 /// where it brings in points that would be left out, or is the line of single transforms.
-void add_series(std::vector<Series>& all_series, const Series& common, const Points& points) {
+void add_series(std::vector<Series>& all_series, const Series& common, const Points& points,
+                const std::optional<Slicing>& slicing) {
     using Axis = Series::Axis;
     const Workload& workload = find_workload(common.problem.workload);
     const bool batched = workload.divides_by_batch;
@@ -29,7 +30,8 @@ void add_series(std::vector<Series>& all_series, const Series& common, const Poi
         std::map<std::pair<std::int64_t, std::optional<SizeKind>>, Points> groups;
         for (const Point* point : points) {
             const Problem& problem = point->problem;
-            const bool has_kinds = axis == Axis::n && workload.uses_fft_library;
+            const bool has_kinds =
+                axis == Axis::n && workload.uses_fft_library && slicing.value_or(Slicing{}).keeps_kinds_apart;
             groups[{axis == Axis::n ? problem.batch : problem.n,
                     has_kinds ? std::optional(size_kind(problem.n)) : std::nullopt}]
                 .push_back(point);
@@ -52,6 +54,7 @@ void add_series(std::vector<Series>& all_series, const Series& common, const Poi
             all_series.push_back(std::move(series));
         }
     };
+    if (slicing) return add(slicing->axis, true, true);
     add(batched ? Axis::batch : Axis::n, true, false);
     add(batched ? Axis::n : Axis::batch, false, true);
 }
@@ -62,15 +65,16 @@ bool is_setup_variant(const Parameter& parameter) {
 }
 
 /// Splits points of one system and kind of problem by each variant from `next` on.
-void split_by_variants(std::vector<Series>& all_series, Series common, const Points& points, std::size_t next = 0) {
+void split_by_variants(std::vector<Series>& all_series, Series common, const Points& points,
+                       const std::optional<Slicing>& slicing, std::size_t next = 0) {
     while (next < parameters().size() && !is_setup_variant(parameters()[next])) ++next;
-    if (next == parameters().size()) return add_series(all_series, common, points);
+    if (next == parameters().size()) return add_series(all_series, common, points, slicing);
     const std::string& name = parameters()[next].name;
     std::set<Cell> values;
     for (const Point* point : points) {
         if (const Cell* value = point->setup.settings.find(name)) values.insert(*value);
     }
-    if (values.empty()) return split_by_variants(all_series, common, points, next + 1);
+    if (values.empty()) return split_by_variants(all_series, common, points, slicing, next + 1);
     for (const Cell& value : values) {
         Points matching;
         std::ranges::copy_if(points, std::back_inserter(matching), [&](const Point* point) {
@@ -79,7 +83,7 @@ void split_by_variants(std::vector<Series>& all_series, Series common, const Poi
         });
         common.variants.set(name, value);
         if (name == setting::library.name) common.names_library = values.size() > 1;
-        split_by_variants(all_series, common, matching, next + 1);
+        split_by_variants(all_series, common, matching, slicing, next + 1);
     }
 }
 
@@ -112,6 +116,13 @@ bool Series::would_hold(const Problem& other, const Settings& settings) const {
                const Cell* value = settings.find(variant.first);
                return value == nullptr || *value == variant.second;
            });
+}
+
+bool Series::would_take(const Point& point) const {
+    if (point.system != system || point.problem.workload != problem.workload) return false;
+    return definition != nullptr
+               ? would_hold(point.problem, point.setup.settings)
+               : takes(size_of(point.problem)) && std::ranges::includes(point.setup.settings, columns);
 }
 
 Problem Series::problem_at(double size) const {
@@ -194,7 +205,7 @@ std::string Series::id() const {
     return slug(join(parts, " "));
 }
 
-std::vector<Series> find_series(const Snapshot& snapshot) {
+std::vector<Series> find_series(const Snapshot& snapshot, const std::optional<Slicing>& slicing) {
     std::map<std::tuple<std::string_view, std::string_view, Precision, Placement, TransformKind, Sides>, Points>
         declared;
     std::map<std::tuple<std::string_view, std::string_view, Precision, std::string_view, std::string_view>, Points>
@@ -208,9 +219,9 @@ std::vector<Series> find_series(const Snapshot& snapshot) {
             .push_back(&point);
     }
     std::vector<Series> all_series;
-    for (auto& [key, points] : open) split_by_columns(all_series, std::move(points));
+    for (auto& [key, points] : open) split_by_columns(all_series, std::move(points), slicing);
     for (const auto& [key, points] : declared)
-        split_by_variants(all_series, series_of(points.front()->system, {points.front()->problem}), points);
+        split_by_variants(all_series, series_of(points.front()->system, {points.front()->problem}), points, slicing);
     for (Series& series : all_series) series.warning = unsteadiness(series);
     std::ranges::stable_sort(all_series, std::greater{}, [](const Series& series) { return series.points.size(); });
     return all_series;

@@ -45,6 +45,8 @@ struct Series {
     bool has_device_models() const { return definition != nullptr && !is_space && !definition->distribution; }
     /// Whether a point would differ from the series' only in its size and device.
     bool would_hold(const Problem& other, const Settings& settings) const;
+    /// The same of any point, such as one that failed, and of any series.
+    bool would_take(const Point& point) const;
     /// A point that has no size has the size 1.
     double size_of(const Problem& of) const {
         return static_cast<double>(std::max<std::int64_t>(axis == Axis::n ? of.n : of.batch, 1));
@@ -80,8 +82,15 @@ struct Series {
     std::string id() const;
 };
 
+/// How a question about scaling wants its series: along one axis, so that each point is in exactly one, and with
+/// design spaces cut into their slices.
+struct Slicing {
+    Series::Axis axis = Series::Axis::n;
+    bool keeps_kinds_apart = true;
+};
+
 /// Every usable point is in at least one. The largest series come first.
-std::vector<Series> find_series(const Snapshot& snapshot);
+std::vector<Series> find_series(const Snapshot& snapshot, const std::optional<Slicing>& slicing = {});
 
 /// The series, with no points, that a task belongs to when its n changes.
 Series series_of(const std::string& system, const Task& task);

@@ -3,23 +3,37 @@
 #include <algorithm>
 #include <numeric>
 
-#include <boost/math/statistics/linear_regression.hpp>
 #include <fmt/format.h>
 
+#include "core/analysis/scaling/scalability.hpp"
 #include "core/base/error.hpp"
+#include "core/model/timing/lattice.hpp"
+#include "core/model/timing/timing_model.hpp"
 
 namespace isoscope {
 
-std::optional<double> growth_of_time(const std::vector<Timing>& timings, double p) {
-    std::vector<double> sizes;
-    std::vector<double> times;
+BaselineWork::BaselineWork(const std::vector<Timing>& timings, double baseline_p) {
     for (const Timing& timing : timings) {
-        if (timing.p != p) continue;
-        sizes.push_back(std::log(timing.size));
-        times.push_back(std::log(timing.time.median));
+        if (timing.p == baseline_p) own_.push_back(timing);
+        least_size_ = std::min(least_size_, timing.size);
+        most_size_ = std::max(most_size_, timing.size);
     }
-    if (sizes.size() < 2) return std::nullopt;
-    return boost::math::statistics::simple_ordinary_least_squares(sizes, times).second;
+    lattice_ = std::make_shared<Lattice>(own_);
+}
+
+double BaselineWork::operator()(double size) const {
+    return std::exp(lattice_->log_work.dot(lattice_->work_weights(std::log2(size))));
+}
+
+bool BaselineWork::is_known() const {
+    // A 95% interval this narrow mostly keeps a weak efficiency within a tenth of the truth.
+    constexpr double tolerance = 1.15;
+    const TimingModel model(own_);
+    return own_.size() > 1 && std::ranges::all_of(std::array{least_size_, most_size_}, [&](double size) {
+               if (model.is_within_data(size, own_.front().p)) return true;
+               const Estimate time = model.predict(std::array{size, own_.front().p});
+               return time.high <= tolerance * time.value && time.value <= tolerance * time.low;
+           });
 }
 
 Table weak_table(const std::vector<Timing>& timings, const std::vector<double>& work, double baseline_p) {

@@ -17,28 +17,6 @@ namespace {
 using Rows = std::vector<std::size_t>;
 using ColumnList = std::vector<const Dataset::Column*>;
 
-/// The rows whose values all exist, with the last one, the time, above zero.
-Rows usable_rows(const Dataset& table, const std::vector<std::vector<double>>& values, const std::string& target,
-                 Warnings& warnings) {
-    Rows rows;
-    Rows missing;
-    Rows zero;
-    for (std::size_t row = 0; row < table.lines.size(); ++row) {
-        if (values.back()[row] < 0) throw InputError(fmt::format("{}: {} is negative", table.place(row), target));
-        const bool whole = std::ranges::none_of(values, [&](const auto& column) { return std::isnan(column[row]); });
-        (!whole ? missing : values.back()[row] == 0 ? zero : rows).push_back(row);
-    }
-    const auto report = [&](const Rows& left_out, const std::string& why) {
-        if (!left_out.empty())
-            warnings.push_back(fmt::format("left out {} of {} points, {} (first: {})", left_out.size(),
-                                           table.lines.size(), why, table.place(left_out.front())));
-    };
-    report(missing, "which lack a value");
-    report(zero, "whose " + target + " is zero");
-    if (rows.empty()) throw InputError(fmt::format("{} has no point with a usable {}", table.source, target));
-    return rows;
-}
-
 /// Each row's index among the column's different cells, in any letter case. `names` gets those.
 std::vector<double> indices_in(const Dataset::Column& column, std::vector<std::string>& names) {
     std::map<std::string, double> known;
@@ -75,34 +53,25 @@ void renumber_categories(Observations& data) {
 
 }  // namespace
 
-std::vector<TimedSeries> read_series(const Dataset& table, const TimingColumns& columns, const Names& by,
-                                     Warnings& warnings) {
-    const std::vector values{
-        columns.size.empty() ? std::vector(table.lines.size(), 1.0) : table.evaluate(columns.size, "the size (--size)"),
-        table.evaluate(columns.procs, "the processors (--procs)"), table.evaluate(columns.time, "the time (--time)")};
-    const auto ends = [&](const char* name) {
-        return table.find(columns.time) == &table.at("seconds") ? table.numbers(table.at(name))
-                                                                : std::vector<double>(table.lines.size(), NAN);
-    };
-    const auto lows = ends("seconds_low");
-    const auto highs = ends("seconds_high");
-    ColumnList keys;
-    for (const std::string& name : by) keys.push_back(&table.at(name));
-
-    std::vector<TimedSeries> all;
-    std::map<std::vector<Cell>, std::size_t> places;
-    for (const std::size_t row : usable_rows(table, values, columns.time, warnings)) {
-        if (values[0][row] <= 0 || values[1][row] <= 0)
-            throw InputError(table.place(row) + ": the size and the processors must be above zero");
-        std::vector<Cell> key;
-        for (const Dataset::Column* column : keys) key.push_back(column->cells[row]);
-        const auto [place, is_new] = places.try_emplace(key, all.size());
-        TimedSeries& series = is_new ? all.emplace_back(TimedSeries{key}) : all[place->second];
-        series.timings.push_back(
-            {values[0][row], values[1][row], {1, values[2][row], lows[row], highs[row]}, table.origin});
-        series.rows.push_back(row);
+Rows usable_rows(const Dataset& table, const std::vector<std::vector<double>>& values, const std::string& target,
+                 Warnings& warnings) {
+    Rows rows;
+    Rows missing;
+    Rows zero;
+    for (std::size_t row = 0; row < table.lines.size(); ++row) {
+        if (values.back()[row] < 0) throw InputError(fmt::format("{}: {} is negative", table.place(row), target));
+        const bool whole = std::ranges::none_of(values, [&](const auto& column) { return std::isnan(column[row]); });
+        (!whole ? missing : values.back()[row] == 0 ? zero : rows).push_back(row);
     }
-    return all;
+    const auto report = [&](const Rows& left_out, const std::string& why) {
+        if (!left_out.empty())
+            warnings.push_back(fmt::format("left out {} of {} points, {} (first: {})", left_out.size(),
+                                           table.lines.size(), why, table.place(left_out.front())));
+    };
+    report(missing, "which lack a value");
+    report(zero, "whose " + target + " is zero");
+    if (rows.empty()) throw InputError(fmt::format("{} has no point with a usable {}", table.source, target));
+    return rows;
 }
 
 bool holds_only_ffts(const Dataset& table) {

@@ -1,31 +1,15 @@
 // From a dataset to the numbers that an analysis takes. What is left out on the way is reported, never hidden.
 #pragma once
 
-#include "core/analysis/scaling/measured_scaling.hpp"
+#include "core/base/text.hpp"
 #include "core/model/fit/observations.hpp"
 #include "core/space/dataset.hpp"
 
 namespace isoscope {
 
-/// The names of the columns that a scaling analysis reads. With no size, all rows have the size 1.
-struct TimingColumns {
-    std::string size;
-    std::string procs;
-    std::string time;
-};
-
-/// Times that differ only in the size and the processors.
-struct TimedSeries {
-    /// The series' value in each of the columns that tell series apart.
-    std::vector<Cell> key;
-    std::vector<Timing> timings = {};
-    /// The dataset's row of each timing.
-    std::vector<std::size_t> rows = {};
-};
-
-/// In order of first appearance. `by` names the columns that tell series apart.
-std::vector<TimedSeries> read_series(const Dataset& table, const TimingColumns& columns, const Names& by,
-                                     Warnings& warnings);
+/// The rows whose values all exist, with the last one, the `target`, above zero. Throws InputError if there are none.
+std::vector<std::size_t> usable_rows(const Dataset& table, const std::vector<std::vector<double>>& values,
+                                     const std::string& target, Warnings& warnings);
 
 /// Whether the table names a workload in every row, and each is a fast Fourier transform.
 bool holds_only_ffts(const Dataset& table);

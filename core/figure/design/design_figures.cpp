@@ -135,8 +135,7 @@ Figure equal_speed_figure(const Scene& scene) {
             {size, objection.empty() ? Estimate{.value = cube.run(log2_n, p).efficiency, .origin = Origin::analytic}
                                      : Estimate::none(objection)});
     }
-    for (const Performance& run : thinned(subject->observations(machine), 200))
-        runs.data.push_back({run.size, run.efficiency});
+    for (const Performance& run : thinned(subject->runs(machine), 200)) runs.data.push_back({run.size, run.efficiency});
     figure.traces = {predicted, runs, modelled};
     figure.caption = fmt::format(
         "Both have {:.5g} GFLOP/s in all. The hypercube runs one transform of equal work, with t_c = {}, t_s = {}, t_w "

@@ -69,7 +69,7 @@ std::vector<std::size_t> checked_rows(Figure& figure, const Fit& fit) {
 }
 
 double residual_percent(const Fit& fit, std::size_t row) {
-    return 100 * std::log(fit.data.targets[row] / fit.held_out[row]);
+    return 100 * (fit.data.targets[row] / fit.held_out[row] - 1);
 }
 
 Trace straight_guide(const char* name, Span across, double slope, double intercept) {
@@ -156,7 +156,7 @@ Figure actual_figure(const Scene& scene) {
 Figure residuals_figure(const Scene& scene) {
     return checked(scene, "Residuals", [](Figure& figure, const SubjectFit& fitted) {
         const Fit& fit = fitted.fit;
-        figure.caption += " A residual is 100·ln(actual/predicted), which for small errors is the percentage.";
+        figure.caption += " A residual is the percentage by which the actual value exceeds the predicted one.";
         figure.x = target_axis(fitted, "Predicted");
         figure.y = {"Residual (%)", "residual_percent"};
         Trace points{"held-out points", Style::points};

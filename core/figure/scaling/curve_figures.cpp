@@ -34,9 +34,10 @@ std::vector<Trace> series_over_argument(const Scalability& subject, Quantity qua
     auto values = evaluate(subject, quantity, arguments, machine);
     for (std::size_t i = 0; i < values.size(); ++i)
         line.data.push_back({arguments[i], std::move(values[i]), info.label});
-    const auto runs = quantity == Quantity::isoefficiency ? std::vector<Performance>{} : subject.observations(machine);
+    const auto runs = quantity == Quantity::isoefficiency ? std::vector<Performance>{} : subject.runs(machine);
     // Timed points are simply joined, unless a model fills in sizes that this machine did not run.
-    const bool is_joined = is_observed(subject) && !runs.empty() && std::ranges::none_of(line.data, is_predicted);
+    const bool is_joined =
+        subject.about().is_observed() && !runs.empty() && std::ranges::none_of(line.data, is_predicted);
     if (is_joined) line.data.clear();
     Trace points{name, is_joined ? Style::joined : Style::points, colour};
     for (const Performance& run : thinned(runs, most_points))
@@ -183,18 +184,18 @@ std::vector<Trace> traces_over_p(const Scalability& subject, Quantity quantity, 
         const bool needs_no_size =
             subject.about().origin == Origin::analytic
                 ? m == 0
-                : is_observed(subject) && machines[m].p == subject.about().baseline_p && !value.exists();
+                : subject.about().is_observed() && machines[m].p == subject.about().baseline_p && !value.exists();
         if (quantity != Quantity::isoefficiency || !needs_no_size)
             line.data.push_back({machines[m].p, std::move(value), machines[m].label});
     }
     if (quantity == Quantity::isoefficiency) return {line};
-    if (is_observed(subject) && std::ranges::none_of(line.data, is_predicted)) {
+    if (subject.about().is_observed() && std::ranges::none_of(line.data, is_predicted)) {
         line.style = Style::joined;
         return {line};
     }
     Trace points{name, Style::points, colour};
     for (std::size_t m = 0; m < machines.size(); ++m) {
-        for (const Performance& run : subject.observations(m)) {
+        for (const Performance& run : subject.runs(m)) {
             if (run.size == argument)
                 points.data.push_back({machines[m].p, pick(run, quantity, machines[m].p), machines[m].label});
         }

@@ -72,7 +72,7 @@ Figure field(const Scene& scene, Quantity quantity, Figure::Kind kind) {
             figure.grid.cells.push_back(std::move(value));
         }
         if (quantity == Quantity::isoefficiency) continue;
-        for (const Performance& run : thinned(subject.observations(m), 64)) {
+        for (const Performance& run : thinned(subject.runs(m), 64)) {
             if (Estimate z = pick(run, quantity, machine.p); z.exists())
                 figure.markers.push_back({run.size, machine.p, std::move(z), machine.label});
         }

@@ -27,7 +27,7 @@ Scene against_smallest_machine(Scene scene) {
 std::string weak_caption(const Scene& scene) {
     const auto& about = scene.about();
     return fmt::format("The work grows in proportion to p{}. {} Baseline: {} on its own size.",
-                       is_observed(*scene.subject) ? fmt::format(", to within {:g}%", 100 * weak_work_tolerance) : "",
+                       scene.about().is_observed() ? fmt::format(", to within {:g}%", 100 * weak_work_tolerance) : "",
                        about.source, about.machines[scene.subject->nearest_machine(about.baseline_p)].label);
 }
 
@@ -38,7 +38,7 @@ std::optional<Figure> without_growth(const Scene& scene, const char* title) {
                       .why_empty =
                           "These times cannot show how the work grows with n. Give it under Work, or with --work, such "
                           "as n or n^3."};
-    if (!is_observed(*scene.subject) || scene.about().sizes.size() > 1) return std::nullopt;
+    if (!scene.about().is_observed() || scene.about().sizes.size() > 1) return std::nullopt;
     return Figure{.title = title,
                   .why_empty =
                       "This needs runs whose size grows with p. If a table's did, import it with its column of "
@@ -60,13 +60,13 @@ Trace weak_series(const Scene& scene, bool as_speedup) {
     const bool is_all_timed = std::ranges::all_of(steps, [&](const WeakStep& step) {
         return !step.efficiency.exists() || step.efficiency.origin == about.origin;
     });
-    if (is_observed(*scene.subject) && is_all_timed) trace.style = Style::joined;
+    if (scene.about().is_observed() && is_all_timed) trace.style = Style::joined;
     for (WeakStep& step : steps) {
         const Machine& machine = about.machines[step.machine];
         Estimate& y = step.efficiency;
         for (double* value : {&y.value, &y.low, &y.high}) *value *= as_speedup ? machine.p / about.baseline_p : 1;
         // If any scaled size falls between those that were timed, the series as a whole is no measurement.
-        if (is_observed(*scene.subject) && !is_all_timed) y.origin = Origin::predicted;
+        if (scene.about().is_observed() && !is_all_timed) y.origin = Origin::predicted;
         trace.data.push_back({machine.p, y, fmt::format("{}, {}", machine.label, about.size_label(step.size))});
     }
     return trace;

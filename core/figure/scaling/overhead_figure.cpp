@@ -11,7 +11,7 @@ namespace isoscope {
 Figure overhead_figure(const Scene& scene) {
     const Scalability& subject = *scene.subject;
     const double p = scene.about().machines[scene.machine].p;
-    const bool is_fitted = is_observed(subject);
+    const bool is_fitted = subject.about().is_observed();
     Figure figure = slice_over_argument(scene, Quantity::overhead);
 
     std::vector<Trace> terms;
@@ -23,7 +23,7 @@ Figure overhead_figure(const Scene& scene) {
         for (const TimePart& part : parts) rest -= part.seconds;
         // What is left over of measured times is noise.
         if (!is_fitted && !parts.empty()) parts.push_back({"the rest", rest});
-        for (const auto& [formula, seconds] : parts) {
+        for (const auto& [formula, seconds, meaning] : parts) {
             const std::string name = typeset(formula);
             if (!(std::abs(seconds) > 1e-12 * p * run.seconds.value)) continue;
             const auto known = std::ranges::find(terms, name, &Trace::name);

@@ -1,55 +1,42 @@
 #include "core/model/fit/beyond.hpp"
 
 #include <algorithm>
-#include <map>
-#include <mutex>
-
-#include "core/model/fit/law_search.hpp"
-#include "core/model/fit/trend.hpp"
 
 namespace isoscope {
 namespace {
 
-using Bins = std::vector<std::vector<double>>;
+/// Five values show three changes of slope. The slope itself is that of the last three.
+constexpr std::size_t last_values = 5;
+constexpr std::size_t slope_values = 3;
+/// A slope between values that are closer than this ratio would be noise.
+constexpr double least_step = 1.3;
 
-/// An input's last values, rising. Those close together share a bin, since a slope between them would be noise.
-Bins last_bins(const std::vector<double>& levels, std::size_t most_in_a_bin) {
-    constexpr std::size_t most_bins = 9;
+/// A machine changes beyond the data, however smooth it was within. These are standard deviations of the time's
+/// logarithm for one doubling: of a growing problem, which meets slower memory, and of more processors, which meet
+/// the network.
+constexpr double surprise_of_size = 0.15;
+constexpr double surprise_of_count = 0.33;
+/// Such changes mostly slow a run, so the interval reaches fewer deviations down than up.
+constexpr double deviations_down = 1.4;
+constexpr double deviations_up = 2.6;
+
+/// An input's last positive values, falling.
+std::vector<double> last_levels(const std::vector<double>& levels) {
+    std::vector<double> last;
     const auto first = std::ranges::upper_bound(levels, 0.0);
-    if (first == levels.end()) return {};
-    const double width = std::min(1.15, std::pow(levels.back() / *first, 1.0 / most_bins));
-    Bins bins;
-    for (auto end = levels.end(); end != first && bins.size() < most_bins;) {
-        const auto begin = std::lower_bound(first, end - 1, end[-1] / width);
-        auto& bin = *bins.emplace(bins.begin());
-        const auto step = (end - begin - 1) / static_cast<std::ptrdiff_t>(most_in_a_bin) + 1;
-        for (auto back = std::ptrdiff_t{1}; back <= end - begin; back += step) bin.push_back(end[-back]);
-        end = begin;
+    if (first == levels.end()) return last;
+    const double step = std::min(least_step, std::pow(levels.back() / *first, 0.5 / last_values));
+    for (auto level = levels.end(); level-- != first && last.size() < last_values;) {
+        if (last.empty() || *level * step <= last.back()) last.push_back(*level);
     }
-    return bins;
+    return last;
 }
 
-class BareLaw : public TimeModel {
+class Continued : public TimeModel {
 public:
-    explicit BareLaw(const Observations& points)
-        : names_(points.names), law_(LawSearch(points).best(points.all_rows(), LawSearch::Effort::quick)) {}
-
-    std::vector<std::string> parameters() const override { return names_; }
-    Formula formula() const override { return law_.formula(names_); }
-    Estimate predict(std::span<const double> values) const override { return {law_.at(values)}; }
-
-private:
-    std::vector<std::string> names_;
-    Law law_;
-};
-
-class WithTrend : public TimeModel {
-public:
-    WithTrend(const Observations& points, Model model, bool is_law)
-        : points_(points), model_(std::move(model)), is_law_(is_law), shares_(points.names.size()) {
+    Continued(const Observations& points, Model model) : model_(std::move(model)) {
         for (std::size_t input = 0; input < points.names.size(); ++input)
-            bins_.push_back(last_bins(points.levels(input), points.names.size() == 1 ? 8 : 2));
-        for (std::size_t row = 0; row < points.size(); ++row) measured_[points.inputs[row]] = points.targets[row];
+            levels_.push_back(last_levels(points.levels(input)));
     }
 
     std::vector<std::string> parameters() const override { return model_->parameters(); }
@@ -57,7 +44,7 @@ public:
 
     Estimate predict(std::span<const double> values) const override {
         for (std::size_t input = values.size(); input-- > 0;) {
-            if (bins_[input].size() >= Trend::least_points && values[input] > bins_[input].back().front())
+            if (levels_[input].size() >= slope_values && values[input] > levels_[input].front())
                 return along(input, values);
         }
         return model_->predict(values);
@@ -65,81 +52,49 @@ public:
 
 private:
     Estimate along(std::size_t input, std::span<const double> values) const {
-        Trend::Series series;
-        Estimate last;
         std::vector<double> place(values.begin(), values.end());
-        for (const auto& bin : bins_[input]) {
-            Trend::Point mean{};
-            for (const double level : bin) {
-                place[input] = level;
-                const auto found = measured_.find(place);
-                last = found == measured_.end() ? predict(place) : Estimate{found->second};
-                mean.x += std::log(level) / static_cast<double>(bin.size());
-                mean.y += std::log(last.value) / static_cast<double>(bin.size());
-            }
-            if (std::isfinite(mean.y)) series.push_back(mean);
+        std::vector<double> x;
+        std::vector<Estimate> times;
+        for (const double level : levels_[input]) {
+            place[input] = level;
+            x.push_back(std::log2(level));
+            times.push_back(predict(place));
         }
+        const auto slope = [&](std::size_t a, std::size_t b) {
+            return std::log(times[a].value / times[b].value) / (x[a] - x[b]);
+        };
+        double squares = 0;
+        for (std::size_t k = 2; k < x.size(); ++k) squares += std::pow(slope(k - 2, k - 1) - slope(k - 1, k), 2);
+        const double bend = std::sqrt(squares / static_cast<double>(x.size() - 2));
         Estimate own = model_->predict(values);
-        if (series.size() < Trend::least_points) return own;
+        if (!std::isfinite(bend)) return own;
 
-        const Estimate trend = Trend(series).at(values[input]);
-        const double value =
-            trend.value * (is_law_ && own.value > 0 ? std::pow(own.value / trend.value, law_share(input)) : 1);
-        // The series may itself lie beyond the data in another input.
-        const auto reach = [&](double Estimate::*end) {
-            return std::exp(std::hypot(std::log(trend.*end / trend.value),
-                                       last.low < last.high ? std::log(last.*end / last.value) : 0));
+        const Estimate& edge = times.front();
+        const double doublings = std::log2(values[input]) - x.front();
+        const double last_slope = slope(0, slope_values - 1);
+        const double wanted = own.value > 0 ? std::log(own.value / edge.value) / doublings - last_slope : 0;
+        const double turn = wanted == 0 ? 0 : wanted * bend / std::hypot(wanted, bend);
+        const double value = edge.value * std::exp((last_slope + turn) * doublings);
+
+        const double deviation =
+            std::hypot(last_slope < 0 ? surprise_of_count : surprise_of_size, bend / 2) * std::sqrt(doublings);
+        // The edge may itself lie beyond the data in another input.
+        const auto reach = [&](double deviations, double edge_end) {
+            return std::exp(
+                std::hypot(deviations * deviation, std::isnan(edge_end) ? 0 : std::log(edge_end / edge.value)));
         };
-        return {value, value / reach(&Estimate::low), value * reach(&Estimate::high), Origin::predicted, true};
+        return {value, value / reach(deviations_down, edge.low), value * reach(deviations_up, edge.high),
+                Origin::predicted, true};
     }
 
-    /// It takes a search for a law, so it waits until it is needed.
-    double law_share(std::size_t input) const {
-        std::call_once(shares_[input].once, [&] { shares_[input].value = backtest_law(input); });
-        return shares_[input].value;
-    }
-
-    double backtest_law(std::size_t input) const {
-        const Bins& bins = bins_[input];
-        if (bins.size() <= Trend::least_points) return 0;
-        const double top = bins[bins.size() - 1 - std::min<std::size_t>(bins.size() / 3, 3)].front();
-        std::vector<std::size_t> smaller;
-        std::vector<std::size_t> larger;
-        for (const std::size_t row : points_.all_rows())
-            (points_.inputs[row][input] <= top ? smaller : larger).push_back(row);
-        const Observations seen = points_.rows(smaller);
-        const Observations unseen = points_.rows(larger);
-        const Model law = std::make_shared<BareLaw>(seen.sample(200));
-        const WithTrend trend(seen, law, false);
-        const auto squares = [tried = unseen.sample(40)](const TimeModel& model) {
-            double sum = 1e-12;
-            for (std::size_t row = 0; row < tried.size(); ++row)
-                sum +=
-                    std::fmin(std::pow(std::log(model.predict(tried.inputs[row]).value / tried.targets[row]), 2), 10);
-            return sum;
-        };
-        // One series must favour the law clearly before it is believed. Many series are evidence enough.
-        const double series = static_cast<double>(unseen.size()) / static_cast<double>(unseen.levels(input).size());
-        return 1 / (1 + std::max(1.0, 16 / series) * squares(*law) / squares(trend));
-    }
-
-    struct Share {
-        std::once_flag once;
-        double value = 0;
-    };
-
-    Observations points_;
     Model model_;
-    bool is_law_;
-    std::vector<Bins> bins_;
-    std::map<std::vector<double>, double> measured_;
-    mutable std::vector<Share> shares_;
+    std::vector<std::vector<double>> levels_;
 };
 
 }  // namespace
 
-Model with_trend(const Observations& points, Model model, bool is_law) {
-    return std::make_shared<WithTrend>(points, std::move(model), is_law);
+Model with_continuation(const Observations& points, Model model) {
+    return std::make_shared<Continued>(points, std::move(model));
 }
 
 }  // namespace isoscope

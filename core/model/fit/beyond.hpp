@@ -1,13 +1,13 @@
-// Predictions past the largest measured value of an input. A model that is best within the data is seldom best beyond
-// it, so there the measurements' own trend along that input takes over.
+// Predictions past the largest measured value of an input. A model's shape was chosen to fit the data, and may bend
+// wildly beyond it. So on logarithmic axes it may leave the data's last slope only by as much as that slope has
+// been changing.
 #pragma once
 
 #include "core/model/fit/observations.hpp"
 
 namespace isoscope {
 
-/// The points are distinct. If the model is a law, it keeps a share of the prediction, by how much better than the
-/// trend a law foretells the largest points from the others.
-Model with_trend(const Observations& points, Model model, bool is_law);
+/// The points are distinct. Values beyond them get an interval that widens with the distance.
+Model with_continuation(const Observations& points, Model model);
 
 }  // namespace isoscope

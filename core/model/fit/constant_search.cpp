@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <Eigen/Cholesky>
+#include <unsupported/Eigen/LevenbergMarquardt>
 
 namespace isoscope {
 namespace {
@@ -33,26 +34,24 @@ Eigen::VectorXd damped_solution(const Eigen::MatrixXd& columns, const Eigen::Vec
     return scales.cwiseProduct(squares.llt().solve(scaled.transpose() * target));
 }
 
-/// Levenberg and Marquardt's method.
-Eigen::VectorXd descend(const Residuals& residuals, Eigen::VectorXd values) {
-    Eigen::VectorXd errors = residuals(values);
-    double damping = 1e-4;
-    for (int round = 0; round < 60 && values.size() > 0; ++round) {
-        const Eigen::MatrixXd slopes = jacobian(residuals, values, errors.size());
-        const double before = errors.squaredNorm();
-        while (damping < 1e6) {
-            const Eigen::VectorXd tried = values - damped_solution(slopes, errors, damping);
-            if (Eigen::VectorXd left = residuals(tried); left.squaredNorm() < before) {
-                values = tried;
-                errors = std::move(left);
-                damping = std::max(damping / 100, 1e-13);
-                break;
-            }
-            damping *= 10;
+/// Levenberg and Marquardt's method, from Eigen.
+Eigen::VectorXd descend(const Residuals& residuals, Eigen::VectorXd start) {
+    struct Problem : Eigen::DenseFunctor<double> {
+        const Residuals& residuals;
+
+        int operator()(const Eigen::VectorXd& at, Eigen::VectorXd& errors) const {
+            errors = residuals(at);
+            return 0;
         }
-        if (errors.squaredNorm() >= before * (1 - 1e-10)) break;
-    }
-    return values;
+        int df(const Eigen::VectorXd& at, Eigen::MatrixXd& slopes) const {
+            slopes = jacobian(residuals, at, values());
+            return 0;
+        }
+    };
+    if (start.size() == 0) return start;
+    Problem problem{{static_cast<int>(start.size()), static_cast<int>(residuals(start).size())}, residuals};
+    Eigen::LevenbergMarquardt<Problem>(problem).minimize(start);
+    return start;
 }
 
 }  // namespace

@@ -19,11 +19,18 @@ namespace {
 constexpr std::size_t most_points = 100'000;
 
 constexpr double exact_error = 1e-6;
+/// A less readable method must bring the error below this share of the best so far. The errors of a few points are
+/// themselves uncertain, and a law also extrapolates best.
+constexpr double margin_of_few_points = 0.5;
+constexpr double margin_over_law = 0.8;
+constexpr double margin_over_regression = 0.95;
+/// Stepwise regression has more terms to choose from than fewer points could tell apart.
+constexpr std::size_t least_stepwise_points = 10;
 
-/// `auto` gives the other methods a trend too, where the inputs are few numbers.
-Fit fit_by(const Observations& points, const std::string& method, const FitProgress& advance, bool has_trend = false) {
+/// `auto` restrains the other methods beyond the data too, where the inputs are few numbers.
+Fit fit_by(const Observations& points, const std::string& method, const FitProgress& advance, bool continues = false) {
     const auto finished = [&](const Observations& seen, const Model& model) {
-        return with_transfer(seen, has_trend ? with_trend(seen, model, false) : model);
+        return with_transfer(seen, continues ? with_continuation(seen, model) : model);
     };
     if (method == "scaling")
         return cross_validate(
@@ -59,16 +66,19 @@ Fit fit_best(const Observations& points, const FitProgress& advance) {
     Fit best;
     for (const std::string method : {"scaling", "stepwise", "trees"}) {
         const bool is_enough = points.size() >= least_tree_points;
-        if (method == "scaling" ? !has_law : method == "trees" ? !is_enough : has_law && points.size() < 10) continue;
+        if (method == "scaling" ? !has_law
+            : method == "trees" ? !is_enough
+                                : has_law && points.size() < least_stepwise_points)
+            continue;
         if (best.cv_error < exact_error) break;
-        Fit fit = fit_by(points, method, advance_a_third);
+        Fit fit = fit_by(points, method, advance_a_third, has_law);
         compared.rows.push_back({method, number_cell(fit.cv_error)});
-        // The errors of a few points are themselves uncertain, and a law also extrapolates best.
-        const double margin = is_enough && best.method != "scaling" ? 0.95 : is_enough ? 0.8 : 0.5;
+        const double margin = !is_enough                 ? margin_of_few_points
+                              : best.method == "scaling" ? margin_over_law
+                                                         : margin_over_regression;
         if (!best.model || fit.cv_error < margin * best.cv_error) best = std::move(fit);
     }
-    if (has_law && best.method != "scaling" && best.cv_error >= exact_error)
-        best = fit_by(points, best.method, {}, true);
+
     for (auto& row : compared.rows) row.emplace_back(row.front() == Cell{best.method});
     best.reports.emplace_back("methods", compared);
     return best;

@@ -102,7 +102,7 @@ FittedConstants fit_constants(const Expression& formula, const Observations& poi
     std::mt19937_64 random(sample.size());
     std::normal_distribution normal;
     std::chi_squared_distribution chi_squared(freedom);
-    for (int draw = 0; draw < 400; ++draw) {
+    for (std::size_t draw = 0; draw < draw_count; ++draw) {
         Eigen::VectorXd shift(best.size());
         for (double& value : shift) value = normal(random);
         fitted.draws.push_back(

@@ -1,12 +1,13 @@
 #include "core/model/fit/law_search.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
 #include <Eigen/Core>
 
-#include "core/base/text.hpp"
+#include "core/model/fit/term_search.hpp"
 
 namespace isoscope {
 namespace {
@@ -16,65 +17,28 @@ using Terms = std::vector<Term>;
 using Vector = Eigen::VectorXd;
 using Matrix = Eigen::MatrixXd;
 
-/// A variance below this is the rounding of a file's digits.
-constexpr double exact_variance = 1e-13;
-/// Of a unit column, after those before it are taken out.
-constexpr double least_new_square = 1e-11;
+/// In the units of a law's score: beforehand, about one law in ten has a negative constant, and one in 400 another
+/// negative term.
+constexpr double cost_of_negative_constant = 5;
+constexpr double cost_of_negative_term = 12;
 
-bool counts_processors(const std::string& name) {
-    const Names counts{"p",       "np",    "procs", "nprocs", "processors", "processes",
-                       "threads", "ranks", "cores", "nodes",  "sms"};
-    return std::ranges::count(counts, lower(name)) > 0;
+/// Whether the times mostly fall as an input rises, as they do with a count of processors.
+bool shortens_times(const Observations& data, std::size_t input) {
+    std::map<double, std::pair<double, double>> at_levels;
+    for (std::size_t row = 0; row < data.size(); ++row) {
+        auto& [sum, count] = at_levels[data.inputs[row][input]];
+        sum += std::log(data.targets[row]);
+        ++count;
+    }
+    const auto mean = [](const auto& level) { return level.second.first / level.second.second; };
+    return mean(*at_levels.rbegin()) < mean(*at_levels.begin());
 }
-
-/// Least squares for a target of all ones, by Gram and Schmidt, one column at a time.
-struct Projection {
-    explicit Projection(Eigen::Index rows) : basis(rows, 0), residual(Vector::Ones(rows)) {}
-
-    /// Returns false, and changes nothing, if the column is nothing new.
-    bool add(Vector column) {
-        const double whole = column.squaredNorm();
-        Vector shares = Vector::Zero(basis.cols() + 1);
-        // Twice, since nearly equal columns lose their digits the first time.
-        for (int pass = 0; pass < 2; ++pass) {
-            for (Eigen::Index k = 0; k < basis.cols(); ++k) {
-                const double share = basis.col(k).dot(column);
-                shares[k] += share;
-                column -= share * basis.col(k);
-            }
-        }
-        const double left = column.squaredNorm();
-        if (!(left > least_new_square * whole) || !std::isfinite(whole)) return false;
-        shares[basis.cols()] = std::sqrt(left);
-        column /= std::sqrt(left);
-        basis.conservativeResize(Eigen::NoChange, basis.cols() + 1);
-        basis.rightCols<1>() = column;
-        steps.push_back(column.dot(residual));
-        residual -= steps.back() * column;
-        triangle.push_back(std::move(shares));
-        return true;
-    }
-
-    std::vector<double> coefficients() const {
-        std::vector<double> result = steps;
-        for (auto k = std::ssize(result); k-- > 0;) {
-            result[k] /= triangle[k][k];
-            for (Eigen::Index before = 0; before < k; ++before) result[before] -= result[k] * triangle[k][before];
-        }
-        return result;
-    }
-
-    Matrix basis;
-    Vector residual;
-    std::vector<Vector> triangle;
-    std::vector<double> steps;
-};
 
 class Search {
 public:
     Search(const std::vector<std::vector<std::vector<double>>>& values, const Observations& data,
-           const LawSearch::Rows& rows)
-        : count_(std::ssize(rows)), weights_(count_) {
+           const LawSearch::Rows& rows, std::vector<bool> is_count)
+        : count_(std::ssize(rows)), weights_(count_), is_count_(std::move(is_count)) {
         // Against the first, so that no unit can overflow a square.
         unit_ = data.targets[rows.front()];
         for (Eigen::Index i = 0; i < count_; ++i) weights_[i] = unit_ / data.targets[rows[i]];
@@ -83,7 +47,7 @@ public:
                 return data.inputs[row][input] != data.inputs[rows.front()][input];
             };
             const std::size_t usable = std::ranges::any_of(rows, differs) ? law_factors().size() : 1;
-            is_count_.push_back(counts_processors(data.names[input]));
+
             Matrix& table = tables_.emplace_back(Matrix::Zero(count_, static_cast<Eigen::Index>(usable)));
             for (std::size_t factor = 0; factor < usable; ++factor) {
                 const auto& all = values[input][factor];
@@ -96,7 +60,7 @@ public:
 
     Law fit(Terms terms) const {
         std::ranges::sort(terms, {}, [this](const Term& term) { return std::pair(cost_of(term), term); });
-        Projection projection(count_);
+        Projection projection(Vector::Ones(count_));
         for (const Term& term : terms) {
             if (!projection.add(column(term))) return {};
         }
@@ -139,7 +103,8 @@ private:
                 squares < 100 * exact_variance * static_cast<double>(count_)};
         for (std::size_t k = 0; k < terms.size(); ++k) {
             // No work takes negative time. The cost grows with the points, or enough of them would always outweigh it.
-            const double against_physics = terms[k] == Term{} ? 5 : 12 + static_cast<double>(count_);
+            const double against_physics =
+                terms[k] == Term{} ? cost_of_negative_constant : cost_of_negative_term + static_cast<double>(count_);
             law.score += cost_of(terms[k]) + (law.coefficients[k] >= 0 ? 0 : against_physics);
             law.coefficients[k] *= unit_;
         }
@@ -172,76 +137,30 @@ Terms Search::usual_terms() const {
 }
 
 std::vector<Law> Search::beam(std::size_t width, std::size_t most_terms) const {
-    struct State {
-        Terms terms;
-        Projection projection;
-        /// For each offered term, the square of the part of it that is new, and its product with the residual.
-        Vector new_squares;
-        Vector products;
-        double cost = 0;
-    };
     const Terms offered = usual_terms();
     Matrix columns(count_, std::ssize(offered));
     std::vector<double> costs;
     for (Eigen::Index t = 0; t < columns.cols(); ++t) {
-        columns.col(t) = column(offered[t]).normalized();
+        columns.col(t) = column(offered[t]);
         costs.push_back(cost_of(offered[t]));
     }
-    std::vector<State> states{{{}, Projection(count_), columns.colwise().squaredNorm(), columns.colwise().sum()}};
     std::vector<Law> bests;
-    for (std::size_t length = 1; length <= most_terms && std::cmp_less(length, count_); ++length) {
-        // The score's order, without a logarithm for each.
-        const double freedom = static_cast<double>(count_) - static_cast<double>(length);
-        std::vector<double> handicaps;
-        for (const double cost : costs) handicaps.push_back(std::exp(cost / freedom));
-        std::vector<std::tuple<double, std::size_t, Eigen::Index>> steps;
-        for (std::size_t s = 0; s < states.size(); ++s) {
-            const State& state = states[s];
-            const double squares = state.projection.residual.squaredNorm();
-            const double handicap = std::exp(state.cost / freedom);
-            for (Eigen::Index t = 0; t < columns.cols(); ++t) {
-                if (!(state.new_squares[t] > least_new_square)) continue;
-                const double left =
-                    std::max(0.0, squares - state.products[t] * state.products[t] / state.new_squares[t]);
-                steps.emplace_back((left + exact_variance * freedom) * handicap * handicaps[t], s, t);
-            }
-        }
-        const auto end = steps.begin() + static_cast<std::ptrdiff_t>(std::min(steps.size(), width * length));
-        std::nth_element(steps.begin(), end, steps.end());
-        std::sort(steps.begin(), end);
-
-        std::vector<State> next;
-        std::set<Terms> seen;
+    TermSearch{width, most_terms}.run(columns, Vector::Ones(count_), costs, [&](std::span<const TermSum> sums) {
         Law best;
-        for (auto step = steps.begin(); step != end && next.size() < width; ++step) {
-            const auto [rank, s, t] = *step;
-            Terms sorted = states[s].terms;
-            sorted.push_back(offered[t]);
-            std::ranges::sort(sorted);
-            if (!seen.insert(sorted).second) continue;
-            State state = states[s];
-            if (!state.projection.add(column(offered[t]))) continue;
-            state.terms.push_back(offered[t]);
-            state.cost += costs[t];
-            if (Law law = law_of(state.terms, state.projection); law.score < best.score) best = std::move(law);
-            if (length < most_terms) {
-                const Vector shares = columns.transpose() * state.projection.basis.rightCols<1>();
-                state.new_squares -= shares.cwiseAbs2();
-                state.products -= state.projection.steps.back() * shares;
-            }
-            next.push_back(std::move(state));
+        for (const auto& [indices, projection] : sums) {
+            Terms terms;
+            for (const Eigen::Index t : indices) terms.push_back(offered[t]);
+            if (Law law = law_of(terms, projection); law.score < best.score) best = std::move(law);
         }
-        if (best.terms.empty()) break;
-        const bool is_no_better = length > 2 && best.score > bests.back().score;
-        bests.push_back(best);
-        if (best.is_exact || is_no_better) break;
-        states = std::move(next);
-    }
+        if (best.terms.empty()) return false;
+        const bool is_no_better = bests.size() >= 2 && best.score > bests.back().score;
+        return !bests.emplace_back(std::move(best)).is_exact && !is_no_better;
+    });
     return bests;
 }
 
 Law Search::with_best_factor(const Terms& terms, std::size_t changed) const {
-    Projection others(count_);
+    Projection others(Vector::Ones(count_));
     for (std::size_t k = 0; k < terms.size(); ++k) {
         if (k != changed) others.add(column(terms[k]));
     }
@@ -301,6 +220,7 @@ Law Search::refine(Law law) const {
 
 LawSearch::LawSearch(const Observations& data) : data_(data), factor_values_(data.names.size()) {
     for (std::size_t input = 0; input < data.names.size(); ++input) {
+        is_count_.push_back(shortens_times(data, input));
         const auto levels = data.levels(input);
         std::vector<std::size_t> level_of;
         for (const auto& row : data.inputs)
@@ -316,7 +236,7 @@ LawSearch::LawSearch(const Observations& data) : data_(data), factor_values_(dat
 }
 
 Law LawSearch::best(const Rows& rows, Effort effort) const {
-    const Search search(factor_values_, data_, rows);
+    const Search search(factor_values_, data_, rows, is_count_);
     const std::size_t inputs = data_.names.size();
     const bool is_full = effort == Effort::full;
     const auto candidates = search.beam(!is_full     ? 4

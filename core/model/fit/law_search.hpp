@@ -1,4 +1,4 @@
-// Finds the law that fits relative error. A beam search over the usual terms is followed
+// Finds the law that fits relative error. The search of term_search.hpp, over the usual terms, is followed
 // by trying every other exponent in each factor. With k terms, N points and the sum of squared relative errors R, the
 // best law has the least
 //
@@ -24,6 +24,8 @@ public:
 
 private:
     const Observations& data_;
+    /// By input: it acts as a count of processors does. The times decide that, so no name can change a law.
+    std::vector<bool> is_count_;
     /// By input and factor, a value for each row; empty for a factor that is not finite on all of them.
     std::vector<std::vector<std::vector<double>>> factor_values_;
 };

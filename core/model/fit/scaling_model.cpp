@@ -11,7 +11,7 @@
 #include "core/base/size_kind.hpp"
 #include "core/base/text.hpp"
 #include "core/model/fit/beyond.hpp"
-#include "core/model/fit/input_space.hpp"
+#include "core/model/fit/discrepancy.hpp"
 #include "core/model/fit/law_search.hpp"
 
 namespace isoscope {
@@ -113,72 +113,35 @@ Pieces find_pieces(const LawSearch& search, const Observations& points, const Ro
     return split.law.score < whole.law.score ? split : whole;
 }
 
-/// A law for some points, and the factor by which their neighbours lie off it.
+/// A law for some points, times the discrepancy between the two.
 class Curve : public TimeModel {
 public:
-    explicit Curve(const Observations& points) : names_(points.names), space_(points) {
-        const LawSearch search(points);
-        pieces_ = find_pieces(search, points, points.all_rows());
-        if (pieces_.law.is_exact || points.size() < 5) return;
-        for (std::size_t row = 0; row < points.size(); ++row) {
-            const double ratio = points.targets[row] / pieces_.at(points.inputs[row]);
-            offsets_.push_back(ratio > 0 ? std::log(ratio) : 0);
-            if (points.names.size() == 1) places_.push_back(space_.position(0, points.inputs[row][0]));
-        }
-        // Regressing each point's offset on its neighbours' gives the part of them that is no noise.
-        double products = 0;
-        double squares = 0;
-        for (std::size_t row = 0; row < points.size(); ++row) {
-            const double guess = offset_at(points.inputs[row], row);
-            products += guess * offsets_[row];
-            squares += guess * guess;
-        }
-        const double slope = squares > 0 ? products / squares : 0;
-        // Fitting a law leaves its offsets less alike than they are, and most so along one input.
-        trust_ = std::min(places_.empty() ? (slope > 0.3 ? slope : 0) : std::max(slope + 0.6, 0.0), 1.0);
+    explicit Curve(const Observations& points)
+        : names_(points.names), pieces_(find_pieces(LawSearch(points), points, points.all_rows())) {
+        if (!pieces_.law.is_exact)
+            discrepancy_.emplace(points, [this](const std::vector<double>& values) { return pieces_.at(values); });
     }
 
     std::vector<std::string> parameters() const override { return names_; }
     Formula formula() const override { return pieces_.law.formula(names_); }
     Estimate predict(std::span<const double> values) const override {
-        return {pieces_.at({values.begin(), values.end()}) * (trust_ > 0 ? std::exp(trust_ * offset_at(values)) : 1)};
+        return {pieces_.at({values.begin(), values.end()}) * (discrepancy_ ? discrepancy_->factor(values) : 1)};
     }
+
     const Pieces& pieces() const { return pieces_; }
 
 private:
-    /// In one input, along the line between the two points around it. In more, by inverse squares of distance.
-    double offset_at(std::span<const double> values, std::optional<std::size_t> left_out = {}) const {
-        if (!places_.empty()) {
-            const double x = space_.position(0, values[0]);
-            const auto at = std::ranges::lower_bound(places_, x) - places_.begin();
-            const auto [before, after] = std::pair(at - 1, left_out ? at + 1 : at);
-            if (before < 0 || after == std::ssize(places_)) return offsets_[before < 0 ? after : before];
-            return std::lerp(offsets_[before], offsets_[after],
-                             (x - places_[before]) / (places_[after] - places_[before]));
-        }
-        double sum = 0;
-        double weights = 0;
-        for (const auto [distance, row] : space_.neighbours(values, 2 * values.size() + (left_out ? 1 : 0))) {
-            const double weight = row == left_out ? 0 : 1 / (distance * distance + 1e-12);
-            sum += weight * offsets_[row];
-            weights += weight;
-        }
-        return sum / weights;
-    }
-
     std::vector<std::string> names_;
-    InputSpace space_;
     Pieces pieces_;
-    std::vector<double> places_;
-    std::vector<double> offsets_;
-    double trust_ = 0;
+    std::optional<Discrepancy> discrepancy_;
 };
 
-/// A curve, and what predicts with it.
+/// A curve, and what predicts with it. An exact law holds beyond the data too.
 struct Case {
     explicit Case(const Observations& points)
         : curve(std::make_shared<Curve>(points)),
-          model(pieces().law.is_exact ? curve : with_trend(points, curve, true)) {}
+          model(pieces().law.is_exact ? curve : with_continuation(points, curve)) {}
+
     const Pieces& pieces() const { return curve->pieces(); }
 
     std::shared_ptr<const Curve> curve;

@@ -1,7 +1,6 @@
 // A readable law in one to four inputs. Where the data demands it, the law changes at some values of an input, and
-// differs between powers of two, other sizes with no prime factor above 7, and the rest. Where neighbouring points lie
-// off the law alike, as real caches make them, predictions follow them by a factor r that is interpolated.
-// Past the last point, r leads over to the trend of the measurements.
+// differs between powers of two, other sizes with no prime factor above 7, and the rest. A law that is not exact is
+// multiplied by a discrepancy r, so that it follows the measurements.
 #pragma once
 
 #include "core/model/fit/observations.hpp"

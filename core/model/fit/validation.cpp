@@ -17,6 +17,19 @@ constexpr std::size_t most_group_folds = 10;
 /// Intervals look among this many of the points.
 constexpr std::size_t most_landmarks = 2000;
 
+/// Half the width of an interval's logarithm is at most this at the data's edge, where folds of very few points can err
+/// absurdly, and at most that anywhere, so that its ends stay finite.
+constexpr double widest_edge = 1;
+constexpr double widest_interval = 20;
+/// For each usual gap beyond the data, the deviation grows by some typical errors, up to what real machines show.
+constexpr double surprise_in_errors = 3;
+constexpr double most_surprise = 0.09;
+/// The errors of the nearest points say most of the local variance, but four alone may all be small by chance.
+constexpr double nearby_weight = 0.8;
+/// With fewer errors than this, the 95th percentile would be one of the three largest.
+constexpr std::size_t least_for_percentile = 60;
+constexpr double wild_multiple = 10;
+
 bool is_usable(double value) {
     return value > 0 && std::isfinite(value);
 }
@@ -60,7 +73,7 @@ double usual_spacing(const Observations& points) {
 double tame_mean_square(std::vector<double> values) {
     for (double& value : values) value = std::abs(value);
     std::ranges::sort(values);
-    values.back() = std::min(values.back(), std::max(10 * median(values), values[values.size() - 2]));
+    values.back() = std::min(values.back(), std::max(wild_multiple * median(values), values[values.size() - 2]));
     return std::inner_product(values.begin(), values.end(), values.begin(), 0.0) / static_cast<double>(values.size());
 }
 
@@ -80,15 +93,22 @@ public:
                              std::sqrt(variance(points.inputs[landmarks[row]], gaps[row], row)));
         std::ranges::sort(scores);
         const auto count = static_cast<double>(scores.size());
-        // A few points have no 95th percentile.
-        scale_ = scores.size() >= 60 ? scores[static_cast<std::size_t>(std::ceil(0.95 * (count + 1))) - 1]
-                                     : student_t_95(count - 1) * std::sqrt(tame_mean_square(scores));
+
+        scale_ = scores.size() >= least_for_percentile
+                     ? scores[static_cast<std::size_t>(std::ceil(0.95 * (count + 1))) - 1]
+                     : student_t_95(count - 1) * std::sqrt(tame_mean_square(scores));
     }
 
     std::vector<std::string> parameters() const override { return models_.front()->parameters(); }
     Formula formula() const override { return models_.front()->formula(); }
 
     Estimate predict(std::span<const double> values) const override {
+        const Estimate ends = with_ends(values);
+        return Estimate::between(ends.value, ends.low, ends.high).flagged_like(ends);
+    }
+
+private:
+    Estimate with_ends(std::span<const double> values) const {
         Estimate result = models_.front()->predict(values);
         const double excess = space_.excess(values);
         result.extrapolated |= excess > 0;
@@ -98,12 +118,11 @@ public:
         const bool has_interval = result.low < result.high;
         if (std::isnan(scale_))
             return has_interval ? result : Estimate{.value = result.value, .extrapolated = result.extrapolated};
-        // The folds say nothing of a machine that none of them lacked, and little of what lies beyond them all.
+        // Cross-validation never left out a whole machine, so it cannot judge a new one.
         if (has_interval && !result.note.empty()) return result;
         if (has_interval) {
-            // It is no narrower than at the data's edge, unless folds of too few points made that absurd.
-            const double noise = std::exp(std::min(scale_ * std::sqrt(variance(values, 0)), 1.0) *
-                                          std::sqrt(1 + 0.01 * excess / usual_gap_));
+            // An interval beyond the data is no narrower than at its edge.
+            const double noise = std::exp(std::min(scale_ * std::sqrt(variance(values, 0)), widest_edge));
             result.low = std::min(result.low, result.value / noise);
             result.high = std::max(result.high, result.value * noise);
             return result;
@@ -118,16 +137,16 @@ public:
         const double gap = space_.neighbours(values, 1).front().distance;
         const double steps = excess / usual_gap_;
         // A real machine may change beyond the data, however smooth it was within. An exact law stays exact.
-        const double surprise = std::min(9 * mean_square_, 0.09 * 0.09);
+        const double surprise =
+            std::min(surprise_in_errors * surprise_in_errors * mean_square_, most_surprise * most_surprise);
         const double width = std::min(
             scale_ * std::sqrt(variance(values, gap) + disagreement * std::min(1.0, steps) / 2 + surprise * steps),
-            20.0);
+            widest_interval);
         result.low = result.value * std::exp(-width);
         result.high = result.value * std::exp(width);
         return result;
     }
 
-private:
     /// Of the logarithm, up to the scale.
     double variance(std::span<const double> values, double gap, std::size_t left_out = -1) const {
         constexpr std::size_t nearby = 4;
@@ -138,7 +157,7 @@ private:
             sum += std::pow(errors_[neighbour.row], 2);
             ++count;
         }
-        return std::lerp(mean_square_, sum / count, 0.8) * (1 + std::max(gap / usual_gap_, 1.0)) / 2;
+        return std::lerp(mean_square_, sum / count, nearby_weight) * (1 + std::max(gap / usual_gap_, 1.0)) / 2;
     }
 
     /// The whole data's first, then the folds'.

@@ -77,7 +77,8 @@ public:
     /// The smallest real n whose efficiency is at least the target.
     double isoefficiency_log2_n(double efficiency, double p) const;
     /// How W must grow with p to hold that efficiency.
-    std::string growth(double efficiency) const override;
+    std::string growth(double efficiency) const;
+    std::vector<std::string> orders_of_growth(double efficiency) const override { return {growth(efficiency)}; }
     /// For binary exchange on a hypercube, E* = t_c/(t_c + t_w). It is no cap: above it n must grow faster than p.
     std::optional<double> threshold() const;
 

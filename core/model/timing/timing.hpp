@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/base/origin.hpp"
+#include "core/base/statistics.hpp"
+
+namespace isoscope {
+
+struct Point;
+
+/// The time of one size on one count of processors.
+struct Timing {
+    double size = 0;
+    double p = 1;
+    Summary time;
+    Origin origin = Origin::measured;
+    /// Null if the time is of no study's point.
+    const Point* point = nullptr;
+};
+
+}  // namespace isoscope
