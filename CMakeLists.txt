@@ -15,6 +15,7 @@ include(cmake/cuda.cmake)
 include(cmake/mpi.cmake)
 
 add_subdirectory(core)
+add_subdirectory(probe)
 add_subdirectory(gpu/cuda)
 add_subdirectory(gpu/opencl)
 if(ISOSCOPE_GUI)

@@ -19,9 +19,10 @@ target_link_libraries(isoscope-planner PRIVATE isoscope_core)
 set_target_properties(isoscope-planner PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}
     INSTALL_RPATH "$ORIGIN/..")
 
-add_executable(isoscope-spawn spawn/main.cpp)
-target_include_directories(isoscope-spawn PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_options(isoscope-spawn PRIVATE LINKER:--as-needed)
+# Linux counts a parent's memory into its child's peak, so this program loads no C++ library or sanitizer.
+add_executable(isoscope-spawn spawn/main.cpp spawn/cores.cpp spawn/supervisor.cpp)
+target_compile_options(isoscope-spawn PRIVATE -fno-sanitize=all)
+target_link_options(isoscope-spawn PRIVATE -fno-sanitize=all -static-libstdc++ -static-libgcc LINKER:--gc-sections)
 set_target_properties(isoscope-spawn PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 
 isoscope_sources(cli_sources cli/*.cpp)

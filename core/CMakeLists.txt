@@ -30,6 +30,11 @@ target_link_libraries(isoscope_core
     PRIVATE Boost::headers Eigen3::Eigen nlohmann_json::nlohmann_json SQLiteCpp SQLite::SQLite3 ${LIBCSV} ${XGBOOST}
             ${GLPK} ${MUPARSER} PkgConfig::RE2
             ${FFTW_THREADS} ${FFTWF_THREADS} PkgConfig::FFTW PkgConfig::HWLOC ${CMAKE_DL_LIBS})
+add_library(isoscope_openmp_guard OBJECT ../app/hide_openmp_variables.cpp)
+target_compile_options(isoscope_openmp_guard PRIVATE -fno-sanitize=all)
+target_link_libraries(isoscope_core
+    INTERFACE "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:$<TARGET_OBJECTS:isoscope_openmp_guard>>")
+add_dependencies(isoscope_core isoscope_openmp_guard)
 target_include_directories(isoscope_core SYSTEM PUBLIC ${RANDOM123})
 target_precompile_headers(isoscope_core PRIVATE ${ISOSCOPE_STANDARD_HEADERS})
 

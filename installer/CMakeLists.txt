@@ -2,8 +2,8 @@
 # a bare host may lack.
 set(programs isoscope-cli)
 set(bundled_modules)
-set(built_modules isoscope-planner isoscope-spawn)
-install(TARGETS isoscope-planner isoscope-spawn RUNTIME DESTINATION lib/isoscope)
+set(built_modules isoscope-planner isoscope-spawn isoscope-survey)
+install(TARGETS ${built_modules} DESTINATION lib/isoscope)
 foreach(module IN ITEMS isoscope_cuda isoscope_opencl isoscope_smpi)
     if(TARGET ${module})
         install(TARGETS ${module} LIBRARY DESTINATION lib/isoscope)

@@ -11,13 +11,17 @@ std::vector<CLI::Option*> add_program_options(CLI::App& app, Program& program) {
         return app.add_option(flag, value, help)->allow_extra_args(false)->group("The program");
     };
     return {app.add_option("command", program.words, "After --, the program and its arguments; no shell sees them"),
-            add("--env", program.environment, "NAME=VALUE, a variable to set; may be repeated"),
+            add("--env", program.environment,
+                "NAME=VALUE, a variable to set, or a NAME to pass on and not store; may be repeated"),
+            add("--stdin", program.input, "A file that is its standard input"),
             add("--folder", program.folder, "Where it runs; here if not given"),
             add("--prepare", program.prepare, "A command that runs once for each size, untimed"),
+            add("--before", program.before, "A command that runs before every run, untimed"),
             add("--time-from", program.time_from,
                 "A pattern whose one group is the time that it prints; the wall clock's if not given"),
-            add("--time-file", program.time_file, "A file that it writes, in which times are sought"),
-            add("--time-unit", program.time_unit, "Of printed times: s, ms, us, ns, min or h"),
+            add("--time-file", program.time_file,
+                "A file that it writes, in which times are sought; * and ? match any name"),
+            add("--time-unit", program.time_unit, "Of times that are printed with none: s, ms, us, ns, min or h"),
             add("--match", program.match, "Which of several matches counts: first, last, min, max or sum"),
             add("--phase", program.phases, "NAME=PATTERN, the printed time of a part of the run; may be repeated"),
             add("--expect", program.expect, "A pattern that a good run prints"),
@@ -31,7 +35,9 @@ Command run_command(CLI::App& app) {
     ProgramGrid& grid = options->grid;
     app.add_option("--study", options->study, "The study to add to; it is created if need be")->required();
     app.add_option("--name", options->name, "The workload's name in the study; the program's if not given");
-    app.add_option("--n", grid.n, "LIST of sizes, for {n}");
+    app.add_option("--n", grid.n, "LIST of sizes, for {n} or {=FORMULA}; or named ones, such as S=1400,W=7000");
+    app.add_option("--sizes", options->program.sizes,
+                   "The sizes that the program takes, as a formula in k, such as 8*k");
     app.add_option("--threads", grid.threads,
                    "LIST, for {threads} and OMP_NUM_THREADS; every core, or 1 a rank, if not given");
     app.add_option("--ranks", grid.ranks, "LIST of MPI ranks, for {ranks}; {p} is ranks times threads");

@@ -1,107 +1,131 @@
-// isoscope-spawn PROGRAM ARG...: runs and times a program, and leaves none of its processes behind. It is a process of
-// its own, and tiny, because Linux counts a parent's memory into a child's peak, and because only a live ancestor can
-// collect processes that detach themselves.
+// isoscope-spawn starts every process for Isoscope. It is a process of its own, and tiny, because Linux counts a
+// parent's memory into a child's peak, and because only a live ancestor can collect processes that detach themselves.
+//
+//   isoscope-spawn watch PROGRAM ARG...
+//   isoscope-spawn rank|alone THREADS CPUS BIND LIBRARY PROGRAM ARG...
+//
+// The first form reports to a descriptor. The second stands before a user's program on each rank, or with no launcher.
+// It takes its share of CPUS, binds OpenMP's threads, preloads a library, and writes records. A dash leaves a step out.
+#include <algorithm>
 #include <array>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
-#include <ctime>
+#include <string>
+#include <vector>
 
-#include <dirent.h>
 #include <fcntl.h>
-#include <spawn.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/device/program/spawn_report.hpp"
+#include "app/spawn/cores.hpp"
+#include "app/spawn/supervisor.hpp"
+#include "probe/records.hpp"
 
 namespace {
 
-double now() {
-    timespec time{};
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+using namespace isoscope;
+
+/// The first that is set. The names are Open MPI's, Hydra's and Slurm's.
+int number_in(std::initializer_list<const char*> variables) {
+    for (const char* name : variables) {
+        if (const char* value = std::getenv(name)) return std::atoi(value);
+    }
+    return 0;
 }
 
-double seconds_of(const timeval& time) {
-    return static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
+/// Launchers read in blocks, and would cut a record that lay across two. So each waits until the pipe is empty.
+void write_record(int rank, const std::string& text) {
+    constexpr int most_waits = 50'000;
+    for (int unread = 0, waits = 0; ioctl(2, FIONREAD, &unread) == 0 && unread > 0 && waits < most_waits; ++waits)
+        usleep(100);
+    dprintf(2, "%s%d %s\n", records::mark, rank, text.c_str());
 }
 
-/// The parent's number follows the name in brackets and the state.
-bool is_our_child(long process) {
-    std::array<char, 512> text{};
-    std::snprintf(text.data(), text.size(), "/proc/%ld/stat", process);
-    const int file = open(text.data(), O_RDONLY);
-    if (file < 0) return false;
-    const bool is_read = read(file, text.data(), text.size() - 1) > 0;
-    close(file);
-    const char* name_end = std::strrchr(text.data(), ')');
-    return is_read && name_end != nullptr && std::strtol(name_end + 4, nullptr, 10) == getpid();
-}
-
-/// Each child that dies hands its own children to us.
-void kill_descendants() {
-    for (const double start = now(); waitpid(-1, nullptr, WNOHANG) >= 0 && now() < start + 5; usleep(1000)) {
-        DIR* processes = opendir("/proc");
-        if (processes == nullptr) return;
-        while (const dirent* entry = readdir(processes)) {
-            const long process = std::strtol(entry->d_name, nullptr, 10);
-            if (process > 0 && is_our_child(process)) kill(static_cast<pid_t>(process), SIGKILL);
-        }
-        closedir(processes);
-        while (waitpid(-1, nullptr, WNOHANG) > 0) {
-        }
+void unpack_variables() {
+    const std::string prefix = records::variable_prefix;
+    std::vector<std::string> packed;
+    for (char** variable = environ; *variable != nullptr; ++variable) {
+        if (std::string_view(*variable).starts_with(prefix)) packed.emplace_back(*variable);
+    }
+    for (const std::string& entry : packed) {
+        const std::size_t equals = entry.find('=');
+        unsetenv(entry.substr(0, equals).c_str());
+        setenv(entry.substr(prefix.size(), equals - prefix.size()).c_str(), &entry[equals + 1], 1);
     }
 }
 
-/// Returns false if we are told to end, or the time passes, before the child has ended.
-bool wait_for(pid_t child, const sigset_t& signals, const timespec* limit, int& status) {
-    for (;;) {
-        for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
-            if (ended == child) return true;
-        }
-        const int signal = sigtimedwait(&signals, nullptr, limit);
-        if (signal == SIGTERM || (signal < 0 && limit != nullptr)) return false;
-    }
+bool bind_threads(const std::vector<OwnCore>& cores) {
+    if (std::ranges::any_of(std::array{"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY"},
+                            [](const char* name) { return std::getenv(name) != nullptr; }))
+        return false;
+    std::string places;
+    for (const OwnCore& core : cores) places += (places.empty() ? "{" : ",{") + std::to_string(core.cpu) + "}";
+    setenv("OMP_PLACES", places.c_str(), 1);
+    setenv("OMP_PROC_BIND", "close", 1);
+    return true;
+}
+
+std::string path_of(int descriptor) {
+    return "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(descriptor);
+}
+
+void put_first(const char* variable, const std::string& value) {
+    const char* before = std::getenv(variable);
+    setenv(variable, (before != nullptr ? value + ":" + before : value).c_str(), 1);
+}
+
+/// Returns the file that the library's records will be in.
+std::FILE* preload(const char* library) {
+    const int file = memfd_create("isoscope", MFD_CLOEXEC);
+    setenv(records::file_variable, path_of(file).c_str(), 1);
+    // By its descriptor, because LD_PRELOAD cannot hold a path with a space.
+    put_first("LD_PRELOAD", path_of(open(library, O_RDONLY | O_CLOEXEC)));
+    put_first("ASAN_OPTIONS", "verify_asan_link_order=0");
+    return fdopen(file, "r");
+}
+
+int run_rank(bool is_launched, char** arguments) {
+    const int threads = std::atoi(arguments[0]);
+    const auto is_given = [&](int index) { return arguments[index] != std::string_view("-"); };
+    const int rank = is_launched ? number_in({"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "SLURM_PROCID"}) : 0;
+    const int place = is_launched ? number_in({"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"}) : 0;
+    unpack_variables();
+    if (is_given(1)) take_share(arguments[1], place, threads);
+    const auto cores = own_cores();
+    // Ranks that share a larger set of cores would all bind their threads to its first ones.
+    const bool is_bound = is_given(2) && std::ssize(cores) == threads && bind_threads(cores);
+    std::FILE* of_library = is_given(3) ? preload(arguments[3]) : nullptr;
+
+    std::array<char, 1024> text{};
+    gethostname(text.data(), text.size() - 1);
+    // Several of Slurm's nodes may share a host. A rank that mpirun started only inherits the variable.
+    const char* node = std::getenv("OMPI_COMM_WORLD_RANK") == nullptr ? std::getenv("SLURMD_NODENAME") : nullptr;
+    std::string placed = std::string(records::placed) + " " + (node != nullptr ? node : text.data());
+    for (const OwnCore& core : cores) placed += (&core == cores.data() ? " " : ",") + std::to_string(core.id);
+    write_record(rank, placed + (is_bound ? " 1" : " 0"));
+
+    const SpawnReport report = supervise(arguments + 4, SpawnRole::rank);
+    while (of_library != nullptr && std::fgets(text.data(), text.size(), of_library) != nullptr)
+        write_record(rank, {text.data(), std::string_view(text.data()).size() - 1});
+    std::snprintf(text.data(), text.size(), "%s %d %d %.9f %.6f %.0f %d", records::ended, report.start_error,
+                  report.status, report.seconds, report.cpu_seconds, report.peak_bytes, report.has_left_work ? 1 : 0);
+    write_record(rank, text.data());
+    // A launcher ends the other ranks only if this one fails too.
+    if (report.start_error != 0) return 127;
+    return WIFEXITED(report.status) ? WEXITSTATUS(report.status) : 128 + WTERMSIG(report.status);
 }
 
 }  // namespace
 
-int main(int argc, char** argv) {
-    if (argc < 2) return 2;
-    sigset_t signals;
-    sigemptyset(&signals);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &signals);
-    // In a group of its own, a script's `kill 0` spares us.
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
-    sigaddset(&signals, SIGCHLD);
-    sigaddset(&signals, SIGTERM);
-    sigprocmask(SIG_BLOCK, &signals, nullptr);
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    fcntl(isoscope::spawn_report_descriptor, F_SETFD, FD_CLOEXEC);
-
-    isoscope::SpawnReport report;
-    pid_t child = 0;
-    const double start = now();
-    report.start_error = posix_spawnp(&child, argv[1], nullptr, &attributes, argv + 1, environ);
-    if (report.start_error == 0 && !wait_for(child, signals, nullptr, report.status)) {
-        // Only a launcher can reach its ranks on other hosts, so it gets a moment.
-        kill(child, SIGTERM);
-        const timespec grace{0, 500'000'000};
-        wait_for(child, signals, &grace, report.status);
-        report.status = SIGTERM;
-    }
-    report.seconds = now() - start;
-    kill_descendants();
-    rusage usage{};
-    getrusage(RUSAGE_CHILDREN, &usage);
-    report.cpu_seconds = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
-    report.peak_bytes = 1024.0 * static_cast<double>(usage.ru_maxrss);
-    return write(isoscope::spawn_report_descriptor, &report, sizeof report) == sizeof report ? 0 : 1;
+int main(int argc, char** argv) try {
+    const std::string_view form = argc > 2 ? argv[1] : "";
+    if ((form == "rank" || form == "alone") && argc > 6) return run_rank(form == "rank", argv + 2);
+    if (form != "watch") return 2;
+    fcntl(spawn_report_descriptor, F_SETFD, FD_CLOEXEC);
+    const SpawnReport report = supervise(argv + 2, SpawnRole::watcher);
+    return write(spawn_report_descriptor, &report, sizeof report) == sizeof report ? 0 : 1;
+} catch (...) {
+    return 1;
 }

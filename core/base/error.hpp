@@ -15,7 +15,7 @@ struct RunError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-/// A run's output is not the reference's.
+/// A run's output is not the reference's, or a user's program went wrong. Its point's earlier times are void too.
 struct WrongResult : RunError {
     using RunError::RunError;
 };

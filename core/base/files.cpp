@@ -6,6 +6,8 @@
 #include <fstream>
 #include <memory>
 
+#include <boost/algorithm/string.hpp>
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <sqlite3.h>
 #include <unistd.h>
@@ -13,6 +15,16 @@
 #include "core/base/error.hpp"
 
 namespace isoscope {
+namespace {
+
+constexpr std::string_view home_mark = "{~}";
+
+std::string home_folder() {
+    const char* home = std::getenv("HOME");
+    return boost::trim_right_copy_if(std::string(home != nullptr ? home : ""), boost::is_any_of("/"));
+}
+
+}  // namespace
 
 void replace_file(const std::filesystem::path& path, std::string_view text) {
     if (looks_like_study(path)) throw InputError(path.string() + " is a study, and is not written over");
@@ -34,6 +46,33 @@ void read_in_pieces(std::istream& stream, const std::function<void(std::string_v
         if (stream.gcount() == 0) return;
         take(std::string_view(piece).substr(0, stream.gcount()));
     }
+}
+
+bool append_privately(const std::filesystem::path& path, std::string_view text) {
+    const int file = open(path.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
+    if (file < 0) return false;
+    const bool is_written = write(file, text.data(), text.size()) == std::ssize(text);
+    return close(file) == 0 && is_written;
+}
+
+std::string without_home(std::string text) {
+    const auto is_of_name = [](char c) {
+        return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '-' || c == '.';
+    };
+    std::error_code ignored;
+    // The current folder is known by its real path, and the home folder often by a link.
+    for (const std::string& home : {std::filesystem::canonical(home_folder(), ignored).string(), home_folder()}) {
+        for (std::size_t at = 0; home.size() > 1 && (at = text.find(home, at)) != std::string::npos; ++at) {
+            const bool starts = at == 0 || !is_of_name(text[at - 1]) || (at > 1 && text[at - 2] == '-');
+            if (starts && !is_of_name(text[at + home.size()])) text.replace(at, home.size(), home_mark);
+        }
+    }
+    return text;
+}
+
+std::string with_home(std::string text) {
+    boost::replace_all(text, home_mark, home_folder());
+    return text;
 }
 
 bool looks_like_study(const std::filesystem::path& path) {

@@ -81,7 +81,12 @@ public:
     }
 
     void describe(Point& point, const Sampling& sampling) override {
-        if (!Ranks::are_simulated()) point.readings.set(reading::plan_seconds, subject_.plan_seconds);
+        if (!Ranks::are_simulated()) {
+            point.readings.set(reading::plan_seconds, subject_.plan_seconds);
+            std::array<long double, 1> nodes{1.0L / ranks_.neighbours()};
+            Ranks::add_up(nodes);
+            point.readings.set(reading::placed_nodes, std::round(static_cast<double>(nodes[0])));
+        }
         if (!distribution_.overlaps) describe_time(point, std::span(timings_).last(sampling.samples.size()));
         if (distribution_.algorithm == RankAlgorithm::pencil) {
             point.readings.set(reading::grid_rows, grid_.rows);

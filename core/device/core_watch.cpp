@@ -44,7 +44,8 @@ double CoreUsage::busy_share() const {
     return std::min(1.0, share + taken_seconds / std::max(wall_seconds, active_seconds));
 }
 
-CoreWatch::CoreWatch(const std::vector<int>& cores) : names_(core_names(cores)), start_(read()) {}
+CoreWatch::CoreWatch(const std::vector<int>& cores, const char* counters_file)
+    : counters_file_(counters_file), names_(core_names(cores)), start_(read()) {}
 
 CoreWatch::Counters CoreWatch::read() const {
     Counters now{.own_seconds = static_cast<double>(std::clock()) / CLOCKS_PER_SEC};
@@ -52,7 +53,7 @@ CoreWatch::Counters CoreWatch::read() const {
     getrusage(RUSAGE_SELF, &process);
     now.sleeps = static_cast<double>(process.ru_nvcsw);
     const auto ticks_a_second = static_cast<double>(sysconf(_SC_CLK_TCK));
-    std::ifstream cores("/proc/stat");
+    std::ifstream cores(counters_file_);
     for (std::string line; std::getline(cores, line) && line.starts_with("cpu");) {
         std::istringstream words(line);
         std::string name;
@@ -60,6 +61,7 @@ CoreWatch::Counters CoreWatch::read() const {
         std::array<double, 8> ticks{};
         if (words >> name; !names_.contains(name)) continue;
         for (double& count : ticks) words >> count;
+        now.counted_cores += std::ranges::max(ticks) > 0 ? 1 : 0;
         now.idle_seconds += (ticks[3] + ticks[4]) / ticks_a_second;
         now.stolen_seconds += ticks[7] / ticks_a_second;
     }
@@ -76,8 +78,7 @@ CoreUsage CoreWatch::usage() const {
     CoreUsage usage{.wall_seconds = watch_.seconds()};
     const Counters now = read();
     usage.own_seconds = now.own_seconds - start_.own_seconds;
-    usage.active_seconds =
-        usage.wall_seconds * static_cast<double>(names_.size()) - (now.idle_seconds - start_.idle_seconds);
+    usage.active_seconds = usage.wall_seconds * now.counted_cores - (now.idle_seconds - start_.idle_seconds);
     usage.stolen_seconds = now.stolen_seconds - start_.stolen_seconds;
     usage.sleeps = now.sleeps - start_.sleeps;
     for (const auto& [thread, seconds] : now.waited_seconds) {

@@ -37,7 +37,7 @@ public:
     static constexpr double least_seconds = 0.25;
 
     /// Watches these cores from now on; none means all that the process may use.
-    explicit CoreWatch(const std::vector<int>& cores = {});
+    explicit CoreWatch(const std::vector<int>& cores = {}, const char* counters_file = "/proc/stat");
 
     CoreUsage usage() const;
 
@@ -47,12 +47,15 @@ private:
         double idle_seconds = 0;
         double stolen_seconds = 0;
         double sleeps = 0;
+        /// A sandbox may hide the cores, or show only zeros for them.
+        int counted_cores = 0;
         /// By thread.
         std::map<std::string, double> waited_seconds;
     };
 
     Counters read() const;
 
+    const char* counters_file_;
     std::set<std::string> names_;
     Counters start_;
     Stopwatch watch_;

@@ -7,8 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "core/base/error.hpp"
 #include "core/device/launch.hpp"
 #include "core/device/profiler.hpp"
+#include "core/device/sampling_rule.hpp"
 #include "core/device/work_feed.hpp"
 #include "core/study/point.hpp"
 
@@ -33,18 +35,18 @@ struct Job {
     PlanningLimits planning = {};
 };
 
-/// The instructions from which another process visits a point. core/measure/sampler.hpp explains the numbers.
+class Activity;
+
+/// The instructions for a visit whose runs happen in other processes.
 struct VisitOrder {
     Task task;
     Launch launch = {};
-    double budget_seconds = 1;
-    double tolerance = 0.01;
-    std::size_t least_samples = 3;
-    double busy_limit = 1;
+    SamplingRule rule = {};
     /// An earlier visit has checked the result.
     bool is_checked = false;
-    /// For the whole visit, from the launcher's start.
-    double limit_seconds = 300;
+    double run_limit_seconds = 300;
+    double plan_limit_seconds = 0;
+    const Activity* activity = nullptr;
 };
 
 /// A part of a run, which starts when all devices have finished the part before it.
@@ -130,14 +132,16 @@ public:
     /// For the library `auto`, the ones that are worth a trial; otherwise the job's own, which may be empty.
     virtual Names libraries(const Job& job) const { return {job.setup.word(setting::library)}; }
     /// Planning may overwrite the job's buffers. Throws Unrunnable if the job is beyond the device.
-    virtual std::unique_ptr<Executor> prepare(const Job& job) = 0;
+    virtual std::unique_ptr<Executor> prepare(const Job& /*job*/) { throw Unrunnable("this device joins no hybrid"); }
     /// A device whose runs happen in other processes has them make the whole visit, in place of `prepare`. Any other
     /// device returns nothing.
     virtual std::optional<Visit> visit_elsewhere(const VisitOrder& /*order*/, const std::stop_token& /*stop*/) {
         return std::nullopt;
     }
     /// The name says which of the CPU's cores.
-    virtual std::unique_ptr<Profiler> profiler(const DeviceName& name) = 0;
+    virtual std::unique_ptr<Profiler> profiler(const DeviceName& /*name*/) {
+        throw InputError("a profile is of one CPU, CUDA or OpenCL device");
+    }
 };
 
 using Devices = std::vector<std::unique_ptr<Device>>;

@@ -25,6 +25,10 @@ public:
     std::vector<DeviceListing> list();
     /// Throws Unrunnable, with the reason, if it is not here.
     Device& device(const DeviceName& name);
+    /// The device that makes a point's visits. That of a point which names none is the one provided as `program`.
+    Device& device_of(const Setup& setup) {
+        return device(setup.device.empty() ? DeviceName{"program"} : setup.device.front());
+    }
     /// Stands in for a kind's module.
     void provide(const std::string& kind, Devices devices);
 

@@ -2,15 +2,35 @@
 #pragma once
 
 #include "core/base/text.hpp"
+#include "core/device/child_process.hpp"
 #include "core/study/simulated_network.hpp"
 
 namespace isoscope {
+
+struct JobSize {
+    int ranks = 1;
+    /// Each has a physical core of its own.
+    int threads = 1;
+};
+
+/// The MPI whose launcher starts the ranks.
+struct Mpi {
+    /// MPICH stands for its relatives too, such as Intel MPI.
+    bool is_mpich = false;
+    std::string starter = "mpirun";
+
+    /// The one whose mpirun is on the PATH.
+    static const Mpi& usual();
+    /// The one that a library belongs to.
+    static Mpi of_library(const std::filesystem::path& library, bool is_mpich);
+    bool operator==(const Mpi&) const = default;
+};
 
 /// As the user typed it, in the command line or the window.
 struct Launch {
     /// A program and its arguments, split at spaces outside double quotes. `{ranks}` stands for their number; with no
     /// such word, `-n` and the number are added. `{threads}` stands for each rank's.
-    /// Empty means Open MPI's mpirun, or srun in a Slurm allocation; `local` means mpirun there too.
+    /// Empty means mpirun, or srun in a Slurm allocation. The words `local` and `slurm` choose one of those two.
     std::string launcher;
     std::string host_file;
     /// `hypercube` or `mesh`.
@@ -22,13 +42,16 @@ struct Launch {
 
     bool is_simulated() const { return !simulate.empty(); }
     bool is_local() const { return (launcher.empty() || launcher == "local") && host_file.empty() && !is_simulated(); }
+    bool is_slurm() const { return launcher == "slurm"; }
+    /// The user's launcher decides where ranks run, and is not overruled.
+    bool is_users_own() const { return !launcher.empty() && !is_local() && !is_slurm(); }
     /// Throws InputError for a value, or a combination, that makes no sense.
     void check() const;
     SimulatedNetwork network() const;
-    /// What goes before the program, for that many real ranks.
-    std::vector<std::string> launcher_words(int ranks, int threads = 1) const;
-    /// The variables that it needs, to fill that many cores.
-    Facts environment(int cores) const;
+    /// The launcher's part of a command that starts real ranks, on as few nodes as hold them. Throws Unrunnable if a
+    /// Slurm
+    /// allocation is too small.
+    ChildCommand command(JobSize size, const Mpi* mpi = nullptr) const;
     /// With srun as the launcher, if nothing else was chosen and we are in an allocation.
     Launch or_slurm() const;
     /// The flags of `isoscope-cli` that say the same, each after a space.

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/base/error.hpp"
+#include "core/base/files.hpp"
 #include "core/base/text.hpp"
 #include "core/device/child_process.hpp"
 #include "core/device/cpu/fftw_plan.hpp"
@@ -47,17 +48,18 @@ ChildResult launch_real(const Launch& launch, int ranks, const Words& arguments,
         throw Unrunnable(fmt::format("this machine takes at most {} ranks: simulate more with --simulate", most));
 
     const std::string path = program();
-    command.words = launch.launcher_words(ranks);
+    ChildCommand launcher = launch.command({ranks});
+    std::tie(command.words, command.environment, command.dropped) =
+        std::tie(launcher.words, launcher.environment, launcher.dropped);
     command.words.push_back(path);
     command.words.insert(command.words.end(), arguments.begin(), arguments.end());
-    for (const auto& [name, value] : launch.environment(ranks)) command.environment.push_back(name + "=" + value);
     return run_child(command, stop);
 }
 
 /// SimGrid's smpirun is a script that splits paths at their spaces, so the program behind it is started instead.
 ChildResult launch_simulated(const SimgridPlatform& platform, int ranks, const Words& arguments, ChildCommand command,
                              const std::stop_token& stop) {
-    const auto module = install_prefix() / "lib" / "isoscope" / "isoscope-smpi.so";
+    const auto module = helper_file("isoscope-smpi.so");
     if (!exists(module)) throw Unrunnable("this build cannot simulate: install SimGrid, and build again");
     const MemoryFile xml(platform.xml);
     const MemoryFile hosts(platform.hosts);
@@ -86,7 +88,9 @@ std::optional<System> described_in(const ChildResult& result) {
 
 std::string launcher_fact(const Launch& launch) {
     const std::string hosts = (std::ostringstream() << std::ifstream(launch.host_file).rdbuf()).str();
-    return launch.launcher.empty() ? "mpirun on " + join(split(trim(hosts), '\n'), "; ") : launch.launcher;
+    if (launch.is_slurm()) return "srun, on the fewest nodes";
+    return launch.launcher.empty() ? "mpirun on " + join(split(trim(hosts), '\n'), "; ")
+                                   : without_home(launch.launcher);
 }
 
 std::string mpi_library() {
@@ -107,10 +111,11 @@ Recording run_ranks(const VisitOrder& job, const Facts& plans, const std::stop_t
     if (launch.is_simulated() && setting::grid.applies_to(job.task))
         setup.set(setting::grid, to_string(grid_of(problem, ranks, setup.word(setting::grid),
                                                    launch.network().costs(problem.precision))));
-    Words arguments{
-        "--budget",        fmt::format("{}", job.budget_seconds), "--tolerance",  fmt::format("{}", job.tolerance),
-        "--least-samples", std::to_string(job.least_samples),     "--busy-limit", fmt::format("{}", job.busy_limit),
-        "--one-visit"};
+    Words arguments{"--budget",        fmt::format("{}", job.rule.budget_seconds),
+                    "--tolerance",     fmt::format("{}", job.rule.tolerance),
+                    "--least-samples", std::to_string(job.rule.least_samples),
+                    "--busy-limit",    fmt::format("{}", job.rule.busy_limit),
+                    "--one-visit"};
     for (const Parameter* parameter : rank_parameters()) {
         // The shape says it all, if there is one.
         const bool is_implied = parameter == &setting::dims || parameter == &setting::side ||
@@ -122,11 +127,12 @@ Recording run_ranks(const VisitOrder& job, const Facts& plans, const std::stop_t
     if (setup.word(setting::planner).empty()) arguments.emplace_back("--planner=estimate");
     if (job.is_checked) arguments.emplace_back("--checked");
     if (!launch.is_simulated()) arguments.emplace_back("--read-plans");
-    const ChildCommand command{.input = to_preamble_line({}, plans), .limit_seconds = job.limit_seconds};
+    const double limit_seconds = job.run_limit_seconds + job.rule.budget_seconds + job.plan_limit_seconds;
+    const ChildCommand command{.input = to_preamble_line({}, plans), .limit_seconds = limit_seconds};
     const ChildResult result = launch.is_simulated() ? launch_simulated(simgrid_platform(launch.network(), ranks),
                                                                         ranks, arguments, command, stop)
                                                      : launch_real(launch, ranks, arguments, command, stop);
-    check_survival(result, job.limit_seconds);
+    check_survival(result, limit_seconds);
     std::istringstream output(result.output);
     const auto recordings = read_result_lines(output, "the ranks' output");
     if (recordings.empty() || (result.status != 0 && recordings.front().point.status == Status::ok))
@@ -150,11 +156,6 @@ public:
         result.plans.merge(cpu_.plans());
         cpu_.use_plans(result.plans);
         return Visit{result.point, result.samples};
-    }
-
-    std::unique_ptr<Executor> prepare(const Job& /*job*/) override { throw Unrunnable("ranks join no hybrid"); }
-    std::unique_ptr<Profiler> profiler(const DeviceName& /*name*/) override {
-        throw InputError("a profile is of one CPU, CUDA or OpenCL device");
     }
 
 private:
@@ -201,8 +202,8 @@ System system_of_ranks(const Launch& launch, System here, double limit_seconds, 
 
 System system_of_program(const Launch& launch, System here) {
     if (launch.is_local()) return here;
-    // The cluster's processor is known only if we run on one of its nodes.
-    System cluster{.name = cluster_name(here.name), .cores = slurm_cores()};
+    // The size of an allocation is no fact of the cluster. The processor is known only if we run on one of the nodes.
+    System cluster{.name = cluster_name(here.name)};
     if (std::getenv("SLURMD_NODENAME") != nullptr) cluster.facts["cpu"] = here.facts.at("cpu");
     cluster.facts["mpi launcher"] = launcher_fact(launch);
     return cluster;

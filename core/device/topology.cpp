@@ -115,10 +115,15 @@ int core_count() {
     return cpu_layout().default_cores();
 }
 
-std::string processor_name() {
-    hwloc_obj_t package = hwloc_get_obj_by_type(topology().handle.get(), HWLOC_OBJ_PACKAGE, 0);
-    const char* name = package != nullptr ? hwloc_obj_get_info_by_name(package, "CPUModel") : nullptr;
-    return name != nullptr ? std::string(trim(name)) : "unnamed processor";
+std::string processor_name(hwloc_topology* of) {
+    hwloc_obj_t package = hwloc_get_obj_by_type(of != nullptr ? of : topology().handle.get(), HWLOC_OBJ_PACKAGE, 0);
+    const auto fact = [&](const char* name) {
+        const char* value = package != nullptr ? hwloc_obj_get_info_by_name(package, name) : nullptr;
+        return std::string(trim(value != nullptr ? value : ""));
+    };
+    // Arm kernels give no model's name, or one that all designs share.
+    if (!fact("CPUPart").empty()) return "Arm implementer " + fact("CPUImplementer") + ", part " + fact("CPUPart");
+    return fact("CPUModel").empty() ? "unnamed processor" : fact("CPUModel");
 }
 
 CoreBinding::CoreBinding(int first_core, int cores, Scope scope)

@@ -41,7 +41,8 @@ CpuLayout layout_of(hwloc_topology* topology, const hwloc_bitmap_s* allowed, dou
 const CpuLayout& cpu_layout();
 /// The cores that a sweep uses unless it is told otherwise.
 int core_count();
-std::string processor_name();
+/// Of this machine, if no topology is given.
+std::string processor_name(hwloc_topology* of = nullptr);
 
 /// Confines a thread, or all of the process's, to consecutive cores for as long as it lives.
 class CoreBinding {

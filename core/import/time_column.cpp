@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/base/error.hpp"
+#include "core/import/formats/duration_text.hpp"
 #include "core/import/formats/number_text.hpp"
 #include "core/import/heading_words.hpp"
 
@@ -18,33 +19,6 @@ constexpr std::size_t longest_text = 300;
 
 bool is_time_like(const std::string& words) {
     return meaning_of(words).role == Role::time;
-}
-
-/// `seconds` and then `number` units of `scale` seconds. The number stays text until its decimal mark is known.
-struct Duration {
-    double seconds = 0;
-    std::string number;
-    /// Zero for `40:00`, which may end in seconds or in minutes.
-    double scale = 1;
-};
-
-std::optional<Duration> duration_in(const std::string& cell) {
-    static const std::regex clock(R"((?:(?:(\d+)-)?(\d+):)?(\d+):([0-5]\d([.,]\d+)?))");
-    static const std::regex lettered(R"((?:(\d+)h ?)?(?:(\d+)m(?:in)? ?)?([\d.,]+(?:e[-+]?\d+)?) ?([^\d ]+))");
-    if (cell.empty() || cell.size() > longest_text ||
-        (cell.find(':') == std::string::npos && cell.back() >= '0' && cell.back() <= '9'))
-        return std::nullopt;
-    const std::string text = lower(cell);
-    std::smatch parts;
-    const auto part = [&](int k) { return to_number(parts.str(k)).value_or(0); };
-    if (std::regex_match(text, parts, clock))
-        return Duration{86400 * part(1) + 3600 * part(2) + 60 * part(3), parts.str(4),
-                        parts[2].matched || parts[5].matched ? 1.0 : 0.0};
-    if (!std::regex_match(text, parts, lettered)) return std::nullopt;
-    // Alone, "20m" could be milliseconds.
-    const auto scale = seconds_in(parts[1].matched && !parts[2].matched && parts.str(4) == "m" ? "min" : parts.str(4));
-    if (!scale || !could_be_number(parts.str(3))) return std::nullopt;
-    return Duration{3600 * part(1) + 60 * part(2), parts.str(3), *scale};
 }
 
 InputError doubtful_unit(const DataTable& table, const std::string& text, const std::string& unit) {

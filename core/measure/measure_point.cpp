@@ -6,7 +6,6 @@
 #include "core/base/sleep.hpp"
 #include "core/base/text.hpp"
 #include "core/device/cpu/fftw_plan.hpp"
-#include "core/measure/program_visit.hpp"
 
 namespace isoscope {
 namespace {
@@ -175,18 +174,11 @@ private:
 };
 
 VisitOrder order_for(const Task& task, const MeasureOptions& options, bool is_checked) {
-    const SamplingRule& rule = options.sampling;
     // Ranks plan where they run, and a planner that is slow cannot be told from one that hangs.
     const double plan_seconds = options.plan_limit_seconds.value_or(
         20 * expected_search_seconds(task.setup.word(setting::planner), task.problem.n, 1));
-    return {task,
-            options.launch,
-            rule.budget_seconds,
-            rule.tolerance,
-            rule.least_samples,
-            rule.busy_limit,
-            is_checked,
-            options.run_limit_seconds + rule.budget_seconds + plan_seconds};
+    return {task,         options.launch,  options.sampling, is_checked, options.run_limit_seconds,
+            plan_seconds, options.activity};
 }
 
 }  // namespace
@@ -201,8 +193,7 @@ Measurement measure_point(Host& host, const Task& task, const MeasureOptions& op
     const auto visit = [&]() -> Visit {
         // The planner times its candidates, so it needs quiet too.
         if (options.activity != nullptr) options.activity->wait_until_idle(stop);
-        if (options.program) return visit_program(task, options, !earlier, stop);
-        Device& device = host.device(task.setup.device.front());
+        Device& device = host.device_of(task.setup);
         if (auto made = device.visit_elsewhere(order_for(task, options, earlier.has_value()), stop)) return *made;
         LocalRun run(host, task, options, stop, earlier);
         Visit result = sample_run(run, !earlier, options.sampling, stop, options.activity);
@@ -217,6 +208,8 @@ Measurement measure_point(Host& host, const Task& task, const MeasureOptions& op
         } catch (const Unrunnable&) {
             throw;
         } catch (const MachineBusy&) {
+            throw;
+        } catch (const WrongResult&) {
             throw;
         } catch (const std::bad_alloc&) {
             throw Unrunnable("the host ran out of memory");

@@ -7,8 +7,6 @@
 
 namespace isoscope {
 
-class ProgramRunner;
-
 struct MeasureOptions {
     SamplingRule sampling;
     /// A point is skipped if its first run, with a hybrid's trial runs, takes longer than this. Ranks fail if
@@ -20,8 +18,7 @@ struct MeasureOptions {
     /// Each device's share, for the split `model`.
     std::vector<double> model_shares = {};
     Launch launch = {};
-    /// If there is one, the tasks are points of this user's program.
-    std::shared_ptr<ProgramRunner> program = {};
+
     /// The library that the point's earlier visits ran. All its samples must be of one.
     std::string library = {};
 

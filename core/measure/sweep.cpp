@@ -29,23 +29,15 @@ std::vector<Task> as_stored(Host& host, std::span<const Task> asked, const Launc
 }
 
 System system_for(Host& host, std::span<const Task> tasks, const MeasureOptions& options, const std::stop_token& stop) {
-    if (options.program) return system_of_program(options.launch, host.system({}));
     std::set<DeviceSet> devices;
     for (const Task& task : tasks) devices.insert(task.setup.device);
+    if (devices.contains({})) return system_of_program(options.launch, host.system({}));
     std::vector<DeviceName> members;
     for (const DeviceSet& device : devices) std::ranges::copy(device.members(), std::back_inserter(members));
     if (!options.launch.is_local() && devices != std::set<DeviceSet>{"mpi"})
         throw InputError("a sweep with a launcher, a host file or a simulation can have no device but mpi");
     const System here = host.system(members);
     return devices.contains("mpi") ? system_of_ranks(options.launch, here, options.run_limit_seconds, stop) : here;
-}
-
-std::string enrol(Study& study, const Snapshot& known, System machine, const SweepOptions& options) {
-    if (!options.system.empty()) machine.name = options.system;
-    const auto namesake = std::ranges::find(known.systems, machine.name, &System::name);
-    if (options.same_system && (namesake == known.systems.end() || !same_machine(*namesake, machine)))
-        throw InputError(machine.name + " is another machine, or had other software: its points can only be run there");
-    return study.add_system(machine);
 }
 
 /// The visits to a list of distinct tasks on one system.
@@ -95,7 +87,7 @@ private:
             study_.record(result_.predictions);
         }
         const auto [least, most] = options_.visit_rule();
-        VisitSchedule schedule(visits_due(known), most - least, options_.measure.sampling.budget_seconds);
+        VisitSchedule schedule(visits_due(known), most - least, options_.measure.sampling.budget_seconds, neighbours());
         SweepClock clock(estimate_sweep(tasks_, options_, known, system_));
 
         MeasureOptions method = options_.measure;
@@ -106,6 +98,7 @@ private:
             method.sampling.least_part =
                 std::clamp(1.0 * most / least / points, method.sampling.least_part * most / least, 1.0);
 
+        std::map<int, std::int64_t> moments;
         while (const auto index = schedule.next()) {
             const std::size_t i = *index;
             if (is_chosen_by_model(i)) choose_task(i);
@@ -115,6 +108,9 @@ private:
             plans_.begin_visit(static_cast<int>(schedule.visits_made(i) % least) + 1);
             Measurement visit = measure(i, method);
             plans_.end_visit();
+            const auto now = std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds(1);
+            for (Sample& sample : visit.samples)
+                sample.moment = moments.try_emplace(schedule.passes(), now).first->second;
             // Small records between the freed buffers would keep them resident, more with every point.
             malloc_trim(0);
             if (schedule.report(visit.point, watch.seconds())) {
@@ -125,6 +121,20 @@ private:
             }
             if (schedule.pause_seconds() > 0) sleep_for(schedule.pause_seconds(), stop_);
         }
+    }
+
+    /// The points of one size are the ones that get compared. A point that needs the times of others keeps its place.
+    std::vector<std::vector<std::size_t>> neighbours() const {
+        std::vector<std::vector<std::size_t>> groups;
+        std::map<std::pair<std::int64_t, std::int64_t>, std::size_t> places;
+        for (std::size_t i = 0; i < tasks_.size(); ++i) {
+            const auto& [problem, setup] = tasks_[i];
+            const bool is_alone = options_.follow > 0 || setup.word(setting::split) == "model";
+            const std::size_t place =
+                is_alone ? groups.size() : places.try_emplace({problem.n, problem.batch}, groups.size()).first->second;
+            (place < groups.size() ? groups[place] : groups.emplace_back()).push_back(i);
+        }
+        return groups;
     }
 
     std::vector<int> visits_due(const Snapshot& known) {
@@ -260,13 +270,24 @@ Task as_granted(Host& host, Task task) {
     return task;
 }
 
+std::string enrol(Study& study, Host& host, std::span<const Task> tasks, const SweepOptions& options,
+                  const std::stop_token& stop) {
+    const Snapshot known = study.without_points();
+    System machine = system_for(host, tasks, options.measure, stop);
+    if (!options.system.empty()) machine.name = options.system;
+    const auto namesake = std::ranges::find(known.systems, machine.name, &System::name);
+    if (options.same_system && (namesake == known.systems.end() || !same_machine(*namesake, machine)))
+        throw InputError(machine.name + " is another machine, or had other software: its points can only be run there");
+    return study.add_system(machine);
+}
+
 SweepResult run_sweep(Study& study, Host& host, std::span<const Task> asked, SweepOptions options,
                       const SweepObserver& observer, const std::stop_token& stop) {
-    if (options.measure.program ||
-        std::ranges::all_of(asked, [](const Task& task) { return task.setup.device.has("mpi"); }))
+    if (std::ranges::all_of(asked,
+                            [](const Task& task) { return task.setup.device.empty() || task.setup.device.has("mpi"); }))
         options.measure.launch = options.measure.launch.or_slurm();
+    const std::string system = enrol(study, host, asked, options, stop);
     const Snapshot known = study.snapshot();
-    const std::string system = enrol(study, known, system_for(host, asked, options.measure, stop), options);
     std::vector<Task> tasks = as_stored(host, asked, options.measure.launch);
     if (options.follow > 0) {
         const auto stored = points_by_task(known, system);

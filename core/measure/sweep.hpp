@@ -63,6 +63,10 @@ bool is_this_machine(Host& host, const System& system, const Setup& setup);
 /// A point is known by the multiprocessors that it gets, not by those that were asked for.
 Task as_granted(Host& host, Task task);
 
+/// Adds the machine that would run the tasks to the study, and returns its name there.
+std::string enrol(Study& study, Host& host, std::span<const Task> tasks, const SweepOptions& options,
+                  const std::stop_token& stop);
+
 /// Open the study with patience, or another program that holds it for long ends the sweep.
 SweepResult run_sweep(Study& study, Host& host, std::span<const Task> asked, SweepOptions options,
                       const SweepObserver& observer = {}, const std::stop_token& stop = {});

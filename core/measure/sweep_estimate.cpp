@@ -75,7 +75,8 @@ SweepEstimate estimate_sweep(std::span<const Task> tasks, const SweepOptions& sw
                              const std::string& system) {
     const MeasureOptions& options = sweep.measure;
     const double visit_seconds = options.sampling.budget_seconds / sweep.visit_rule().most;
-    const auto stored = points_by_task(known, options.launch.is_local() || options.program ? system : "");
+    const auto stored = points_by_task(
+        known, options.launch.is_local() || (!tasks.empty() && tasks.front().setup.device.empty()) ? system : "");
     std::set<std::tuple<std::int64_t, Precision, std::string, int>> planned;
     const auto is_first_to_plan = [&](const Task& task) {
         return planned
@@ -101,11 +102,12 @@ SweepEstimate estimate_sweep(std::span<const Task> tasks, const SweepOptions& sw
     for (std::size_t i = 0; i < tasks.size(); ++i) {
         Task task = tasks[i];
         if (task.setup.sms() == 0) task.setup.set(setting::sms, whole_gpus[task.setup.device]);
-        const double bytes = options.program ? 0 : memory_needed_bytes(task.problem);
+        const bool is_program = task.setup.device.empty();
+        const double bytes = is_program ? 0 : memory_needed_bytes(task.problem);
         const int visits = sweep.visits_due(stored.contains(task) ? stored.at(task) : nullptr);
         if (visits == 0) {
             ++estimate.already_measured;
-        } else if (options.program) {
+        } else if (is_program) {
             // Nothing is known of a program until it has run.
             estimate.task_seconds[i] = visit_seconds;
             estimate.seconds += visit_seconds * visits;

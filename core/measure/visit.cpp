@@ -28,7 +28,7 @@ Visit outcome_of(const Task& task, Origin origin, const std::function<Visit()>& 
     } catch (const Unrunnable& reason) {
         result.point = {.status = Status::skipped, .reason = reason.what()};
     } catch (const WrongResult& reason) {
-        result.point = {.status = Status::failed, .reason = reason.what()};
+        result.point = {.status = Status::failed, .reason = reason.what(), .stopped_by = stopped_by_wrong_run};
     } catch (const MachineBusy& reason) {
         result.point = {.status = Status::failed, .reason = reason.what(), .stopped_by = stopped_by_busy_machine};
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace isoscope {
 namespace {
@@ -13,28 +14,42 @@ constexpr double steady_width = 1.1;
 
 }  // namespace
 
-VisitSchedule::VisitSchedule(const std::vector<int>& due, int extra, double budget_seconds)
-    : budget_seconds_(budget_seconds) {
+VisitSchedule::VisitSchedule(const std::vector<int>& due, int extra, double budget_seconds,
+                             std::vector<std::vector<std::size_t>> groups)
+    : groups_(std::move(groups)), order_(due.size()), budget_seconds_(budget_seconds) {
     for (const int count : due) {
         points_.push_back({count, extra});
         level_ = std::max(level_, count);
         total_ += count;
     }
+    std::iota(order_.begin(), order_.end(), 0);
+    begin_pass();
+}
+
+void VisitSchedule::begin_pass() {
+    cursor_ = 0;
+    auto place = order_.begin();
+    for (auto& group : groups_) {
+        // The first pass adds the points to the study, whose tables list them in that order.
+        if (passes_ > 0) std::ranges::shuffle(group, random_);
+        place = std::ranges::copy(group, place).out;
+    }
+    ++passes_;
 }
 
 std::optional<std::size_t> VisitSchedule::next() {
     for (; done_ < total_; ++cursor_) {
         if (cursor_ == points_.size()) {
-            cursor_ = 0;
+            begin_pass();
             level_ = std::max(level_ - 1, 1);
         }
-        if (points_[cursor_].left >= level_) return cursor_;
+        if (points_[order_[cursor_]].left >= level_) return order_[cursor_];
     }
     return std::nullopt;
 }
 
 bool VisitSchedule::report(Point& visit, double seconds) {
-    Due& due = points_.at(cursor_++);
+    Due& due = points_.at(order_.at(cursor_++));
     if (visit.met_busy_machine()) {
         ++busy_in_a_row_;
         if (++due.busy_visits < most_busy_visits) return false;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <random>
 #include <vector>
 
 #include "core/study/point.hpp"
@@ -22,7 +23,9 @@ class VisitSchedule {
 public:
     /// `due` has the visits that each point must get. One that still is unsteady then gets up to `extra` more, for as
     /// long as its visits have lasted less than the budget.
-    explicit VisitSchedule(const std::vector<int>& due, int extra = 0, double budget_seconds = 0);
+    /// Each pass takes the points of one of `groups` together, in random order. With none, it takes all in their order.
+    explicit VisitSchedule(const std::vector<int>& due, int extra = 0, double budget_seconds = 0,
+                           std::vector<std::vector<std::size_t>> groups = {});
 
     /// The point to visit now; empty when there is none left. Each visit must be reported before the next.
     std::optional<std::size_t> next();
@@ -32,6 +35,8 @@ public:
     bool report(Point& visit, double seconds = 0);
 
     std::size_t visits_made(std::size_t point) const { return points_[point].medians.size(); }
+    /// How many passes have begun.
+    int passes() const { return passes_; }
     std::size_t total() const { return total_; }
     std::size_t done() const { return done_; }
 
@@ -47,7 +52,13 @@ private:
         std::vector<double> medians = {};
     };
 
+    void begin_pass();
+
     std::vector<Due> points_;
+    std::vector<std::vector<std::size_t>> groups_;
+    std::vector<std::size_t> order_;
+    std::mt19937 random_{std::random_device()()};
+    int passes_ = 0;
     double budget_seconds_;
     /// This pass visits the points that have at least so many visits left.
     int level_ = 1;

@@ -1,9 +1,11 @@
 #include "core/model/estimate.hpp"
 
 #include <algorithm>
+#include <numbers>
 #include <random>
 
 #include "core/base/statistics.hpp"
+#include "core/base/time_ratio.hpp"
 
 namespace isoscope {
 namespace {
@@ -37,6 +39,30 @@ const std::vector<Draws>& all_scores() {
 double ranked(Draws& values, std::size_t rank) {
     std::ranges::nth_element(values, values.begin() + static_cast<std::ptrdiff_t>(rank));
     return values[rank];
+}
+
+Estimate measured_ratio(const Estimate& top, const Estimate& bottom) {
+    double drift = 0;
+    if (top.visits && bottom.visits) {
+        const VisitTimes& after = *top.visits;
+        const VisitTimes& before = *bottom.visits;
+        if (const auto pairs = TimeRatio::of_neighbours(before, after)) {
+            // As with a time, the interval is of what another study would find, which is as uncertain as ours.
+            const auto end = [&](double probability) {
+                const double bound = pairs->bound(probability);
+                return pairs->value() * (std::isnan(bound) ? 1 : std::pow(bound / pairs->value(), std::numbers::sqrt2));
+            };
+            return {pairs->value(), end(0.025) * after.below / before.above, end(0.975) * after.above / before.below};
+        }
+        drift = normal_quantile(0.975) * drift_in_deviations * std::hypot(log_deviation(before), log_deviation(after)) /
+                std::numbers::sqrt2;
+    }
+    const auto reach = [&](double top_end, double bottom_end) {
+        return std::exp(
+            std::hypot(std::hypot(std::log(top_end / top.value), std::log(bottom_end / bottom.value)), drift));
+    };
+    const double value = top.value / bottom.value;
+    return {value, value / reach(top.low, bottom.high), value * reach(top.high, bottom.low)};
 }
 
 }  // namespace
@@ -78,6 +104,7 @@ Estimate Estimate::flagged_like(const Estimate& other) && {
 Estimate transformed(Estimate estimate, const std::function<double(double)>& function) {
     for (double* value : {&estimate.value, &estimate.low, &estimate.high}) *value = function(*value);
     for (double& value : estimate.draws) value = function(value);
+    estimate.visits.reset();
     if (estimate.low > estimate.high) std::swap(estimate.low, estimate.high);
     return estimate;
 }
@@ -91,11 +118,7 @@ Estimate ratio_of(const Estimate& numerator, const Estimate& denominator) {
         for (std::size_t k = 0; k < draw_count; ++k) draws[k] = top.draw(k) / bottom.draw(k);
         ratio = Estimate::of(std::move(draws), std::hypot(top.scatter, bottom.scatter));
     } else {
-        const auto reach = [&](double top_end, double bottom_end) {
-            return std::exp(std::hypot(std::log(top_end / top.value), std::log(bottom_end / bottom.value)));
-        };
-        ratio.low = ratio.value / reach(top.low, bottom.high);
-        ratio.high = ratio.value * reach(top.high, bottom.low);
+        ratio = measured_ratio(top, bottom);
     }
     ratio.origin = top.origin == Origin::predicted ? top.origin : bottom.origin;
     ratio.extrapolated = top.extrapolated || bottom.extrapolated;

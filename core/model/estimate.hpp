@@ -5,10 +5,12 @@
 
 #include <cmath>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "core/base/origin.hpp"
+#include "core/base/visit_times.hpp"
 
 namespace isoscope {
 
@@ -39,6 +41,9 @@ struct Estimate {
     /// The standard deviation of the logarithm by which a new study would miss its draw. The interval includes it.
     double scatter = 0;
 
+    /// Of a time that a sweep measured; otherwise null.
+    std::shared_ptr<const VisitTimes> visits = nullptr;
+
     bool exists() const { return !std::isnan(value); }
     /// Figures draw such values dashed or hatched.
     bool is_tentative() const { return extrapolated || is_best_case; }
@@ -65,7 +70,8 @@ inline Estimate divided_by(double numerator, Estimate time) {
     return transformed(std::move(time), [numerator](double seconds) { return numerator / seconds; });
 }
 
-/// Draw by draw. Measurements have no draws, and are taken to err independently.
+/// Draw by draw. Measurements have no draws: they are compared visit by visit where those were neighbours, and
+/// otherwise taken to err independently.
 Estimate ratio_of(const Estimate& numerator, const Estimate& denominator);
 
 }  // namespace isoscope

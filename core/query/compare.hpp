@@ -16,6 +16,8 @@ struct CompareQuery {
     /// The one system of each file that counts; empty for all.
     std::string before_system = {};
     std::string after_system = {};
+    /// NAME=A,B: the sides are the points of `before` with those two values of a parameter, or of the workload.
+    std::string vary = {};
 };
 
 Answer answer(const CompareQuery& query, const Asker& asker = {});

@@ -72,7 +72,9 @@ void FileSeries::cast_points(Warnings& warnings) {
         if (std::holds_alternative<double>(size)) point.setup.set(setting::n, size);
         for (const Dataset::Column* key : keys)
             point.setup.settings.set("by_" + key->name, "=" + exact_text(key->cells[row]));
-        if (!is_own_time) point.time = {1, values[2][row]};
+        if (is_own_time) continue;
+        point.time = {1, values[2][row]};
+        point.visit_medians.clear();
     }
     std::ranges::copy_if(input.snapshot.points, std::back_inserter(cast_.points),
                          [](const Point& point) { return point.status == Status::failed; });

@@ -1,12 +1,15 @@
 #include "core/query/program_points.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/format.h>
 
 #include "core/base/curves.hpp"
+#include "core/base/files.hpp"
 #include "core/base/value_list.hpp"
 #include "core/device/topology.hpp"
+#include "core/model/formula/allowed_sizes.hpp"
 #include "core/model/formula/expression.hpp"
 #include "core/study/point_table.hpp"
 
@@ -40,14 +43,15 @@ std::vector<Cell> parameter_values(const std::string& name, const std::string& l
             for (const double number : parse_reals(item, name)) add(number_cell(number));
             continue;
         }
-        add(typed_cell(item));
-        if (spellings.try_emplace({name, typed_cell(item)}, item).first->second != item)
+        const Cell value = typed_cell(without_home(item));
+        add(value);
+        if (spellings.try_emplace({name, value}, item).first->second != item)
             throw InputError(fmt::format("--param {} has two spellings of {}", name, item));
     }
     return values;
 }
 
-void grow_with_p(std::vector<Task>& tasks, const std::string& formula) {
+void grow_with_p(std::vector<Task>& tasks, const std::string& formula, const AllowedSizes& allowed) {
     const auto work_at = function_of_size(formula);
     const int least_p = std::ranges::min(tasks, {}, [](const Task& task) { return task.setup.count(); }).setup.count();
     for (Task& task : tasks) {
@@ -55,11 +59,38 @@ void grow_with_p(std::vector<Task>& tasks, const std::string& formula) {
         const double size = size_with_work(work_at, wanted);
         if (!(size < 0x1p53 && std::abs(work_at(size) / wanted - 1) < 1e-3))
             throw InputError("--weak needs --n, and work that grows with n");
-        task.problem.n = std::llround(size);
+        task.problem.n = std::llround(allowed.nearest(size));
     }
 }
 
+std::vector<std::int64_t> sizes_in(const ProgramGrid& grid, const AllowedSizes& allowed) {
+    if (trim(grid.n).empty()) return {0};
+    std::vector<std::int64_t> sizes;
+    for (const auto& named : size_names_in(grid)) sizes.push_back(named.first);
+    if (!sizes.empty()) return sizes;
+    sizes = parse_counts(grid.n, "--n");
+    for (const std::int64_t size : sizes) {
+        if (const double nearest = allowed.nearest(static_cast<double>(size)); nearest != static_cast<double>(size))
+            throw InputError(fmt::format("the program does not take the size {}; the nearest that it takes is {:.0f}",
+                                         size, nearest));
+    }
+    return sizes;
+}
+
 }  // namespace
+
+std::map<std::int64_t, std::string> size_names_in(const ProgramGrid& grid) {
+    std::map<std::int64_t, std::string> names;
+    for (const std::string& item : contains_any(grid.n, {"="}) ? split(grid.n, ',') : Names{}) {
+        const Names parts = split(item, '=');
+        if (parts.size() != 2 || parts[0].empty())
+            throw InputError(fmt::format("if one size has a name, all need one, as in S=1400,W=7000; not '{}'", item));
+        if (std::ranges::count(names | std::views::values, parts[0]) > 0 ||
+            !names.try_emplace(only(parse_counts(parts[1], "--n"), "n NAME="), parts[0]).second)
+            throw InputError(fmt::format("in --n, '{}' repeats a name or a size", item));
+    }
+    return names;
+}
 
 Settings ProgramPoints::series_of(const Setup& setup) const {
     Settings series = setup.settings;
@@ -77,7 +108,8 @@ std::optional<Task> ProgramPoints::task_at(const Settings& series, std::int64_t 
     return task;
 }
 
-ProgramPoints plan_program(const std::string& name, const ProgramGrid& grid) {
+ProgramPoints plan_program(const std::string& name, const ProgramGrid& grid, const Program& program) {
+    const AllowedSizes allowed(program);
     using Counts = std::vector<std::int64_t>;
     const Counts ranks = trim(grid.ranks).empty() ? Counts{0} : parse_counts(grid.ranks, "--ranks", max_threads);
     const Counts threads = !trim(grid.threads).empty() ? parse_counts(grid.threads, "--threads", max_threads)
@@ -91,8 +123,7 @@ ProgramPoints plan_program(const std::string& name, const ProgramGrid& grid) {
         }
         points.tasks = std::move(crossed);
     };
-    cross(trim(grid.n).empty() ? Counts{0} : parse_counts(grid.n, "--n"),
-          [](Task& task, std::int64_t n) { task.problem.n = n; });
+    cross(sizes_in(grid, allowed), [](Task& task, std::int64_t n) { task.problem.n = n; });
     for (const std::string& parameter : grid.parameters) {
         const std::size_t equals = parameter.find('=');
         const std::string called = parameter.substr(0, equals);
@@ -107,7 +138,7 @@ ProgramPoints plan_program(const std::string& name, const ProgramGrid& grid) {
         task.setup.set(setting::threads, count);
         task.setup.set(setting::p, count * std::max(task.setup.number(setting::ranks), 1));
     });
-    if (grid.is_weak) grow_with_p(points.tasks, grid.work);
+    if (grid.is_weak) grow_with_p(points.tasks, grid.work, allowed);
     return points;
 }
 

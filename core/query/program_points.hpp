@@ -7,6 +7,7 @@ namespace isoscope {
 
 /// Each is a LIST, as it was typed.
 struct ProgramGrid {
+    /// Or NAME=SIZE, with commas between.
     std::string n = {};
     std::string threads = {};
     std::string ranks = {};
@@ -30,6 +31,9 @@ struct ProgramPoints {
 };
 
 /// Throws InputError for a bad list or name, or too many points.
-ProgramPoints plan_program(const std::string& name, const ProgramGrid& grid);
+ProgramPoints plan_program(const std::string& name, const ProgramGrid& grid, const Program& program = {});
+
+/// Empty unless the sizes have names.
+std::map<std::int64_t, std::string> size_names_in(const ProgramGrid& grid);
 
 }  // namespace isoscope

@@ -5,25 +5,116 @@
 
 #include <fmt/format.h>
 
+#include "core/base/files.hpp"
 #include "core/base/sleep.hpp"
 #include "core/device/program/command_words.hpp"
 #include "core/device/slurm.hpp"
 #include "core/device/topology.hpp"
+#include "core/measure/moved_point.hpp"
+#include "core/measure/sweep_estimate.hpp"
 #include "core/measure/useful_point.hpp"
+#include "core/model/formula/allowed_sizes.hpp"
 
 namespace isoscope {
+namespace {
+
+constexpr std::ptrdiff_t shown_lines = 4;
+/// Enough to reach a multiple of any usual count of processors.
+constexpr std::size_t most_tried_sizes = 4096;
+
+}  // namespace
 
 ProgramSweep::ProgramSweep(const RunQuery& query, const Program& program, const Asker& asker)
     : query_(query), asker_(asker), options_(query.sweep) {
-    const std::string wanted = query.name.empty() ? usual_name(program) : query.name;
-    plan_ = plan_program(wanted, query.grid);
-    options_.measure.program = std::make_shared<ProgramRunner>(program, plan_.spellings);
-    const std::string name = Study::open_or_create(query.study, LockPatience{asker.stop, asker.observer.waiting})
-                                 .add_program(wanted, options_.measure.program->program());
-    if (name != wanted)
-        asker.warn(fmt::format("the study's '{}' is another command or another build, so these runs are stored as '{}'",
-                               wanted, name));
+    options_.measure.launch = options_.measure.launch.or_slurm();
+    plan_ = plan_program(query.name.empty() ? usual_name(program) : query.name, query.grid, program);
+    Devices devices;
+    devices.push_back(
+        std::make_unique<ProgramDevice>(ProgramRunner(program, plan_.spellings),
+                                        [this](const Task& task, const ProgramRun& run) { return log(task, run); }));
+    device_ = static_cast<ProgramDevice*>(devices.front().get());
+    host_.provide("program", std::move(devices));
+    device_->runner().can_run(plan_.tasks.front());
+    const std::string name = store_program(device_->runner().program());
     for (Task& task : plan_.tasks) task.problem.workload = name;
+}
+
+Study ProgramSweep::open_study() const {
+    return Study::open_or_create(query_.study, LockPatience{asker_.stop, asker_.observer.waiting});
+}
+
+std::string ProgramSweep::store_program(Program program) {
+    const std::string wanted = plan_.tasks.front().problem.workload;
+    Study study = open_study();
+    program.generation = 0;
+    for (auto [name, stored] : study.without_points().programs) {
+        const int generation = std::exchange(stored.generation, program.generation);
+        if ((name == wanted || name.starts_with(wanted + "-")) && stored.is_timed_like(program))
+            program.generation = std::max(program.generation, generation);
+    }
+    std::string name = study.add_program(wanted, program);
+    std::string why = fmt::format(
+        "the study's '{}' is another command or build, had other OpenMP variables, or ran at another speed", wanted);
+    if (const std::string moved = check_old_points(name); !moved.empty()) {
+        ++program.generation;
+        why = moved + ". The program or the machine has changed";
+        name = study.add_program(wanted, program);
+    }
+    if (name != wanted) asker_.warn(fmt::format("{}, so these runs are stored as '{}'", why, name));
+    return name;
+}
+
+std::string ProgramSweep::check_old_points(const std::string& name) {
+    Study study = open_study();
+    const std::string system = enrol(study, host_, plan_.tasks, options_, asker_.stop);
+    Snapshot known = study.snapshot();
+    std::erase_if(known.points, [&](const Point& point) {
+        return point.system != system || point.problem.workload != name || !point.setup.device.empty() ||
+               point.origin != Origin::measured;
+    });
+    for (const Point& point : known.points) {
+        if (!options_.again) device_->remember(point);
+    }
+    const auto stored = points_by_task(known, system);
+    const bool is_extended = query_.verifies || std::ranges::any_of(plan_.tasks, [&](Task task) {
+                                 task.problem.workload = name;
+                                 return options_.visits_due(stored.contains(task) ? stored.at(task) : nullptr) > 0;
+                             });
+    std::erase_if(known.points, [&](const Point& point) {
+        const auto& names = device_->runner().program().size_names;
+        return !point.usable() || (!names.empty() && !names.contains(point.problem.n)) ||
+               (capacity() > 0 && point.setup.count() > capacity());
+    });
+    if (!is_extended || known.points.empty()) return {};
+    asker_.tell("timing a few of the earlier points again, to see that nothing has changed");
+    return moved_point(host_, known.points, options_, asker_.stop);
+}
+
+std::string ProgramSweep::log(const Task& task, const ProgramRun& run) {
+    if (run.output.empty()) return {};
+    const std::filesystem::path path = query_.study + ".log";
+    const std::string point = describe(task.problem, task.setup);
+    const bool is_kept =
+        append_privately(path, fmt::format("== {} {}: {}\n{}\n\n", utc_now(), point, run.failure, run.output));
+    const std::string own = without_launchers_words(run.output);
+    Names lines = split(own.empty() ? run.output : own, '\n');
+    std::erase(lines, "");
+    lines.erase(lines.begin(), lines.end() - std::min<std::ptrdiff_t>(std::ssize(lines), shown_lines));
+    if (const std::string message = fmt::format("{:.600}", join(lines, "\n  ")); shown_messages_.insert(message).second)
+        asker_.warn(fmt::format("{} failed, and its output ends:\n  {}", point, message));
+    return is_kept ? "; its output is in " + path.filename().string() : "";
+}
+
+double ProgramSweep::size_near(double size, const Settings& series, const std::vector<double>& counts) const {
+    const ProgramRunner& runner = device_->runner();
+    for (const double one : AllowedSizes(runner.program()).near(size, most_tried_sizes)) {
+        if (std::ranges::all_of(counts, [&](double p) {
+                const auto task = plan_.task_at(series, std::llround(one), static_cast<int>(p));
+                return !task || runner.can_run(*task);
+            }))
+            return one;
+    }
+    return NAN;
 }
 
 std::map<Settings, TimedSeries> ProgramSweep::timed_series() {
@@ -32,7 +123,7 @@ std::map<Settings, TimedSeries> ProgramSweep::timed_series() {
     std::set<Settings> wanted;
     for (const Task& task : plan_.tasks) wanted.insert(plan_.series_of(task.setup));
     const Point& ours = result_.points.front();
-    study_ = Study::open(query_.study, LockPatience{asker_.stop, asker_.observer.waiting}).snapshot();
+    study_ = open_study().snapshot();
     std::erase_if(study_.points, [&](const Point& point) {
         return point.system != ours.system || point.problem.workload != ours.problem.workload || point.problem.n == 0 ||
                !point.setup.device.empty() || !wanted.contains(plan_.series_of(point.setup));
@@ -53,9 +144,7 @@ std::string ProgramSweep::run_predicted(const std::vector<std::pair<Task, Estima
             predictions.push_back({0, result_.points.front().system, task.problem, task.setup, timing_model_name,
                                    time.value, time.extrapolated, utc_now()});
     }
-    const auto store = [&] {
-        Study::open(query_.study, LockPatience{asker_.stop, asker_.observer.waiting}).record(predictions);
-    };
+    const auto store = [&] { open_study().record(predictions); };
     store();
     run(runs);
     std::string why;
@@ -82,7 +171,7 @@ bool ProgramSweep::has_time_to_verify(double run_seconds) {
 }
 
 int ProgramSweep::capacity() const {
-    return options_.measure.launch.or_slurm().is_local() ? core_count() : slurm_cores();
+    return options_.measure.launch.is_local() ? core_count() : slurm_cores();
 }
 
 double ProgramSweep::seconds_left(double budget_share) const {
@@ -100,10 +189,10 @@ void ProgramSweep::run(const std::vector<Task>& tasks, double budget_share) {
     std::vector<std::vector<Task>> groups;
     std::map<Names, std::size_t> places;
     for (const Task& task : tasks) {
-        const auto [place, is_new] = places.try_emplace(options_.measure.program->preparation_key(task), groups.size());
+        const auto [place, is_new] = places.try_emplace(device_->runner().preparation_key(task), groups.size());
         (is_new ? groups.emplace_back() : groups[place->second]).push_back(task);
     }
-    Study study = Study::open(query_.study, LockPatience{asker_.stop, asker_.observer.waiting});
+    Study study = open_study();
     for (auto group = groups.begin(); group != groups.end() && !stop.stop_requested(); ++group) {
         SweepResult part = run_sweep(study, host_, *group, options_, asker_.observer, stop.get_token());
         result_.reused += part.reused;

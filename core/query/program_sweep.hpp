@@ -2,13 +2,15 @@
 #pragma once
 
 #include "core/analysis/scaling/timed_series.hpp"
+#include "core/measure/program_device.hpp"
 #include "core/query/run.hpp"
 
 namespace isoscope {
 
 class ProgramSweep {
 public:
-    /// Stores the program in the study. The query and the asker must outlive this.
+    /// Stores the program in the study, under a new name if its earlier points have moved. The query and the asker must
+    /// outlive this.
     ProgramSweep(const RunQuery& query, const Program& program, const Asker& asker);
 
     const ProgramPoints& plan() const { return plan_; }
@@ -19,6 +21,9 @@ public:
     std::map<Settings, TimedSeries> timed_series();
     /// The most processors that a run may have; 0 if that is not known.
     int capacity() const;
+
+    /// The size nearest to that one at which a series can run on all those counts of processors; NaN if none is near.
+    double size_near(double size, const Settings& series, const std::vector<double>& counts) const;
 
     /// These two functions stop when that share of the query's total budget is spent.
     void run(const std::vector<Task>& tasks, double budget_share = 1);
@@ -32,6 +37,11 @@ public:
 
 private:
     double seconds_left(double budget_share) const;
+    Study open_study() const;
+    std::string store_program(Program program);
+    /// Why the study's points of that name cannot be extended; empty if they can, or nothing is to be added.
+    std::string check_old_points(const std::string& name);
+    std::string log(const Task& task, const ProgramRun& run);
 
     const RunQuery& query_;
     const Asker& asker_;
@@ -39,6 +49,9 @@ private:
     SweepOptions options_;
     ProgramPoints plan_;
     Host host_;
+    /// Owned by the host.
+    ProgramDevice* device_ = nullptr;
+    std::set<std::string> shown_messages_;
     SweepResult result_;
     Snapshot study_;
     std::optional<Stopwatch> verifying_;

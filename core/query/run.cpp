@@ -6,7 +6,9 @@
 
 #include <fmt/format.h>
 
+#include "core/analysis/scaling/finding_text.hpp"
 #include "core/analysis/scaling/scalability_tables.hpp"
+#include "core/base/files.hpp"
 #include "core/base/value_list.hpp"
 #include "core/device/program/command_words.hpp"
 #include "core/model/fit/fitting.hpp"
@@ -47,6 +49,10 @@ Program program_of(const RunQuery& query) {
     }
     if (program.words.empty())
         throw InputError("give the program after --, or --stored to run the command that the study keeps");
+    program = with_paths(program, with_home);
+    if (!query.program.sizes.empty()) program.sizes = query.program.sizes;
+    if (const auto names = size_names_in(query.grid); !names.empty()) program.size_names = names;
+    program.inherited = inherited_by(program);
     program.folder =
         program.folder.empty() ? std::filesystem::current_path() : std::filesystem::absolute(program.folder);
     if (query.grid.is_weak) program.work = query.grid.work;
@@ -56,9 +62,8 @@ Program program_of(const RunQuery& query) {
 
 /// Runs that differ in nothing that the program sees would pass for different points.
 void check_placeholders(const Program& program, const ProgramGrid& grid, const Asker& asker) {
-    const std::string seen = join(program.words, " ") + join(program.environment, " ") + program.prepare;
-    if (trim(grid.n).empty() && contains_any(seen, {"{n}"}))
-        throw InputError("the command has {n}: give the sizes with --n");
+    const auto seen = ProgramRunner(program).placeholders();
+    if (trim(grid.n).empty() && seen.contains("n")) throw InputError("the command has {n}: give the sizes with --n");
     for (const std::string& entry : program.environment) {
         if (entry.starts_with("OMP_NUM_THREADS=") && !contains_any(entry, {"{"}) &&
             contains_any(grid.threads, {",", ":"}))
@@ -67,21 +72,24 @@ void check_placeholders(const Program& program, const ProgramGrid& grid, const A
     Names lists = grid.parameters;
     lists.push_back("n=" + grid.n);
     for (const std::string& list : lists) {
-        const std::string place = "{" + list.substr(0, list.find('=')) + "}";
-        if (contains_any(list, {",", ":"}) && !contains_any(seen, {place}))
-            asker.warn(fmt::format("{} is nowhere in the command, so all its values run the same thing", place));
+        const std::string name = list.substr(0, list.find('='));
+        if (contains_any(list, {",", ":"}) && !seen.contains(name))
+            asker.warn(fmt::format("{{{}}} is nowhere in the command, so all its values run the same thing", name));
     }
 }
 
 Answer trial(const RunQuery& query, const Program& program, const Asker& asker) {
-    const ProgramPoints plan = plan_program(usual_name(program), query.grid);
+    const ProgramPoints plan = plan_program(usual_name(program), query.grid, program);
     const Task& task = plan.tasks.front();
     const MeasureOptions& options = query.sweep.measure;
     const ProgramRun run = ProgramRunner(program, plan.spellings)
-                               .run(task, options.launch.or_slurm(), options.run_limit_seconds, asker.stop);
+                               .run({task, options.launch.or_slurm(), options.run_limit_seconds, true}, asker.stop);
     Table table{.columns = {"point", "seconds"},
                 .rows = {{describe(task.problem, task.setup), run.failure.empty() ? Cell{run.seconds} : Cell{}}}};
     for (const auto& [name, value] : run.readings) {
+        if (const Reading* declared = find_reading(name);
+            declared != nullptr && declared->column == Reading::Column::detail)
+            continue;
         table.columns.push_back(name);
         table.rows.front().emplace_back(value);
     }
@@ -183,7 +191,11 @@ std::string RunQuery::command_line() const {
                                       {"threads", grid.threads},
                                       {"ranks", grid.ranks},
                                       {"folder", program.folder},
+                                      {"sizes", program.sizes},
                                       {"prepare", program.prepare},
+                                      {"before", program.before},
+                                      {"stdin", program.input},
+                                      {"time-unit", program.time_unit},
                                       {"time-from", program.time_from},
                                       {"time-file", program.time_file},
                                       {"match", program.match},
@@ -195,7 +207,7 @@ std::string RunQuery::command_line() const {
          {std::pair{"param", grid.parameters}, {"env", program.environment}, {"phase", program.phases}}) {
         for (const std::string& value : values) add(flag, value);
     }
-    add("time-unit", program.time_unit, "s");
+
     add("accept", program.accept, "0");
     add("run-limit", fmt::format("{}", sweep.measure.run_limit_seconds), "300");
     add("total-budget", fmt::format("{}", total_budget_seconds), "0");
@@ -233,6 +245,12 @@ Answer answer(const RunQuery& query, const Asker& asker) {
     if (sweep.result().cancelled) asker.tell("interrupted: every finished visit is kept, and the same command resumes");
     if (sweep.result().points.empty() && !sweep.result().cancelled)
         throw RunError("no run finished within --total-budget");
+    for (const auto& entry :
+         solves || sweep.result().cancelled ? std::map<Settings, TimedSeries>{} : sweep.timed_series()) {
+        if (!entry.second.never_speeds_up()) continue;
+        asker.warn(size_of_each_rank);
+        break;
+    }
     Answer result = answer_of(sweep.result());
     if (!sizes.rows.empty()) {
         result = {sizes, {}, result.ending};

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <re2/re2.h>
 
+#include "core/analysis/scaling/finding_text.hpp"
 #include "core/analysis/scaling/scalability_tables.hpp"
 #include "core/analysis/scaling/weak_scaling.hpp"
 #include "core/base/value_list.hpp"
@@ -203,6 +204,9 @@ Answer answer(const ScaleQuery& query, const Asker& asker) {
                                            read.data.place(series.rows.front()), query.baseline));
             continue;
         }
+        if (!query.weak && asked.targets.empty() && series.timed.never_speeds_up() &&
+            std::ranges::count(warnings, size_of_each_rank) == 0)
+            warnings.emplace_back(size_of_each_rank);
         // An FFT's times say nothing of another kind of size.
         Questions own = asked;
         std::erase_if(own.sizes, [&](double size) { return series.size_kind && size_kind(size) != series.size_kind; });

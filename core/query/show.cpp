@@ -62,6 +62,8 @@ Answer rows_of(const ShowQuery& query, const OpenFile& file) {
             cells.reserve(columns.size());
             for (const PointColumn& column : columns) cells.push_back(column.value(one.point));
             if (!by_sample) return take(std::move(cells));
+            // These rows have no status, so a failed point's earlier samples would pass for good ones.
+            if (one.point.status != Status::ok) return;
             for (const Sample& sample : one.samples) {
                 std::vector<Cell> row = cells;
                 row.insert(row.end(), {sample.value, sample.repeats, count_cell(sample.visit)});

@@ -44,8 +44,10 @@ SizeSearch search_size(ProgramSweep& sweep, const Settings& series, double targe
         const double baseline_p = subject->about().baseline_p;
         if (p == baseline_p) return search;
         const std::size_t machine = subject->nearest_machine(p);
-        const double size = size_to_try(timed, *subject, judge(*subject, target, machine), machine);
-        if (std::isnan(size)) return search;
+        const double wanted = size_to_try(timed, *subject, judge(*subject, target, machine), machine);
+        if (std::isnan(wanted)) return search;
+        const double size = sweep.size_near(wanted, series, {baseline_p, p});
+        if (std::isnan(size)) return ended("the program takes no size near the predicted one");
         if (!tried.insert(size).second) return ended("no size is nearer to the target than the one that ran");
 
         const Performance expected = subject->predict(size, machine);

@@ -9,12 +9,35 @@
 namespace isoscope {
 
 std::optional<double> seconds_in(std::string_view unit) {
-    static const std::map<std::string, double> units{
-        {"s", 1},          {"sec", 1},      {"secs", 1},       {"second", 1},
-        {"seconds", 1},    {"ms", 1e-3},    {"msec", 1e-3},    {"milliseconds", 1e-3},
-        {"us", 1e-6},      {"usec", 1e-6},  {"\u00B5s", 1e-6}, {"microseconds", 1e-6},
-        {"\u03BCs", 1e-6}, {"ns", 1e-9},    {"nsec", 1e-9},    {"nanoseconds", 1e-9},
-        {"min", 60},       {"minutes", 60}, {"h", 3600},       {"hours", 3600}};
+    static const std::map<std::string, double> units{{"s", 1},
+                                                     {"sec", 1},
+                                                     {"secs", 1},
+                                                     {"second", 1},
+                                                     {"seconds", 1},
+                                                     {"ms", 1e-3},
+                                                     {"msec", 1e-3},
+                                                     {"milliseconds", 1e-3},
+                                                     {"us", 1e-6},
+                                                     {"usec", 1e-6},
+                                                     {"\u00B5s", 1e-6},
+                                                     {"microseconds", 1e-6},
+                                                     {"\u03BCs", 1e-6},
+                                                     {"ns", 1e-9},
+                                                     {"nsec", 1e-9},
+                                                     {"nanoseconds", 1e-9},
+                                                     {"min", 60},
+                                                     {"minutes", 60},
+                                                     {"h", 3600},
+                                                     {"hours", 3600},
+                                                     {"msecs", 1e-3},
+                                                     {"millis", 1e-3},
+                                                     {"millisecond", 1e-3},
+                                                     {"usecs", 1e-6},
+                                                     {"microsecond", 1e-6},
+                                                     {"nsecs", 1e-9},
+                                                     {"nanosecond", 1e-9},
+                                                     {"mins", 60},
+                                                     {"hrs", 3600}};
     const auto found = units.find(lower(unit));
     return found == units.end() ? std::nullopt : std::optional(found->second);
 }

@@ -56,6 +56,16 @@ const Reading& reading::cpu_seconds =
 const Reading& reading::peak_bytes =
     declare({"peak_bytes", "The most resident memory of a program's largest process", "", greatest});
 
+const Reading& reading::rounding_seconds =
+    declare({"rounding_seconds", "Half the last digit of the time that a program printed", "", mean, detail});
+const Reading& reading::first_run_seconds =
+    declare({"first_run_seconds", "A first run's time, which later runs were far short of", "", latest, detail});
+const Reading& reading::placed_nodes =
+    declare({"placed_nodes", "The nodes that the ranks really ran on", "", latest, detail});
+const Reading& reading::placed_cores =
+    declare({"placed_cores", "The physical cores that a program was really allowed", "", latest, detail});
+const Reading& reading::bound_threads =
+    declare({"bound_threads", "1 if Isoscope bound each of OpenMP's threads to a core", "", latest, detail});
 const Reading& reading::deviation_seconds =
     declare(Reading{"deviation_seconds", "The standard deviation of the runs that an imported time is the mean of"});
 const Reading& reading::runs = declare(Reading{"runs", "How many runs an imported time is the mean of"});

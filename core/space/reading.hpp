@@ -12,8 +12,9 @@ namespace isoscope {
 struct Reading {
     /// How a point's value follows from those of its visits. A visit with no value changes nothing.
     enum class Pooling { latest, greatest, mean };
-    /// Which tables have the column: `brief` ones too, the `full` one always, or only those `where_present`.
-    enum class Column { where_present, full, brief };
+    /// Which tables have the column: `brief` ones too, the `full` one always, only those `where_present`, or as a
+    /// `detail` only a full one where it is present.
+    enum class Column { where_present, detail, full, brief };
 
     /// The name of its column, which ends in its unit.
     std::string name;
@@ -47,7 +48,8 @@ const Reading& declare(Reading reading);
 namespace reading {
 extern const Reading &plan_seconds, &upload_seconds, &kernel_seconds, &download_seconds, &communication_seconds,
     &load_balance, &communication_efficiency, &grid_rows, &grid_columns, &error, &busy_share, &occupancy,
-    &operations_per_sm_cycle, &cpu_seconds, &peak_bytes, &deviation_seconds, &runs;
+    &operations_per_sm_cycle, &cpu_seconds, &peak_bytes, &deviation_seconds, &runs, &rounding_seconds,
+    &first_run_seconds, &placed_nodes, &placed_cores, &bound_threads;
 }
 
 }  // namespace isoscope

@@ -81,6 +81,11 @@ std::string Point::left_out() const {
 }
 
 void Point::summarise(const std::vector<Sample>& samples) {
+    std::map<std::int64_t, std::vector<double>> by_moment;
+    for (const Sample& sample : samples) {
+        if (sample.moment != 0) by_moment[sample.moment].push_back(sample.value);
+    }
+    for (auto& [moment, values] : by_moment) visit_medians[moment] = median(std::move(values));
     Summary& summary = sampled() = isoscope::summarise(samples);
     const double count = readings[reading::runs].value_or(0);
     const auto deviation = readings[reading::deviation_seconds];
@@ -89,6 +94,12 @@ void Point::summarise(const std::vector<Sample>& samples) {
     summary.count = std::llround(count);
     if (half_width < summary.median)
         summary = {summary.count, summary.median, summary.median - half_width, summary.median + half_width};
+}
+
+VisitTimes Point::visit_times() const {
+    const double rounding =
+        std::min(readings[reading::rounding_seconds].value_or(0) / std::max(time.median, 1e-300), 0.5);
+    return {visit_medians, 1 - rounding, 1 + rounding};
 }
 
 std::int64_t source_of(std::string_view text, std::int64_t before) {

@@ -11,6 +11,7 @@
 #include "core/base/origin.hpp"
 #include "core/base/statistics.hpp"
 #include "core/base/typed_formula.hpp"
+#include "core/base/visit_times.hpp"
 #include "core/space/parameter.hpp"
 #include "core/space/reading.hpp"
 #include "core/study/program.hpp"
@@ -69,6 +70,8 @@ struct Share {
 /// The values of `Point::stopped_by` that leave a point unfinished: more visits are due, or the machine was too busy.
 inline constexpr const char* stopped_between_visits = "round";
 inline constexpr const char* stopped_by_busy_machine = "busy";
+/// Marks a failure that voids the point's earlier times too.
+inline constexpr const char* stopped_by_wrong_run = "wrong";
 
 struct Sample;
 
@@ -103,9 +106,13 @@ struct Point {
     bool oversubscribed = false;
     /// The user set it aside.
     bool excluded = false;
+    /// Each visit's median, by its `Sample::moment`.
+    std::map<std::int64_t, double> visit_medians = {};
 
     /// Sets the time or the value. A lone mean with its deviation and its count of runs gets Student's interval.
     void summarise(const std::vector<Sample>& samples);
+    /// Empty medians if the point was not measured, or its study kept no moments.
+    VisitTimes visit_times() const;
     void add_note(const std::string& text);
     /// "cpu was left out", or empty if all of a hybrid's devices worked.
     std::string left_out() const;
@@ -136,6 +143,8 @@ struct Sample {
     /// Stands for where it came from, such as a file's row, so that no import or merge adds it twice. A sample of
     /// format version 1 has 0, and is known by its value.
     std::int64_t source = 0;
+    /// When its sweep began the pass that it was taken in, in microseconds since 1970; 0 if that is not known.
+    std::int64_t moment = 0;
 };
 
 /// A number for `Sample::source` that follows from an earlier one and a text, the same on every machine.

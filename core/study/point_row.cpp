@@ -141,6 +141,8 @@ Point read_point(SQLite::Statement& query) {
     point.measured_at = row.text();
     point.oversubscribed = row.whole() != 0;
     point.excluded = row.whole() != 0;
+    if (const std::string medians = row.text(); !medians.empty())
+        nlohmann::json::parse(medians).get_to(point.visit_medians);
     return point;
 }
 
@@ -149,7 +151,7 @@ struct PointRows::Statements {
         : find(db, std::string("SELECT * FROM points WHERE (") + key_columns + ") = (?,?,?,?,?,?,?,?,?,?)"),
           add(db, insertion(db, "INSERT OR FAIL", "points")),
           replace(db, insertion(db, "REPLACE", "points")),
-          samples(db, "SELECT seconds, repeats, visit, source FROM samples WHERE point = ? ORDER BY position"),
+          samples(db, "SELECT seconds, repeats, visit, source, moment FROM samples WHERE point = ? ORDER BY position"),
           add_sample(db, insertion(db, "INSERT OR FAIL", "samples")) {}
 
     /// OR FAIL spares SQLite a journal for each row; the transaction around them is rolled back whole.
@@ -173,7 +175,7 @@ std::vector<Sample> PointRows::samples(std::int64_t point_id) {
     std::vector<Sample> all;
     while (query.executeStep())
         all.push_back({query.getColumn(0).getDouble(), query.getColumn(1).getInt64(), query.getColumn(2).getInt64(),
-                       query.getColumn(3).getInt64()});
+                       query.getColumn(3).getInt64(), query.getColumn(4).getInt64()});
     query.reset();
     return all;
 }
@@ -181,7 +183,7 @@ std::vector<Sample> PointRows::samples(std::int64_t point_id) {
 void PointRows::add_samples(std::int64_t point_id, std::int64_t position, const std::vector<Sample>& added) {
     Prepared& insert = statements_->add_sample;
     for (const Sample& sample : added) {
-        Binder{insert}(point_id, position++, sample.value, sample.repeats, sample.visit, sample.source);
+        Binder{insert}(point_id, position++, sample.value, sample.repeats, sample.visit, sample.source, sample.moment);
         insert.exec();
         insert.reset();
     }
@@ -201,6 +203,7 @@ std::int64_t PointRows::write(const Point& point) {
     bind(to_stored(point.readings), point.shares.empty() ? "" : nlohmann::json(point.shares).dump());
     bind(point.stopped_by, point.lesser_rigour, point.library_used, point.measured_at);
     bind(static_cast<int>(point.oversubscribed), static_cast<int>(point.excluded));
+    bind(point.visit_medians.empty() ? "" : nlohmann::json(point.visit_medians).dump());
     insert.exec();
     insert.reset();
     return db_.getLastInsertRowid();

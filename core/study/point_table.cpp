@@ -39,7 +39,10 @@ PointColumn reading_column(const std::string& name) {
         return number != nullptr ? number_cell(*number) : Cell{};
     };
     return {name, declared != nullptr ? declared->help : "The time of one phase of a run", value, Kind::reading,
-            declared != nullptr && declared->column == Reading::Column::full ? never : always};
+            declared != nullptr &&
+                    (declared->column == Reading::Column::full || declared->column == Reading::Column::detail)
+                ? never
+                : always};
 }
 
 std::vector<PointColumn> sample_columns() {
@@ -117,7 +120,7 @@ std::vector<PointColumn> point_columns(std::span<const Point* const> points) {
     columns.erase(seldom, columns.end());
     std::ranges::move(sample_columns(), std::back_inserter(columns));
     for (const Reading& reading : declared_readings()) {
-        if (readings.erase(reading.name) > 0 || reading.column != Reading::Column::where_present)
+        if (readings.erase(reading.name) > 0 || reading.column >= Reading::Column::full)
             columns.push_back(reading_column(reading.name));
     }
     for (const std::string_view name : readings) columns.push_back(reading_column(std::string(name)));

@@ -29,11 +29,15 @@ std::vector<Sample> missing_from(const std::vector<Sample>& held, std::vector<Sa
 
 constexpr const char* replaced_parameter = "replaced";
 
-/// A new run takes the place of one that the user excluded, or that ran a plan of another rigour. The old run stays,
+/// A new run takes the place of one that the user excluded, that ran a plan of another rigour, or that ran on another
+/// count of nodes. The old run stays,
 /// excluded, under a parameter that tells it apart.
 void move_aside(PointRows& rows, std::optional<Point>& earlier, const Point& next) {
     if (!earlier || next.status != Status::ok || next.excluded) return;
-    if (!earlier->excluded && (earlier->status != Status::ok || earlier->lesser_rigour == next.lesser_rigour)) return;
+    const auto nodes = earlier->readings[reading::placed_nodes];
+    const bool is_alike = earlier->lesser_rigour == next.lesser_rigour &&
+                          (!nodes || nodes == next.readings[reading::placed_nodes].value_or(*nodes));
+    if (!earlier->excluded && (earlier->status != Status::ok || is_alike)) return;
     earlier->excluded = true;
     earlier->setup.settings.set(replaced_parameter, fmt::format("{}#{}", earlier->measured_at, earlier->id));
     rows.write(*earlier);
@@ -49,6 +53,8 @@ void carry_over(Point& point, const Point& earlier) {
     for (const auto& [name, before] : earlier.readings) {
         const double* now = point.readings.find(name);
         const Reading* declared = find_reading(name);
+        // A program's phase may have the name of one of our own stages.
+        if (declared != nullptr && !declared->stage.empty() && point.setup.device.empty()) declared = nullptr;
         if (now == nullptr) {
             point.readings.set(name, before);
         } else if (declared != nullptr && declared->pooling == Reading::Pooling::greatest) {
@@ -97,6 +103,11 @@ Point add_visits(const std::optional<Point>& earlier, std::vector<Sample>& sampl
     const bool ran_before = earlier && earlier->status == Status::ok;
     if (ran_before && next.status != Status::ok) {
         Point kept = *earlier;
+        if (next.stopped_by == stopped_by_wrong_run ||
+            (next.status == Status::failed && !next.met_busy_machine() && !kept.is_finished())) {
+            next.excluded = kept.excluded;
+            return next;
+        }
         if (next.met_busy_machine() && !kept.is_finished()) {
             kept.stopped_by = next.stopped_by;
             kept.reason = next.reason;
@@ -107,8 +118,10 @@ Point add_visits(const std::optional<Point>& earlier, std::vector<Sample>& sampl
     samples.insert(samples.end(), added.begin(), added.end());
     next.summarise(samples);
     if (ran_before) carry_over(next, *earlier);
+    const VisitTimes rounded = next.visit_times();
     // Other programs can only have made the time longer, by up to the share that they took.
-    next.time.low *= 1 - next.readings[reading::busy_share].value_or(0);
+    next.time.low *= rounded.below * (1 - next.readings[reading::busy_share].value_or(0));
+    next.time.high *= rounded.above;
     derive_stages(next);
     return next;
 }

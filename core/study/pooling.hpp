@@ -12,7 +12,7 @@
 namespace isoscope {
 
 /// The point that results when `next` follows `earlier`, whose `samples` gain those `added`, as further visits. An
-/// attempt that did not run replaces no good time.
+/// attempt that failed fails an unfinished point, and a wrong run fails any. No other replaces a good time.
 Point add_visits(const std::optional<Point>& earlier, std::vector<Sample>& samples, Point next,
                  std::vector<Sample> added);
 

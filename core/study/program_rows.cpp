@@ -8,7 +8,8 @@
 namespace isoscope {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Program, words, environment, prepare, time_file, time_from, time_unit,
-                                                match, phases, expect, accept, folder, build, work)
+                                                match, phases, expect, accept, folder, build, work, before, input,
+                                                sizes, size_names, inherited, generation)
 
 NamedPrograms read_programs(SQLite::Database& db) {
     NamedPrograms all;

@@ -4,8 +4,10 @@
 
 #include <SQLiteCpp/Backup.h>
 #include <SQLiteCpp/SQLiteCpp.h>
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
@@ -116,6 +118,12 @@ CREATE TABLE formulas (name TEXT PRIMARY KEY, time TEXT NOT NULL, serial TEXT NO
 CREATE TABLE programs (name TEXT PRIMARY KEY, definition TEXT NOT NULL);
 )";
 
+// Version 3 records which visits were neighbours in time.
+constexpr const char* version_3 = R"(
+ALTER TABLE samples ADD moment INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE points ADD visit_medians TEXT NOT NULL DEFAULT '';
+)";
+
 /// The SQL function `with_values(object, name, value, ...)`: a stored object with its numbers typed, and with the
 /// values that are not null. SQLite's own JSON functions would round the numbers.
 void with_values(sqlite3_context* context, int count, sqlite3_value** arguments) try {
@@ -137,7 +145,7 @@ void with_values(sqlite3_context* context, int count, sqlite3_value** arguments)
 
 /// Step k takes a study from version k to version k + 1. A new study goes through them all, from an empty file. The
 /// steps of a released version never change.
-constexpr std::array<const char*, study_format_version> migrations{version_1, version_2};
+constexpr std::array<const char*, study_format_version> migrations{version_1, version_2, version_3};
 
 int version_of(SQLite::Database& db) {
     return db.execAndGet("PRAGMA user_version").getInt();
@@ -149,6 +157,24 @@ bool is_blank(SQLite::Database& db) {
 }
 
 }  // namespace
+
+void require_locks(const std::filesystem::path& study) {
+    // On another file, because closing any descriptor of the study would drop SQLite's locks on it.
+    std::string trial = study.string() + ".XXXXXX";
+    const int file = mkstemp(trial.data());
+    if (file < 0) return;
+    struct flock whole {
+        .l_type = F_WRLCK
+    };
+    const bool is_locked = fcntl(file, F_SETLK, &whole) == 0;
+    close(file);
+    unlink(trial.c_str());
+    if (!is_locked)
+        throw InputError(
+            fmt::format("{} is on a file system with no locks, where a study cannot be kept safely. Use a study in "
+                        "another folder, such as your home or one on a local disk, and copy it here afterwards",
+                        study.string()));
+}
 
 bool is_outdated(SQLite::Database& db) {
     return version_of(db) < study_format_version;

@@ -24,6 +24,8 @@
 namespace isoscope {
 namespace {
 
+constexpr int usual_wait_seconds = 10;
+
 std::string encode(const Facts& facts) {
     return nlohmann::json(facts).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
@@ -41,10 +43,11 @@ auto Study::persist(Action action) const {
         try {
             return action();
         } catch (const SQLite::Exception& error) {
-            if (error.getErrorCode() != SQLITE_BUSY || !patience_) throw;
+            if (error.getErrorCode() == SQLITE_BUSY || error.getErrorCode() == SQLITE_IOERR) require_locks(path_);
+            if (error.getErrorCode() != SQLITE_BUSY || (!patience_ && watch.seconds() > usual_wait_seconds)) throw;
         }
-        if (patience_->stop.stop_requested()) throw Cancelled();
-        if (watch.seconds() > 1 && !std::exchange(has_said, true))
+        if (patience_ && patience_->stop.stop_requested()) throw Cancelled();
+        if (patience_ && watch.seconds() > 1 && !std::exchange(has_said, true))
             patience_->waiting(fmt::format("waiting for another program to let go of {}", path_.string()));
         // A writer that never let go between its tries would shut new readers out.
         std::this_thread::sleep_for(std::chrono::milliseconds(150));
@@ -84,7 +87,8 @@ Study::Study(std::filesystem::path path, bool create, std::optional<LockPatience
     : path_(std::move(path)), patience_(std::move(patience)) {
     try {
         persist([&] {
-            db_ = open_study_file(path_, create, patience_ ? 250 : 10'000);
+            db_ = open_study_file(path_, create, 250);
+            if (!patience_) db_->setBusyTimeout(1000 * usual_wait_seconds);
             if (is_outdated(*db_)) outdated_ = std::exchange(db_, migrated_copy(*db_));
         });
     } catch (const SQLite::Exception& error) {

@@ -41,8 +41,8 @@ public:
     std::optional<Point> find(const std::string& system, const Problem& problem, const Setup& setup) const;
 
     /// Adds a point, or adds samples to the one that it repeats, and returns what is now stored. Their visits are
-    /// numbered after those that it has. A point that did not run never replaces one that did, and one that was
-    /// excluded is moved aside.
+    /// numbered after those that it has. pooling.hpp says what a failure does to it. One that was excluded
+    /// is moved aside.
     Point record(Point point, const std::vector<Sample>& samples);
 
     /// Adds those that have no id yet, and gives them one. The others replace what is stored.

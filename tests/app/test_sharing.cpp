@@ -36,8 +36,9 @@ class TestSharing : public QObject {
 
     static bool is_planning(const QProcess& program) {
         const auto id = std::to_string(program.processId());
-        return run_child({{"sh", "-c", "cat /proc/[0-9]*/stat | grep -q '(isoscope-planne) . " + id + " '"}}).status ==
-               0;
+        const std::string search =
+            "cat /proc/[0-9]*/stat | grep -E '\\(isoscope-(spawn\\) . " + id + "|planne\\) . [0-9]+) '";
+        return std::ranges::count(run_child({{"sh", "-c", search}}).output, '\n') >= 2;
     }
 
     static constexpr const char* small_sweep =
@@ -119,6 +120,22 @@ private slots:
         QVERIFY(sweep.readAllStandardOutput().contains("rows"));
     }
 
+    /// NFS answers a lock with the first of these errors, and Lustre with the second.
+    void a_file_system_with_no_locks_is_refused() {
+        for (const char* error : {"ENOLCK", "ENOSYS"}) {
+            const std::string library = folder_ / error;
+            QCOMPARE(run_child({{"gcc", "-shared", "-fPIC", std::string("-DERROR=") + error,
+                                 SOURCE_FOLDER "/tests/programs/no_locks.c", "-o", library}})
+                         .status,
+                     0);
+            const ChildResult result = run_child(
+                {{install_prefix() / "bin/isoscope-cli", "run", "--study", folder_ / "unlocked", "--", "true"},
+                 {{"LD_PRELOAD", library}, {"ASAN_OPTIONS", "verify_asan_link_order=0"}}});
+            QCOMPARE(result.status, 2);
+            QVERIFY2(result.errors.find("no locks") != std::string::npos, result.errors.c_str());
+        }
+    }
+
     void a_planner_that_runs_out_of_memory_skips_its_point() {
         // The stand-in ends as FFTW does when an allocation fails, and as a process that the kernel kills.
         for (const char* end : {"echo 'fftw: alloc.c:29: assertion failed: p' >&2; kill -ABRT $$", "kill -KILL $$"}) {
@@ -126,6 +143,7 @@ private slots:
             create_directories(prefix / "bin");
             create_directories(prefix / "lib/isoscope");
             copy_file(install_prefix() / "bin/isoscope-cli", prefix / "bin/isoscope-cli");
+            copy_file(helper_file("isoscope-spawn"), prefix / "lib/isoscope/isoscope-spawn");
             std::ofstream(prefix / "lib/isoscope/isoscope-planner") << "#!/bin/sh\nulimit -c 0\n" << end << '\n';
             permissions(prefix / "lib/isoscope/isoscope-planner", std::filesystem::perms::owner_all);
             const ChildResult result =

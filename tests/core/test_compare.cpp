@@ -1,7 +1,7 @@
 #include <fstream>
 #include <random>
 
-#include "core/analysis/tables/time_ratio.hpp"
+#include "core/base/time_ratio.hpp"
 #include "core/query/compare.hpp"
 #include "tests/support/support.hpp"
 

@@ -140,6 +140,23 @@ private slots:
         QCOMPARE(share(3, 0, 0, 4, 1), 0.25);
     }
 
+    void counters_that_are_missing_show_no_other_program() {
+        const Folder folder;
+        write(folder / "zeros", "cpu  0 0 0 0 0 0 0 0\ncpu0 0 0 0 0 0 0 0 0\ncpu1 0 0 0 0 0 0 0 0\n");
+        for (const std::string file : {folder / "zeros", folder / "none"})
+            QCOMPARE(CoreWatch({}, file.c_str()).usage().active_seconds, 0.0);
+    }
+
+    void arm_processors_are_told_apart() {
+        hwloc_topology_t made = nullptr;
+        hwloc_topology_init(&made);
+        const std::unique_ptr<hwloc_topology, decltype(&hwloc_topology_destroy)> topology(made, hwloc_topology_destroy);
+        QVERIFY(hwloc_topology_set_synthetic(made, "package:1 pu:1") == 0 && hwloc_topology_load(made) == 0);
+        for (const auto& [name, value] : {std::pair{"CPUImplementer", "0x41"}, {"CPUPart", "0xd40"}})
+            hwloc_obj_add_info(hwloc_get_obj_by_type(made, HWLOC_OBJ_PACKAGE, 0), name, value);
+        QCOMPARE(processor_name(made), "Arm implementer 0x41, part 0xd40");
+    }
+
     void waking_our_own_threads_is_not_busy() {
         CoreUsage usage{.wall_seconds = 1, .own_seconds = 1, .active_seconds = 2, .stolen_seconds = 1};
         // Each wake-up took 20 µs, as on an idle host; and then 10 ms, as on a crowded one.

@@ -85,9 +85,32 @@ private slots:
     void the_first_change_migrates_it() {
         const Folder folder;
         Study::open(old_study(folder)).save_view("new", {});
-        QCOMPARE(version_of(folder / "old"), 2);
+        QCOMPARE(version_of(folder / "old"), 3);
         verify_whole(Study::open(folder / "old"));
         QVERIFY(Study::open(folder / "old").views().contains("new"));
+    }
+
+    void version_2_opens_whole_before_and_after_its_first_change() {
+        const Folder folder;
+        fs::copy_file(SOURCE_FOLDER "/tests/data/version-2.isoscope", folder / "old");
+        for (const int version : {2, 3}) {
+            QCOMPARE(version_of(folder / "old"), version);
+            Study study = Study::open(folder / "old");
+            const Snapshot all = study.snapshot();
+            std::array<double, 3> sums{};
+            for (const Point& point : all.points) {
+                sums[0] += point.time.median;
+                sums[1] += point.time.low;
+                for (const Sample& sample : study.samples(point.id)) sums[2] += sample.value;
+            }
+            VERIFY_CLOSE(sums[0], 0.76359923525, 1e-12);
+            VERIFY_CLOSE(sums[1], 0.6777560894226446, 1e-12);
+            VERIFY_CLOSE(sums[2], 14.775996955, 1e-12);
+            // The same command, as it is typed today, still belongs to those points.
+            Program program = all.programs.at("bodies");
+            program.time_unit.clear();
+            QCOMPARE(study.add_program("bodies", program), "bodies");
+        }
     }
 
     void it_opens_from_a_read_only_folder() {
@@ -123,7 +146,7 @@ private slots:
             ++interrupted;
         }
         QVERIFY(interrupted > 5);
-        QCOMPARE(version_of(folder / "old"), 2);
+        QCOMPARE(version_of(folder / "old"), 3);
     }
 
     void one_set_up_gives_no_interval() {

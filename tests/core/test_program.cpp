@@ -8,45 +8,21 @@
 #include "core/device/topology.hpp"
 #include "core/query/run.hpp"
 #include "core/query/scale.hpp"
-#include "tests/support/support.hpp"
+#include "tests/support/program_fixture.hpp"
 
 using namespace isoscope;
+using namespace isoscope::test;
 
 namespace {
 
-const Cell& cell_at(const Table& table, std::size_t row, const char* column) {
-    return table.rows.at(row).at(table.column(column));
-}
-
-double number_at(const Table& table, std::size_t row, const char* column) {
-    return number_in(cell_at(table, row, column)).value_or(NAN);
-}
-
 /// Its efficiency on two threads is n/(n + 100).
-constexpr const char* scaling_script = "echo took $(( $1 / OMP_NUM_THREADS + (OMP_NUM_THREADS - 1) * 50 ))";
+constexpr const char* scaling_script =
+    "echo took $(( $1 * 1000 / OMP_NUM_THREADS + (OMP_NUM_THREADS - 1) * 50000 ))e-3";
 
 }  // namespace
 
-class TestProgram : public QObject {
+class TestProgram : public QObject, test::ProgramFixture {
     Q_OBJECT
-
-    std::unique_ptr<test::Folder> folder_;
-
-    RunQuery script(const std::string& text, const std::string& time_from = "took (\\S+)") const {
-        RunQuery query{
-            .study = *folder_ / "runs.isoscope",
-            .program = {.words = {"sh", "-c", text, "sh", "{n}"}, .time_from = time_from, .folder = *folder_ / ""},
-            .grid = {.n = "8", .threads = "1"},
-            .sweep = {.visits = 1}};
-        query.sweep.measure.sampling = {.budget_seconds = 1e-3, .least_samples = 1, .busy_limit = 1};
-        return query;
-    }
-
-    static std::string reason_of(const RunQuery& query) {
-        return exact_text(cell_at(answer(query).table, 0, "reason"));
-    }
-    static double seconds_of(const RunQuery& query) { return number_at(answer(query).table, 0, "seconds"); }
-    QByteArray file(const char* name) const { return test::read_file(*folder_ / name); }
 
 private slots:
     void init() { folder_ = std::make_unique<test::Folder>(); }
@@ -90,7 +66,7 @@ private slots:
             for (std::size_t at = 0, length = 0; at < output.size(); at += length)
                 scan.take(0, output.substr(at, length = 1 + random() % 9));
             scan.finish();
-            QCOMPARE(scan.number(0, "sum"), 42.5);
+            QCOMPARE(scan.time(0, "sum").seconds, 42.5);
         }
     }
 
@@ -99,11 +75,11 @@ private slots:
     }
 
     void a_failure_says_why_and_the_sweep_goes_on() {
-        for (const auto& [text, words] : {std::pair{"echo oops >&2; exit 3", "exit status 3; its output ends: oops"},
+        for (const auto& [text, words] : {std::pair{"echo oops >&2; exit 3", "exit status 3"},
                                           {"kill -SEGV $$", "signal 11"},
                                           {"echo done", "nothing matches"},
                                           {"echo took 0.00", "more digits"},
-                                          {"echo took 1,234", "not clearly a number"}}) {
+                                          {"echo took 1,234", "not clearly a time"}}) {
             const std::string reason = reason_of(script(text));
             QVERIFY2(reason.find(words) != std::string::npos, reason.c_str());
         }
@@ -151,7 +127,7 @@ private slots:
         query.grid.n = "5,7";
         query.sweep.visits = 3;
         const Table table = answer(query).table;
-        QCOMPARE(number_at(table, 0, "seconds_high"), 5.0);
+        VERIFY_CLOSE(number_at(table, 0, "seconds_high"), 5.5, 1e-9);
         QCOMPARE(number_at(table, 1, "seconds"), 7.0);
         QCOMPARE(file("log"), "5\n7\n");
     }
@@ -171,6 +147,123 @@ private slots:
         query.program.time_file = "log";
         query.grid.n = "8,9";
         QCOMPARE(number_at(answer(query).table, 1, "seconds"), 9.0);
+    }
+
+    void a_file_may_have_a_new_name_and_a_coarse_stamp() {
+        RunQuery query = script("echo took 6 > \"out-$(date +%N).txt\"");
+        query.program.time_file = "out-*.txt";
+        QCOMPARE(seconds_of(query), 6.0);
+        query = script("echo took 7 > same; touch -d @$(date +%s) same");
+        query.program.time_file = "same";
+        QCOMPARE(seconds_of(query), 7.0);
+    }
+
+    void a_wrong_run_voids_the_points_earlier_visits() {
+        RunQuery query = script("echo >> runs; echo took 1; [ $(wc -l < runs) -lt 4 ] && echo right");
+        query.program.accept = "0,1";
+        query.program.expect = "right";
+        query.sweep.visits = 2;
+        QCOMPARE(seconds_of(query), 1.0);
+        query.sweep.again = true;
+        QCOMPARE(answer(query).ending, Answer::Ending::failed);
+        const Study study = Study::open(query.study);
+        QCOMPARE(study.snapshot().points.at(0).status, Status::failed);
+        QCOMPARE(study.samples(1).size(), 2U);
+    }
+
+    void work_that_is_left_running_fails_the_run() {
+        QVERIFY(reason_of(script("sleep 5 &", "")).find("left work running") != std::string::npos);
+        QCOMPARE(reason_of(script("sleep 0.01 & wait", "")), "");
+    }
+
+    void a_result_that_is_found_again_is_no_time() {
+        RunQuery query = script("[ -e done ] && echo took 0.001 || echo took 2; touch done");
+        query.grid.n = "8,9";
+        for (int sweep = 0; sweep < 2; ++sweep) {
+            const Table table = answer(query).table;
+            for (const std::size_t row : {0, 1})
+                QVERIFY(exact_text(cell_at(table, row, "reason")).find("did not do the work") != std::string::npos);
+        }
+        query.program.before = "rm -f done";
+        QCOMPARE(seconds_of(query), 2.0);
+    }
+
+    void the_input_is_read_anew_by_every_run() {
+        std::ofstream(*folder_ / "in-8") << "took 3\n";
+        RunQuery query = script("cat");
+        query.program.input = "in-{n}";
+        query.grid.n = "8,9";
+        const Table table = answer(query).table;
+        QCOMPARE(number_at(table, 0, "seconds"), 3.0);
+        QVERIFY(exact_text(cell_at(table, 1, "reason")).starts_with("--stdin"));
+    }
+
+    void a_phase_is_the_mean_of_its_visits_whatever_its_name() {
+        RunQuery query = script("echo >> runs; echo took 9 part $(wc -l < runs)");
+        query.program.phases = {"kernel=part (\\d+)"};
+        query.sweep.visits = 3;
+        QCOMPARE(number_at(answer(query).table, 0, "kernel_seconds"), 3.0);
+    }
+
+    void a_study_keeps_no_secret_and_no_home_folder() {
+        const QByteArray home = qgetenv("HOME");
+        const auto restore = qScopeGuard([&] { qputenv("HOME", home); });
+        qputenv("HOME", folder_->path().toUtf8());
+        qputenv("TOKEN", "sesame");
+        RunQuery query = script("echo $TOKEN; [ $1 = 8 -a -d \"$2\" -a -d \"$3\" ] && echo took 1");
+        query.program.words.insert(query.program.words.end(), {*folder_ / ".", "{place}"});
+        query.program.environment = {"TOKEN"};
+        query.grid = {.n = "8,9", .threads = "1", .parameters = {"place=" + (*folder_ / "").string()}};
+        std::string said;
+        QCOMPARE(
+            number_at(answer(query, {.warn = [&](const std::string& words) { said += words; }}).table, 0, "seconds"),
+            1.0);
+        QVERIFY(said.find("sesame") != std::string::npos && file("runs.isoscope.log").contains("sesame"));
+        QVERIFY(!file("runs.isoscope").contains("sesame") && !file("runs.isoscope").contains(folder_->path().toUtf8()));
+        query.is_stored = true;
+        query.sweep.again = true;
+        QCOMPARE(seconds_of(query), 1.0);
+        query = script("true");
+        query.program.environment = {"NOT_SET"};
+        VERIFY_REFUSED(answer(query), "NOT_SET");
+    }
+
+    void formulas_and_named_sizes_are_filled_in() {
+        RunQuery query = script("echo $* >> seen; echo took 1");
+        query.program.words.insert(query.program.words.end(), {"{=n/cbrt(k)}", "{=1/k}"});
+        query.grid = {.n = "S=30,W=33", .threads = "1", .parameters = {"k=8"}};
+        const Table table = answer(query).table;
+        QCOMPARE(file("seen"), "S 15 0.125\nS 15 0.125\n");
+        QCOMPARE(cell_at(table, 1, "status"), Cell{"skipped"});
+        query.program.words.back() = "{=n/q}";
+        VERIFY_REFUSED(answer(query), "q is not");
+    }
+
+    void only_sizes_that_the_program_takes_are_chosen() {
+        const Program eights{.sizes = "8*k"};
+        QCOMPARE(plan_program("", {.n = "32", .threads = "1,2", .is_weak = true, .work = "n^3"}, eights)
+                     .tasks.back()
+                     .problem.n,
+                 40);
+        VERIFY_REFUSED(plan_program("", {.n = "30"}, eights), "nearest that it takes is 32");
+        if (core_count() < 2) QSKIP("it needs two cores");
+        RunQuery query = script(scaling_script);
+        query.program.sizes = "50*k";
+        query.program.time_unit = "ms";
+        query.grid = {.n = "50:800:x4", .threads = "1,2"};
+        query.efficiency = "0.755";
+        query.p = "2";
+        query.verifies = true;
+        QCOMPARE(number_at(answer(query).table, 0, "measured_n"), 300.0);
+    }
+
+    void a_size_for_each_thread_gets_no_finding() {
+        if (core_count() < 2) QSKIP("it needs two cores");
+        RunQuery query = script("echo took $1.000 ms");
+        query.grid = {.n = "50:800:x2", .threads = "1,2"};
+        query.efficiency = "0.8";
+        QVERIFY(display(answer(query).table.summary.back().second).find("size may be that of each rank") !=
+                std::string::npos);
     }
 
     void more_threads_than_cores_are_timed_and_set_aside() {

@@ -205,15 +205,15 @@ private slots:
     void local_ranks_do_not_yield_while_they_wait() {
         // Open MPI yields in every rank of a job that it counts as oversubscribed. Version 5 sets no variable
         // otherwise.
-        auto words = Launch{}.launcher_words(2);
-        words.insert(words.end(), {"--allow-run-as-root", "sh", "-c", "echo ${OMPI_MCA_mpi_oversubscribe:-0}"});
-        QCOMPARE(run_child({words}).output, "0\n0\n");
+        ChildCommand command = Launch{}.command({2});
+        command.words.insert(command.words.end(), {"sh", "-c", "echo ${OMPI_MCA_mpi_oversubscribe:-0}"});
+        QCOMPARE(run_child(command).output, "0\n0\n");
     }
 
     void no_shell_sees_the_launcher() {
         const Launch launch{.launcher = R"(run "two words" $(id); --tasks={ranks})"};
-        QCOMPARE(launch.launcher_words(8), (std::vector<std::string>{"run", "two words", "$(id);", "--tasks=8"}));
-        QCOMPARE(Launch{.launcher = "srun"}.launcher_words(8), (std::vector<std::string>{"srun", "-n", "8"}));
+        QCOMPARE(launch.command({8}).words, (std::vector<std::string>{"run", "two words", "$(id);", "--tasks=8"}));
+        QCOMPARE(Launch{.launcher = "srun"}.command({8}).words, (std::vector<std::string>{"srun", "-n", "8"}));
         QVERIFY(measured(on_ranks("fft-transpose", 64, 2), launch).reason.find("no program 'run'") !=
                 std::string::npos);
         // It starts one rank, whatever it is asked for.

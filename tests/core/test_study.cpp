@@ -12,6 +12,18 @@ class TestStudy : public QObject {
     Q_OBJECT
 
 private slots:
+    void ranks_on_another_count_of_nodes_are_not_pooled() {
+        const test::Folder folder;
+        Study study = Study::open_or_create(folder / "s");
+        Point point{.system = study.add_system({"cluster"}), .problem = {"solver", 8}};
+        for (const double nodes : {1, 1, 4}) {
+            point.readings.set(reading::placed_nodes, nodes);
+            study.record(point, {{nodes, 1, 1}});
+        }
+        const auto points = study.snapshot().points;
+        QVERIFY(points.at(0).excluded && points.at(0).time.count == 2);
+        QVERIFY(points.at(1).usable() && points.at(1).time.count == 1);
+    }
     void a_point_comes_back_whole() {
         const Folder folder;
         const std::string name = "lab'); DROP TABLE points; --";

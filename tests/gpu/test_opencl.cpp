@@ -28,8 +28,7 @@ class TestOpencl : public QObject {
         }
     }
 
-    ChildResult measured(std::vector<std::string> words, const std::string& workloads,
-                         const std::vector<std::string>& environment) {
+    ChildResult measured(std::vector<std::string> words, const std::string& workloads, const Facts& environment) {
         static int studies = 0;
         words.insert(words.end(), {install_prefix() / "bin/isoscope-cli", "measure", "--workload", workloads,
                                    "--devices", "opencl:0", "--n", "70", "--budget", "0.001", "--format", "csv",
@@ -117,8 +116,9 @@ private slots:
         if (host_.device({"opencl"}).facts().at("opencl:0 driver").find("Portable") == std::string::npos)
             QSKIP("it takes PoCL to break a build");
         for (const char* workload : {"fir", "fft", "gemm"}) {
-            const ChildResult result = measured(
-                {}, workload, {"POCL_EXTRA_BUILD_FLAGS=-Dget_local_id=no_such_thing -Dget_global_id=no_such_thing"});
+            const ChildResult result =
+                measured({}, workload,
+                         {{"POCL_EXTRA_BUILD_FLAGS", "-Dget_local_id=no_such_thing -Dget_global_id=no_such_thing"}});
             QCOMPARE(result.status, 1);
             QVERIFY2(result.output.starts_with("system,") && result.output.find("no_such_thing") != std::string::npos,
                      result.output.c_str());
@@ -127,7 +127,7 @@ private slots:
 
     void with_no_driver_points_are_skipped() {
         std::filesystem::create_directory(folder_ / "none");
-        const ChildResult result = measured({}, "aes", {"OCL_ICD_VENDORS=" + (folder_ / "none").string()});
+        const ChildResult result = measured({}, "aes", {{"OCL_ICD_VENDORS", folder_ / "none"}});
         QCOMPARE(result.status, 0);
         QVERIFY(result.output.find("no OpenCL driver is installed") != std::string::npos);
     }

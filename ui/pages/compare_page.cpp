@@ -18,12 +18,32 @@
 namespace isoscope {
 namespace {
 
-/// A side's value is one of these letters, and then a system's name or a file's path.
+/// A side's value is one of these letters, and then a system's name, a file's path or NAME=VALUE.
 constexpr char system_side = 's';
 constexpr char file_side = 'f';
+constexpr char variant_side = 'v';
 
 std::string side_value(const QComboBox& box) {
     return box.currentData().toString().toStdString();
+}
+
+/// The programs, and the values of their parameters, wherever a study has several.
+Choices variant_choices(std::span<const Point> points) {
+    std::map<std::string, Names> variants;
+    for (const Point& point : points) {
+        if (!point.setup.device.empty() || point.origin != Origin::measured) continue;
+        Settings own = extra_settings(point.setup.with(setting::threads, {}).with(setting::ranks, {}));
+        own.set(setting::workload.name, point.problem.workload);
+        for (const auto& [name, value] : own) {
+            if (std::ranges::count(variants[name], exact_text(value)) == 0) variants[name].push_back(exact_text(value));
+        }
+    }
+    Choices choices;
+    for (const auto& [name, values] : variants) {
+        for (const std::string& value : values.size() > 1 ? values : Names{})
+            choices.emplace_back(name + " = " + value, variant_side + name + "=" + value);
+    }
+    return choices;
 }
 
 }  // namespace
@@ -74,7 +94,7 @@ void ComparePage::showEvent(QShowEvent* /*event*/) {
 }
 
 void ComparePage::offer_sides() {
-    Choices choices;
+    Choices choices = variant_choices(bench_.document.own_points());
     // In the order in which they were measured, so that the earlier one is offered as before.
     std::set<std::string> seen;
     for (const Point& point : bench_.document.own_points()) {
@@ -105,6 +125,11 @@ std::optional<CompareQuery> ComparePage::query() const {
     const std::string after = side_value(*after_);
     if (before.empty() || after.empty() || before == after) return std::nullopt;
     const std::string study = bench_.document.path().string();
+    if (before[0] == variant_side || after[0] == variant_side) {
+        const std::size_t start = before.find('=') + 1;
+        if (before.compare(0, start, after, 0, start) != 0 || before[0] != after[0]) return std::nullopt;
+        return CompareQuery{.before = study, .vary = before.substr(1) + "," + after.substr(start)};
+    }
     if (before[0] == system_side && after[0] == system_side)
         return CompareQuery{before.substr(1), after.substr(1), {study}};
     CompareQuery query;
@@ -119,7 +144,7 @@ std::optional<CompareQuery> ComparePage::query() const {
 void ComparePage::compare() {
     jobs_.run_latest([this, asked = query()] {
         Table table;
-        std::string words = "Choose two systems of this study, or a file for either side.";
+        std::string words = "Choose two systems of this study, two values of one parameter, or a file for either side.";
         try {
             std::string warnings;
             if (asked) {
@@ -143,8 +168,10 @@ void ComparePage::compare() {
 std::string ComparePage::command_line() const {
     const auto asked = query();
     if (!asked) return {};
-    std::string line = fmt::format("isoscope-cli compare {} {}", shell_quote(asked->before), shell_quote(asked->after));
+    std::string line = "isoscope-cli compare " + shell_quote(asked->before) +
+                       (asked->after.empty() ? "" : " " + shell_quote(asked->after));
     for (const auto& [flag, value] : {std::pair{"study", asked->file.path},
+                                      {"vary", asked->vary},
                                       {"before-system", asked->before_system},
                                       {"after-system", asked->after_system}}) {
         if (!value.empty()) line += fmt::format(" --{}={}", flag, shell_quote(value));

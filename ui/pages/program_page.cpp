@@ -34,6 +34,8 @@ std::string all_that_runs(const Program& program) {
     std::string text;
     for (const auto& [heading, words] : {std::pair{"Command", join_words(program.words)},
                                          {"Prepared by", program.prepare},
+                                         {"Before each run", program.before},
+                                         {"Standard input", program.input},
                                          {"Variables", join_words(program.environment)},
                                          {"In the folder", program.folder}}) {
         if (!words.empty()) text += fmt::format("{}:\n  {}\n", heading, without_controls(words));

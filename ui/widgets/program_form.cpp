@@ -42,8 +42,14 @@ ProgramForm::ProgramForm()
 
 void ProgramForm::add_rare_entries(QFormLayout& form) {
     add_entry(form, "name", "Name", "the program's", "The workload's name in the study");
-    add_entry(form, "env", "Environment", "e.g. SIZE={n} MODE=fast", "NAME=VALUE, with spaces between them");
+    add_entry(form, "env", "Environment", "e.g. SIZE={n} MODE=fast",
+              "NAME=VALUE, or a NAME to pass on and not store, with spaces between them");
     add_entry(form, "prepare", "Prepare with", "e.g. make N={n}", "A command that runs once for each size, untimed");
+    add_entry(form, "before", "Before each run", "e.g. rm -f result.dat",
+              "A command that runs before every run, untimed");
+    add_entry(form, "stdin", "Standard input", "empty", "A file that the program reads as its standard input");
+    add_entry(form, "sizes", "Sizes that it takes", "any; or such as 8*k",
+              "A formula in a whole number k. Every size that Isoscope chooses is one of them");
     add_entry(form, "param", "Parameters", "e.g. solver=cg,gmres tile=8:64:x2", "NAME=LIST, with spaces between them");
     add_entry(form, "work", "Weak scaling", "off; or the work, such as n^3",
               "The sizes grow with p, so that each processor's work stays the same");
@@ -51,7 +57,7 @@ void ProgramForm::add_rare_entries(QFormLayout& form) {
               "Another launcher, such as srun --ntasks={ranks}");
     add_entry(form, "time-file", "File with the time", "the program's output",
               "A file that the program writes its time to");
-    add_entry(form, "time-unit", "Unit of the time", "s", "s, ms, us, ns, min or h");
+    add_entry(form, "time-unit", "Unit of the time", "as printed, or s", "s, ms, us, ns, min or h");
     add_entry(form, "match", "If several match, use", "first, last, min, max or sum",
               "Which time counts, if the program prints several");
     add_entry(form, "phase", "Phases", "e.g. 'solve=solve: (\\S+)'", "NAME=PATTERN, with spaces between them");
@@ -87,7 +93,7 @@ RunQuery ProgramForm::query() const {
         throw InputError("there is no question to answer yet: fill in Target efficiency");
     RunQuery query{.name = text("name"),
                    .program = {split_words(text("command")), split_words(text("env")), text("prepare"),
-                               text("time-file"), text("time-from"), text_or("time-unit", "s"), text("match"),
+                               text("time-file"), text("time-from"), text("time-unit"), text("match"),
                                split_words(text("phase")), text("expect"), text_or("accept", "0"), text("folder")},
                    .grid = {text("n"), text("threads"), text("ranks"), split_words(text("param")),
                             !text("work").empty(), text_or("work", "n")},
@@ -95,6 +101,9 @@ RunQuery ProgramForm::query() const {
                    .p = text("p"),
                    .verifies = verify_->isChecked(),
                    .total_budget_seconds = parse_real(text_or("total-budget", "0"), "the total budget")};
+    query.program.before = text("before");
+    query.program.input = text("stdin");
+    query.program.sizes = text("sizes");
     query.sweep.measure.launch.launcher = text("launcher");
     query.sweep.measure.run_limit_seconds = parse_real(text_or("run-limit", "300"), "the run limit");
     return query;
@@ -107,6 +116,9 @@ void ProgramForm::show_program(const std::string& name, const Program& program) 
                                        {"folder", program.folder},
                                        {"env", join_words(program.environment)},
                                        {"prepare", program.prepare},
+                                       {"before", program.before},
+                                       {"stdin", program.input},
+                                       {"sizes", program.sizes},
                                        {"time-from", program.time_from},
                                        {"time-file", program.time_file},
                                        {"time-unit", program.time_unit},

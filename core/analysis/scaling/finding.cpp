@@ -67,13 +67,14 @@ NextRun next_run(const Scalability& subject, const Finding& found, std::size_t m
     const auto& about = subject.about();
     const Extent extent = extent_of(subject);
     // With one count there is no efficiency, and with one size nothing shows how it changes.
-    if (std::isnan(found.required.chance)) return {found.runs.empty() ? extent.size : 2 * extent.size, found.machine.p};
+    if (std::isnan(found.required.chance))
+        return {found.runs.empty() ? extent.size : about.nearest_allowed_size(2 * extent.size), found.machine.p};
 
     std::vector<double> sizes = about.sizes;
     for (int k = 1; k <= most_next_doublings; ++k) {
         const double size = about.timing_model->size_after_doublings(extent.size, k);
         const double unit = std::pow(10, std::max(std::floor(std::log10(size)) - 1, 0.0));
-        sizes.push_back(about.proportions.empty() ? unit * std::ceil(size / unit) : size);
+        sizes.push_back(about.proportions.empty() ? about.nearest_allowed_size(unit * std::ceil(size / unit)) : size);
     }
     std::vector<std::pair<NextRun, double>> offers;
     for (const std::size_t m : {machine, std::min(machine, extent.machine)}) {
@@ -84,7 +85,7 @@ NextRun next_run(const Scalability& subject, const Finding& found, std::size_t m
                                   information(found.required, run.efficiency)});
         }
     }
-    if (offers.empty()) return {2 * extent.size, found.machine.p};
+    if (offers.empty()) return {about.nearest_allowed_size(2 * extent.size), found.machine.p};
     const double most = std::ranges::max(offers, {}, [](const auto& offer) { return offer.second; }).second;
     return std::ranges::min(offers, {},
                             [&](const auto& offer) {
@@ -153,6 +154,7 @@ Finding judge(const Scalability& subject, double efficiency, std::size_t machine
                           subject.at(about.sizes.back(), machine).efficiency.value >= efficiency;
     if (required.chance >= 1 - dissent || is_shown) found.verdict = Verdict::size;
     if (required.chance < dissent) found.verdict = Verdict::no_size;
+    if (about.never_speeds_up) found.verdict = Verdict::cannot_tell_yet;
 
     const Extent extent = extent_of(subject);
     if (!std::isnan(extent.size)) {

@@ -169,6 +169,7 @@ std::string to_text(const Finding& found, const About& about) {
         return cautions(about) + "Efficiency needs times on two or more counts of processors, and these have one.";
     if (about.timing_model && found.machine.p == about.baseline_p)
         return fmt::format("p = {:g} is the baseline, whose efficiency is 1 at every size.", found.machine.p);
+    if (about.never_speeds_up) return cautions(about) + size_of_each_rank + ".";
     Names sentences;
     (found.verdict == Verdict::size      ? add_size
      : found.verdict == Verdict::no_size ? add_no_size

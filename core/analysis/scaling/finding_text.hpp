@@ -8,6 +8,10 @@ namespace isoscope {
 /// "To hold 80% efficiency on 64 threads, n must be about 38,000 (31,000 to 47,000), …"
 std::string to_text(const Finding& found, const Scalability::About& about);
 
+inline constexpr const char* size_of_each_rank =
+    "The times do not fall with p at any size, so the size may be that of each rank or thread. If so, make n the whole "
+    "problem and pass a share, such as {=n/p}, or ask for weak scaling. Otherwise, time larger sizes";
+
 /// What a reader must know first: that there are few timings, or that points failed. Each sentence ends in a space.
 std::string cautions(const Scalability::About& about);
 

@@ -83,6 +83,11 @@ public:
         std::size_t failures = 0;
         std::map<double, std::map<double, double>> foretold_efficiencies = {};
 
+        /// As `TimedSeries` has it.
+        bool never_speeds_up = false;
+        /// For a size that is proposed to be run.
+        std::function<double(double)> nearest_allowed_size = std::identity();
+
         /// Whether the subject is real runs, which a model only fills in.
         bool is_observed() const { return origin != Origin::predicted && origin != Origin::analytic; }
 

@@ -10,6 +10,7 @@
 #include "core/base/text.hpp"
 #include "core/base/typeset.hpp"
 #include "core/model/fit/scaling_model.hpp"
+#include "core/model/formula/allowed_sizes.hpp"
 
 namespace isoscope {
 namespace {
@@ -23,9 +24,10 @@ std::vector<Timing> timings_on(const Series& series, const DeviceSet& device) {
             return value != nullptr ? *value : otherwise;
         };
         if (point->setup.device == device)
-            timings.push_back({fraction(setting::n, series.size_of(point->problem)),
-                               fraction(setting::p, std::max(point->setup.count(), 1)), point->time, point->origin,
-                               point});
+            timings.push_back(
+                {fraction(setting::n, series.size_of(point->problem)),
+                 fraction(setting::p, std::max(point->setup.count(), 1)), point->time, point->origin, point,
+                 point->visit_medians.empty() ? nullptr : std::make_shared<VisitTimes>(point->visit_times())});
     }
     return timings;
 }
@@ -81,8 +83,13 @@ TimedSeries::TimedSeries(const Snapshot& snapshot, const Series& series, const D
     counts_work_ = series.definition != nullptr;
     if (counts_work_ && !series.workload().distribution)
         about_.bytes = [shape](double size, double) { return size < 0x1p53 ? shape.bytes(size) : NAN; };
-    if (const auto program = snapshot.programs.find(series.problem.workload); program != snapshot.programs.end())
+    if (const auto program = snapshot.programs.find(series.problem.workload); program != snapshot.programs.end()) {
         work_ = program->second.work;
+        about_.nearest_allowed_size = [allowed = AllowedSizes(program->second)](double size) {
+            return allowed.nearest(size);
+        };
+    }
+    about_.never_speeds_up = never_speeds_up();
     for (const Point& point : snapshot.points)
         about_.failures +=
             point.status == Status::failed && point.setup.device == device && series.would_take(point) ? 1 : 0;
@@ -93,6 +100,19 @@ TimedSeries::TimedSeries(const Snapshot& snapshot, const Series& series, const D
         });
         if (run != timings().end() && one.measured_seconds) foretold_[run->p][run->size] = {one.seconds};
     }
+}
+
+bool TimedSeries::never_speeds_up() const {
+    // Two processors that give less than this are hardly faster than one.
+    constexpr double least_speedup = 1.1;
+    std::map<double, double> baselines;
+    bool has_speedups = false;
+    for (const Timing& timing : timings()) {
+        const auto [baseline, is_new] = baselines.try_emplace(timing.size, timing.time.median);
+        if (baseline->second > least_speedup * timing.time.median) return false;
+        has_speedups |= !is_new;
+    }
+    return has_speedups && !counts_work_;
 }
 
 double TimedSeries::usual_baseline() const {
@@ -126,7 +146,7 @@ std::shared_ptr<const Scalability> TimedSeries::scalability(const ScalingOptions
     Runs runs;
     std::set<double> sizes;
     for (const Timing& timing : timings()) {
-        runs[timing.p][timing.size] = {timing.time.median, timing.time.low, timing.time.high, timing.origin};
+        runs[timing.p][timing.size] = timing.seconds();
         sizes.insert(timing.size);
     }
     Names timed_counts;

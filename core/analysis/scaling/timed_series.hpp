@@ -34,6 +34,8 @@ public:
     /// The smallest p, unless it ran fewer than half as many sizes as another did, as on a cluster, where large
     /// problems do not fit on few ranks. Then it is the smallest p that ran the most sizes.
     double usual_baseline() const;
+    /// Whether a user's times do not fall with p at any size.
+    bool never_speeds_up() const;
     /// Throws InputError for a baseline that was not timed.
     std::shared_ptr<const Scalability> scalability(const ScalingOptions& options = {}) const;
 

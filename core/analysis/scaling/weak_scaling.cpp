@@ -45,9 +45,7 @@ Table weak_table(const std::vector<Timing>& timings, const std::vector<double>& 
                 fmt::format("the work at n = {:g}, p = {:g} is not above zero", timings[i].size, timings[i].p));
         if (timings[i].p == baseline_p) bases[std::log(work[i] / baseline_p)] = i;
     }
-    const auto seconds = [&](std::size_t i) {
-        return Estimate{timings[i].time.median, timings[i].time.low, timings[i].time.high, timings[i].origin};
-    };
+
     std::vector<std::size_t> order(timings.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(timings[i].p, timings[i].size); });
@@ -61,7 +59,8 @@ Table weak_table(const std::vector<Timing>& timings, const std::vector<double>& 
             --base;
         const double relative_load = work[i] / timings[i].p / (work[base->second] / baseline_p);
         const Estimate efficiency =
-            relative_to(seconds(base->second), timings[i].size, seconds(i), 1 / relative_load).efficiency;
+            relative_to(timings[base->second].seconds(), timings[i].size, timings[i].seconds(), 1 / relative_load)
+                .efficiency;
         table.rows.push_back({number_cell(timings[i].size), number_cell(timings[i].p), timings[i].time.median,
                               number_cell(efficiency.value), number_cell(efficiency.low), number_cell(efficiency.high),
                               number_cell(relative_load), number_cell(baseline_p), to_string(timings[i].origin)});

@@ -37,13 +37,13 @@ double allocated_bytes() {
 /// Runs isoscope-planner, which prints the share of its cores that other programs took, and then the plan.
 StoredPlan search_apart(FftwPlan::Shape shape, std::array<int, 2> offsets, const PlanningLimits& limits) {
     const Problem& problem = shape.problem;
-    const ChildResult result = run_child(
-        {.words = {install_prefix() / "lib/isoscope/isoscope-planner", to_string(problem.sides()),
-                   std::to_string(problem.batch), to_string(problem.precision), to_string(problem.placement),
-                   to_string(problem.transform), std::to_string(shape.threads), shape.rigour,
-                   shape.in_columns ? "columns" : "rows", std::to_string(offsets[0]), std::to_string(offsets[1])},
-         .limit_seconds = shape.rigour == "estimate" ? INFINITY : limits.seconds},
-        limits.stop);
+    const ChildResult result =
+        run_child({.words = {helper_file("isoscope-planner"), to_string(problem.sides()), std::to_string(problem.batch),
+                             to_string(problem.precision), to_string(problem.placement), to_string(problem.transform),
+                             std::to_string(shape.threads), shape.rigour, shape.in_columns ? "columns" : "rows",
+                             std::to_string(offsets[0]), std::to_string(offsets[1])},
+                   .limit_seconds = shape.rigour == "estimate" ? INFINITY : limits.seconds},
+                  limits.stop);
     if (result.timed_out) {
         shape.rigour = shape.rigour == "patient" ? "measure" : "estimate";
         StoredPlan lesser = search_apart(shape, offsets, limits);

@@ -9,6 +9,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
+#include "core/device/child_process.hpp"
 
 namespace isoscope {
 namespace {
@@ -67,14 +68,25 @@ std::string usual_name(const Program& program) {
     return name.empty() ? "program" : name;
 }
 
+Names inherited_by(const Program& program) {
+    Names entries;
+    for (const auto& [name, value] : own_variables()) {
+        const auto is_it = [&wanted = name](const std::string& entry) {
+            return entry.substr(0, entry.find('=')) == wanted;
+        };
+        if ((name.starts_with("OMP_") || name.starts_with("GOMP_") || name.starts_with("KMP_")) &&
+            name != "OMP_NUM_THREADS" && std::ranges::none_of(program.environment, is_it))
+            entries.push_back(name + "=" + value);
+    }
+    return entries;
+}
+
 std::string build_of(const Program& program, bool is_local) {
     const std::string& name = own_file(program);
     if (!program.prepare.empty() || name.find('{') != std::string::npos) return {};
-    const char* path = std::getenv("PATH");
     const bool is_searched = &name == program.words.data() && name.find('/') == std::string::npos;
-    for (const std::string& folder : is_searched&& path != nullptr ? split(path, ':') : Names{""}) {
-        const fs::path file = fs::path(program.folder) / folder / name;
-        if (std::error_code ignored; !fs::is_regular_file(file, ignored)) continue;
+    const fs::path file = is_searched ? find_on_path(name, program.folder) : fs::path(program.folder) / name;
+    if (std::error_code ignored; fs::is_regular_file(file, ignored)) {
         boost::crc_32_type sum;
         std::ifstream stream(file, std::ios::binary);
         read_in_pieces(stream, [&](std::string_view piece) { sum.process_bytes(piece.data(), piece.size()); });

@@ -12,6 +12,8 @@ std::string join_words(const Names& words);
 
 /// A name for a program: that of its script or executable.
 std::string usual_name(const Program& program);
+/// The value for Program::inherited.
+Names inherited_by(const Program& program);
 /// The value for Program::build. Throws InputError if a program that must be on this host is not.
 std::string build_of(const Program& program, bool is_local);
 

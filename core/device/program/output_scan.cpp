@@ -1,13 +1,14 @@
 #include "core/device/program/output_scan.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include <boost/locale/encoding_utf.hpp>
 #include <fmt/format.h>
 #include <re2/re2.h>
 
 #include "core/base/error.hpp"
-#include "core/import/formats/number_text.hpp"
+#include "probe/records.hpp"
 
 namespace isoscope {
 namespace {
@@ -19,15 +20,6 @@ std::string readable(std::string_view bytes) {
     Names lines;
     while (!bytes.empty()) lines.push_back(without_controls(std::string(take_line(bytes))));
     return boost::locale::conv::utf_to_utf<char>(join(lines, "\n"));
-}
-
-/// With either decimal mark, unless a comma could as well group thousands.
-std::optional<double> printed_number(std::string_view text) {
-    const auto with_point = read_number(text, '.');
-    const auto with_comma = read_number(text, ',');
-    if (with_point && with_comma && with_point != with_comma && text.find('.') == std::string_view::npos)
-        return std::nullopt;
-    return with_point ? with_point : with_comma;
 }
 
 }  // namespace
@@ -46,13 +38,10 @@ OutputPattern::OutputPattern(const std::string& text, std::string flag, bool has
             "the pattern of {} needs just one group in brackets, around the time, as in 'took (\\S+) s'", option));
 }
 
-OutputScan::OutputScan(std::vector<OutputPattern> patterns)
-    : patterns_(std::move(patterns)), matches_(patterns_.size()) {}
+OutputScan::OutputScan(std::vector<OutputPattern> patterns, std::string time_unit)
+    : patterns_(std::move(patterns)), time_unit_(std::move(time_unit)), matches_(patterns_.size()) {}
 
 void OutputScan::take(std::size_t stream, std::string_view bytes) {
-    tail_ += bytes.substr(bytes.size() - std::min(bytes.size(), kept_tail));
-    tail_.erase(0, tail_.size() - std::min(tail_.size(), kept_tail));
-    if (patterns_.empty()) return;
     std::string& text = unfinished_[stream];
     const auto old_size = std::ssize(text);
     text += bytes;
@@ -61,7 +50,7 @@ void OutputScan::take(std::size_t stream, std::string_view bytes) {
     if (whole > 0) whole += old_size;
     // A line that is too long to hold is cut between words, so that no number is cut in two.
     if (whole == 0 && text.size() > longest_line) whole = std::max(text.find_last_of(" \t") + 1, text.size() - 100);
-    scan(stream, std::string_view(text).substr(0, whole));
+    scan(stream, text.substr(0, whole));
     text.erase(0, whole);
 }
 
@@ -69,56 +58,78 @@ void OutputScan::finish() {
     for (const std::size_t stream : {0, 1}) scan(stream, std::exchange(unfinished_[stream], {}));
 }
 
-void OutputScan::scan(std::size_t stream, std::string_view lines) {
-    for (std::size_t k = 0; k < patterns_.size() && !lines.empty(); ++k) {
-        Matches& found = matches_[k];
-        const re2::StringPiece text(lines.data(), lines.size());
-        std::array<re2::StringPiece, 2> groups;
-        for (std::size_t at = 0; at < text.size() && (patterns_[k].is_time || found.count == 0);) {
-            if (!patterns_[k].compiled->Match(text, at, text.size(), RE2::UNANCHORED, groups.data(),
-                                              patterns_[k].is_time ? 2 : 1))
-                break;
-            at = groups[0].data() - text.data() + std::max<std::size_t>(groups[0].size(), 1);
-            const std::string_view digits = trim({groups[1].data(), groups[1].size()});
-            const double value = printed_number(digits).value_or(NAN);
-            if (std::isnan(value) && found.unreadable.empty())
-                found.unreadable = "'" + readable(digits.substr(0, 40)) + "'";
-            if (found.count++ == 0) found.first = value;
-            found.is_in_stream[stream] = true;
-            found.last = value;
-            found.min = std::fmin(found.min, value);
-            found.max = std::fmax(found.max, value);
-            found.sum += value;
+void OutputScan::scan(std::size_t stream, std::string lines) {
+    if (lines.find(records::mark) != std::string::npos) {
+        std::string rest;
+        for (std::string_view left = lines; !left.empty();) {
+            const std::string_view line = take_line(left);
+            const std::size_t mark = line.find(records::mark);
+            if (mark != 0) rest.append(line.substr(0, mark)) += '\n';
+            if (mark != std::string_view::npos) on_record(line.substr(mark + std::strlen(records::mark)));
         }
+        lines = std::move(rest);
+    }
+    static const RE2 colour_code(R"(\x1b(?:\[[0-?]*[ -/]*[@-~]|\([A-Z]))", RE2::Latin1);
+    if (lines.find('\x1b') != std::string::npos) RE2::GlobalReplace(&lines, colour_code, "");
+    tail_.append(lines, lines.size() - std::min(lines.size(), kept_tail));
+    tail_.erase(0, tail_.size() - std::min(tail_.size(), kept_tail));
+    for (std::size_t k = 0; k < patterns_.size(); ++k) seek(k, stream, lines);
+}
+
+void OutputScan::seek(std::size_t pattern, std::size_t stream, std::string_view lines) {
+    const OutputPattern& sought = patterns_[pattern];
+    Matches& found = matches_[pattern];
+    const re2::StringPiece text(lines.data(), lines.size());
+    std::array<re2::StringPiece, 2> groups;
+    std::string_view line = lines.substr(0, 0);
+    for (std::size_t at = 0; at < text.size() && (sought.is_time || found.count == 0);) {
+        if (!sought.compiled->Match(text, at, text.size(), RE2::UNANCHORED, groups.data(), sought.is_time ? 2 : 1))
+            break;
+        const std::size_t start = groups[0].data() - text.data();
+        at = start + std::max<std::size_t>(groups[0].size(), 1);
+        found.is_in_stream[stream] = true;
+        ++found.count;
+        if (!sought.is_time) break;
+        if (groups[0].data() >= line.end()) {
+            line = lines.substr(lines.substr(0, start).rfind('\n') + 1);
+            line = line.substr(0, line.find('\n'));
+        }
+        const PrintedTime time =
+            read_printed_time({line, {groups[0].data(), groups[0].size()}, {groups[1].data(), groups[1].size()}},
+                              sought.compiled->pattern(), time_unit_);
+        found.last = time;
+        if (found.count == 1) found.first = found.min = found.max = time;
+        if (time.seconds < found.min.seconds) found.min = time;
+        if (time.seconds > found.max.seconds) found.max = time;
+        found.sum = {found.sum.seconds + time.seconds, found.sum.rounding_seconds + time.rounding_seconds,
+                     std::max(found.sum.doubt, time.doubt)};
     }
 }
 
 void OutputScan::require(std::size_t pattern) const {
     if (matches_[pattern].count == 0)
-        throw RunError(fmt::format("nothing matches the pattern of {}", patterns_[pattern].option));
+        throw WrongResult(fmt::format("nothing matches the pattern of {}", patterns_[pattern].option));
 }
 
-double OutputScan::number(std::size_t pattern, const std::string& match) const {
+PrintedTime OutputScan::time(std::size_t pattern, const std::string& match) const {
     require(pattern);
     const Matches& found = matches_[pattern];
     const std::string& option = patterns_[pattern].option;
     if (found.count > 1 && match.empty())
-        throw RunError(fmt::format(
+        throw WrongResult(fmt::format(
             "the pattern of {} matches {} times: say which counts with --match first, last, min, max or sum", option,
             found.count));
     if (found.is_in_stream[0] && found.is_in_stream[1] && (match == "first" || match == "last"))
-        throw RunError(
+        throw WrongResult(
             fmt::format("the pattern of {} matches in both output streams, which have no order: narrow it", option));
-    const double value = match == "first"            ? found.first
-                         : match == "last"           ? found.last
-                         : !found.unreadable.empty() ? NAN
-                         : match == "min"            ? found.min
-                         : match == "max"            ? found.max
-                                                     : found.sum;
-    if (std::isnan(value))
-        throw RunError(
-            fmt::format("the pattern of {} found {}, which is not clearly a number", option, found.unreadable));
-    return value;
+    const PrintedTime& time = match == "first"           ? found.first
+                              : match == "last"          ? found.last
+                              : !found.sum.doubt.empty() ? found.sum
+                              : match == "min"           ? found.min
+                              : match == "max"           ? found.max
+                                                         : found.sum;
+    if (!time.doubt.empty()) throw WrongResult(fmt::format("the pattern of {} {}", option, time.doubt));
+    return time;
 }
 
 std::string OutputScan::tail(std::size_t most) const {

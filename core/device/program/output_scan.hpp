@@ -3,9 +3,11 @@
 
 #include <array>
 #include <cmath>
+#include <functional>
 #include <memory>
 
 #include "core/base/text.hpp"
+#include "core/device/program/printed_time.hpp"
 
 namespace re2 {
 class RE2;
@@ -24,17 +26,21 @@ struct OutputPattern {
 
 class OutputScan {
 public:
-    explicit OutputScan(std::vector<OutputPattern> patterns);
+    /// `time_unit` is the user's, or empty.
+    explicit OutputScan(std::vector<OutputPattern> patterns, std::string time_unit = {});
 
     /// Stream 0 or 1.
     void take(std::size_t stream, std::string_view bytes);
     /// For last lines that have no end.
     void finish();
 
-    /// Throws RunError if the pattern never matched.
+    /// Throws WrongResult if the pattern never matched.
     void require(std::size_t pattern) const;
-    /// `match` is one of `match_choices`, or empty if only one match is allowed. Throws RunError if there is no number.
-    double number(std::size_t pattern, const std::string& match) const;
+    /// `match` is one of `match_choices`, or empty if only one match is allowed. Throws WrongResult if there is no
+    /// time.
+    PrintedTime time(std::size_t pattern, const std::string& match) const;
+    /// Gets the lines of isoscope-spawn, which are no part of the output, without their mark.
+    std::function<void(std::string_view record)> on_record = [](std::string_view) {};
     /// At most that many bytes of the end, as valid text with no control characters but line ends.
     std::string tail(std::size_t most) const;
 
@@ -42,14 +48,14 @@ private:
     struct Matches {
         std::size_t count = 0;
         std::array<bool, 2> is_in_stream = {};
-        double first = NAN, last = NAN, min = NAN, max = NAN, sum = 0;
-        /// The first that is no number.
-        std::string unreadable = {};
+        PrintedTime first = {}, last = {}, min = {}, max = {}, sum = {0};
     };
 
-    void scan(std::size_t stream, std::string_view lines);
+    void scan(std::size_t stream, std::string lines);
+    void seek(std::size_t pattern, std::size_t stream, std::string_view lines);
 
     std::vector<OutputPattern> patterns_;
+    std::string time_unit_;
     std::vector<Matches> matches_;
     std::array<std::string, 2> unfinished_;
     std::string tail_;

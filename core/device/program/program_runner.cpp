@@ -1,12 +1,9 @@
 #include "core/device/program/program_runner.hpp"
 
 #include <algorithm>
+#include <csignal>
 #include <cstring>
-#include <filesystem>
-#include <fstream>
-#include <thread>
 
-#include <boost/crc.hpp>
 #include <fmt/format.h>
 #include <sys/wait.h>
 
@@ -14,12 +11,15 @@
 #include "core/base/files.hpp"
 #include "core/base/value_list.hpp"
 #include "core/device/program/command_words.hpp"
-#include "core/device/program/spawn.hpp"
-#include "core/space/heading.hpp"
+#include "core/device/program/time_files.hpp"
+#include "core/device/topology.hpp"
 #include "core/space/parameter.hpp"
+#include "probe/records.hpp"
 
 namespace isoscope {
 namespace {
+
+constexpr std::size_t kept_output = 1 << 14;
 
 std::pair<std::string, std::string> name_and_value(const std::string& text, const char* option, const char* form) {
     const std::size_t equals = text.find('=');
@@ -28,62 +28,58 @@ std::pair<std::string, std::string> name_and_value(const std::string& text, cons
     return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
-void check_ending(const SpawnReport& report, const std::vector<double>& accepted) {
-    if (WIFSIGNALED(report.status))
-        throw RunError(
-            fmt::format("it died of signal {} ({})", WTERMSIG(report.status), strsignal(WTERMSIG(report.status))));
-    if (std::ranges::count(accepted, WEXITSTATUS(report.status)) == 0)
-        throw RunError(fmt::format("it ended with exit status {}", WEXITSTATUS(report.status)));
+JobSize size_of(const Task& task) {
+    return {std::max(task.setup.number(setting::ranks), 1), std::max(task.setup.number(setting::threads), 1)};
 }
 
-std::string with_tail(const std::string& why, const OutputScan& scan) {
-    const std::string tail = without_controls(scan.tail(300));
-    return why + (tail.empty() ? "" : "; its output ends: " + tail);
+bool is_launched(const RunOrder& order) {
+    return order.task.setup.number(setting::ranks) > 0 || !order.launch.is_local();
 }
 
-/// Tells what a run wrote to a file from what earlier runs left, whether it replaces the file or adds to it.
-class TimeFile {
-public:
-    explicit TimeFile(std::filesystem::path path) : path_(std::move(path)), before_(written()) {
-        // Files are stamped by a coarse clock, which must move on first.
-        if (before_) std::this_thread::sleep_for(std::chrono::milliseconds(11));
-        char last = 0;
-        read(0, UINTMAX_MAX, [&](std::string_view bytes) {
-            old_sum_.process_bytes(bytes.data(), bytes.size());
-            old_size_ += bytes.size();
-            last = bytes.back();
-        });
-        if (last != '\n') old_size_ = 0;
+/// The CPUS of isoscope-spawn. Here they follow our own order of the cores, which puts the fastest first.
+std::string cpus_for(const RunOrder& order) {
+    if (!order.launch.is_local()) return order.launch.is_users_own() ? "-" : "own";
+    Names numbers;
+    for (const auto& unit : cpu_layout().hardware_threads) {
+        if (std::ssize(numbers) < order.task.setup.count()) numbers.push_back(std::to_string(unit.os_index));
     }
+    return join(numbers, ",");
+}
 
-    void read_into(OutputScan& scan) const {
-        if (!written() || written() == before_) throw RunError(fmt::format("it did not write {}", path_.string()));
-        boost::crc_32_type sum;
-        read(0, old_size_, [&](std::string_view bytes) { sum.process_bytes(bytes.data(), bytes.size()); });
-        std::error_code ignored;
-        const bool is_appended = file_size(path_, ignored) > old_size_ && sum.checksum() == old_sum_.checksum();
-        read(is_appended ? old_size_ : 0, UINTMAX_MAX, [&](std::string_view bytes) { scan.take(0, bytes); });
-        scan.finish();
+void check_start(const RunRecords& records, const ChildResult& result, int ranks) {
+    if (records.world_size() > 0 && records.world_size() < ranks)
+        throw RunError(fmt::format(
+            "its {} ranks started as separate jobs, since the launcher is not that of its MPI: give --launcher, "
+            "or in Slurm set SLURM_MPI_TYPE",
+            ranks));
+    if (records.started_ranks() == 0)
+        throw RunError(fmt::format("the launcher started no rank, and ended with status {}. Every host needs {}",
+                                   result.status, helper_file("isoscope-spawn").string()));
+    if (result.status == 0 && records.started_ranks() != ranks)
+        throw RunError(fmt::format("the launcher started {} ranks, not {}", records.started_ranks(), ranks));
+}
+
+void check_endings(const RunRecords& records, const ChildResult& result, const std::vector<double>& accepted) {
+    for (const SpawnReport& end : records.endings()) {
+        if (end.start_error != 0)
+            throw RunError(fmt::format("it cannot be started: {}", std::strerror(end.start_error)));
+        // Once a rank has aborted, the launcher stops the others, and its own status says why.
+        if (WIFSIGNALED(end.status) && WTERMSIG(end.status) == SIGTERM && result.status != 128 + SIGTERM &&
+            result.status != 0)
+            break;
+        if (WIFSIGNALED(end.status))
+            throw WrongResult(
+                fmt::format("it died of signal {} ({})", WTERMSIG(end.status), strsignal(WTERMSIG(end.status))));
+        if (std::ranges::count(accepted, WEXITSTATUS(end.status)) == 0)
+            throw WrongResult(fmt::format("it ended with exit status {}", WEXITSTATUS(end.status)));
+        if (end.has_left_work)
+            throw WrongResult(
+                "it left work running when it ended, so its time is too short: make it wait for its processes");
     }
-
-private:
-    void read(std::uintmax_t start, std::uintmax_t most, const std::function<void(std::string_view)>& take) const {
-        std::ifstream file;
-        if (written()) file.open(path_, std::ios::binary);
-        file.seekg(static_cast<std::streamoff>(start));
-        read_in_pieces(file, take, most);
-    }
-
-    std::optional<std::filesystem::file_time_type> written() const {
-        std::error_code error;
-        return is_regular_file(path_, error) ? std::optional(last_write_time(path_, error)) : std::nullopt;
-    }
-
-    std::filesystem::path path_;
-    std::optional<std::filesystem::file_time_type> before_;
-    std::uintmax_t old_size_ = 0;
-    boost::crc_32_type old_sum_;
-};
+    if (result.status != 0 && std::ranges::count(accepted, result.status) == 0)
+        throw RunError(fmt::format("the job ended with exit status {}", result.status));
+    if (records.endings().empty()) throw RunError("the process that timed it was killed");
+}
 
 }  // namespace
 
@@ -92,11 +88,18 @@ ProgramRunner::ProgramRunner(Program program, Spellings spellings)
       spellings_(std::move(spellings)),
       accepted_(parse_reals(program_.accept, "--accept")) {
     if (program_.words.empty() || program_.words.front().empty()) throw InputError("give the program to run, after --");
-    program_.time_unit = one_of(program_.time_unit, {"s", "ms", "us", "ns", "min", "h"}, "time unit");
-    unit_seconds_ = seconds_in(program_.time_unit).value();
+    if (!program_.time_unit.empty())
+        program_.time_unit = one_of(program_.time_unit, {"s", "ms", "us", "ns", "min", "h"}, "time unit");
+    for (const auto& [size, name] : program_.size_names) spellings_[{"n", size}] = name;
     if (!program_.match.empty()) program_.match = one_of(program_.match, match_choices, "match");
-    for (const std::string& entry : program_.environment) name_and_value(entry, "--env", "NAME=VALUE");
+    for (const std::string& entry : program_.environment) {
+        if (entry.starts_with('=') || (entry.find('=') == std::string::npos && !own_variables().contains(entry)))
+            throw InputError(
+                fmt::format("--env takes NAME=VALUE, or the NAME of a variable that is set, not '{}'", entry));
+    }
     split_words(program_.prepare);
+    split_words(program_.before);
+    placeholders();
     for (const std::string& phase : program_.phases) {
         const auto [name, pattern] = name_and_value(phase, "--phase", "NAME=PATTERN");
         const std::string column = name + "_seconds";
@@ -111,112 +114,171 @@ ProgramRunner::ProgramRunner(Program program, Spellings spellings)
     if (!program_.expect.empty()) patterns_.emplace_back(program_.expect, "--expect", false);
 }
 
-std::string ProgramRunner::filled(const std::string& text, const Task& task) const {
-    Facts values{{"threads", "1"}, {"ranks", "1"}};
-    if (task.problem.n > 0) values["n"] = std::to_string(task.problem.n);
-    for (const auto& [name, value] : task.setup.settings) {
-        const auto spelt = spellings_.find({name, value});
-        values[name] = spelt != spellings_.end() ? spelt->second : exact_text(value);
-    }
-    // In one pass, so that a value is never taken for a name. Other braces, such as awk's, stay.
-    std::string result;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        const std::size_t end = text[at] == '{' ? text.find('}', at) : std::string::npos;
-        const auto value = end == std::string::npos ? values.end() : values.find(text.substr(at + 1, end - at - 1));
-        result += value == values.end() ? text.substr(at, 1) : value->second;
-        if (value != values.end()) at = end;
-    }
-    return result;
+Names ProgramRunner::texts() const {
+    Names all = program_.words;
+    all.insert(all.end(), program_.environment.begin(), program_.environment.end());
+    all.insert(all.end(), {program_.prepare, program_.before, program_.input, program_.time_file});
+    return all;
+}
+
+std::set<std::string> ProgramRunner::placeholders() const {
+    std::set<std::string> names;
+    for (const std::string& text : texts()) names.merge(placeholders_in(text));
+    return names;
+}
+
+bool ProgramRunner::can_run(const Task& task) const try {
+    filled_words(texts(), task);
+    return true;
+} catch (const Unrunnable&) {
+    return false;
+}
+
+Names ProgramRunner::filled_words(Names words, const Task& task) const {
+    for (std::string& word : words) word = filled(word, task, spellings_);
+    return words;
 }
 
 Facts ProgramRunner::environment(const Task& task) const {
-    Facts variables{{"OMP_NUM_THREADS", filled("{threads}", task)}};
-    for (const std::string& entry : program_.environment) {
-        const auto [name, value] = name_and_value(entry, "--env", "NAME=VALUE");
-        variables[name] = filled(value, task);
+    Facts variables{{"OMP_NUM_THREADS", std::to_string(size_of(task).threads)}};
+    for (const Names& entries : {program_.inherited, filled_words(program_.environment, task)}) {
+        for (const std::string& entry : entries) {
+            const std::size_t equals = entry.find('=');
+            variables[entry.substr(0, equals)] =
+                equals == std::string::npos ? own_variables()[entry] : entry.substr(equals + 1);
+        }
     }
     return variables;
 }
 
-Names ProgramRunner::preparation(const Task& task) const {
-    Names words = split_words(program_.prepare);
-    for (std::string& word : words) word = filled(word, task);
-    return words;
-}
-
 Names ProgramRunner::preparation_key(const Task& task) const {
-    Names key = preparation(task);
-    if (key.empty()) return key;
+    if (program_.prepare.empty() || !can_run(task)) return {};
+    Names key = split_words(program_.prepare);
     // A preparing command may read its values from the environment.
-    for (const std::string& entry : program_.environment) {
-        if (!contains_any(entry, {"{threads}", "{ranks}", "{p}"})) key.push_back(filled(entry, task));
-    }
+    std::ranges::copy_if(program_.environment, std::back_inserter(key), [](const std::string& entry) {
+        const auto names = placeholders_in(entry);
+        return !names.contains("threads") && !names.contains("ranks") && !names.contains("p");
+    });
     key.push_back(std::to_string(task.problem.n));
-    return key;
+    return filled_words(key, task);
 }
 
-void ProgramRunner::prepare(const Task& task, double limit_seconds, const std::stop_token& stop) {
-    const Names key = preparation_key(task);
-    if (key.empty() || prepared_ == key) return;
-    prepared_.reset();
-    preparation_failure_.clear();
+ProgramRun ProgramRunner::run_untimed(const char* option, const std::string& command, const RunOrder& order,
+                                      const std::stop_token& stop) const {
+    if (trim(command).empty()) return {};
     OutputScan scan({});
+    // A compiler may well take longer than a run is allowed.
+    const ChildCommand child{.words = filled_words(split_words(command), order.task),
+                             .environment = environment(order.task),
+                             .limit_seconds = std::max(order.limit_seconds, 3600.0),
+                             .folder = program_.folder,
+                             .sink = [&](std::size_t stream, std::string_view bytes) { scan.take(stream, bytes); }};
     try {
-        // A compiler may well take longer than a run is allowed.
-        check_ending(spawn(
-                         {preparation(task), environment(task), program_.folder, 0, std::max(limit_seconds, 3600.0)},
-                         [&](std::size_t stream, std::string_view bytes) { scan.take(stream, bytes); }, stop),
-                     {0});
-    } catch (const RunError& error) {
-        preparation_failure_ = with_tail(fmt::format("--prepare failed: {}", error.what()), scan);
+        const ChildResult result = run_child(child, stop);
+        scan.finish();
+        if (result.status == 0) return {};
+        return {.failure = fmt::format("{} failed: it {}", option,
+                                       result.timed_out ? "did not finish in time"
+                                                        : fmt::format("ended with exit status {}", result.status)),
+                .output = scan.tail(kept_output)};
+    } catch (const Unrunnable& reason) {
+        return {fmt::format("{} failed: {}", option, without_home(reason.what()))};
     }
-    prepared_ = key;
+}
+
+ChildCommand ProgramRunner::command_for(const RunOrder& order) const {
+    const Task& task = order.task;
+    const JobSize size = size_of(task);
+    ChildCommand command = is_launched(order) ? order.launch.command(size, mpi_ ? &*mpi_ : nullptr) : ChildCommand{};
+    const bool surveys = order.is_first && (is_launched(order) || size.threads > 1);
+    const bool binds = !order.is_first && binds_threads_.contains(task) && binds_threads_.at(task);
+    command.words.insert(command.words.end(), {helper_file("isoscope-spawn"), is_launched(order) ? "rank" : "alone",
+                                               std::to_string(size.threads), cpus_for(order), binds ? "bind" : "-",
+                                               surveys ? helper_file("isoscope-survey.so") : "-"});
+    std::ranges::move(filled_words(program_.words, task), std::back_inserter(command.words));
+
+    Facts variables = environment(task);
+    if (surveys) variables[records::ranks_variable] = std::to_string(size.ranks);
+    for (const auto& [name, value] : variables) {
+        command.environment[records::variable_prefix + name] = value;
+        // Some are meant for the launcher. But a library that is to be preloaded is meant for the program alone.
+        if (name != "LD_PRELOAD") command.environment[name] = value;
+    }
+    command.limit_seconds = order.limit_seconds;
+    command.folder = program_.folder;
+    if (!program_.input.empty()) {
+        command.input_file = std::filesystem::path(program_.folder) / filled(program_.input, task, spellings_);
+        if (!std::filesystem::is_regular_file(command.input_file))
+            throw RunError("--stdin: there is no file " + command.input_file);
+    }
+    return command;
 }
 
 void ProgramRunner::find_times(const OutputScan& scan, ProgramRun& run) const {
     for (std::size_t k = 0; k < phase_readings_.size(); ++k)
-        run.readings.set(phase_readings_[k], unit_seconds_ * scan.number(k, program_.match));
+        run.readings.set(phase_readings_[k], scan.time(k, program_.match).seconds);
     if (program_.time_from.empty()) return;
-    run.seconds = unit_seconds_ * scan.number(phase_readings_.size(), program_.match);
-    if (!(run.seconds > 0))
-        throw RunError(fmt::format("it gave a time of {:g} s: print more digits, or time a larger size", run.seconds));
+    const PrintedTime time = scan.time(phase_readings_.size(), program_.match);
+    if (!(time.seconds > 0)) throw WrongResult("it gave a time of 0 s: print more digits, or time a larger size");
+    run.seconds = time.seconds;
+    run.readings.set(reading::rounding_seconds, time.rounding_seconds);
 }
 
-ProgramRun ProgramRunner::run(const Task& task, const Launch& launch, double limit_seconds,
-                              const std::stop_token& stop) {
-    prepare(task, limit_seconds, stop);
-    if (!preparation_failure_.empty()) return {preparation_failure_};
-    const int ranks = task.setup.number(setting::ranks);
-    SpawnOrder order{{}, environment(task), program_.folder, launch.is_local() ? task.setup.count() : 0, limit_seconds};
-    if (ranks > 0 || !launch.is_local()) {
-        order.words = launch.launcher_words(std::max(ranks, 1), std::max(task.setup.number(setting::threads), 1));
-        order.environment.merge(launch.environment(task.setup.count()));
-    }
-    for (const std::string& word : program_.words) order.words.push_back(filled(word, task));
-
-    ProgramRun run;
-    OutputScan scan(patterns_);
+ProgramRun ProgramRunner::run_once(const RunOrder& order, RunRecords& records, const std::stop_token& stop) const {
+    ProgramRun run = run_untimed("--before", program_.before, order, stop);
+    if (!run.failure.empty()) return run;
+    OutputScan scan(patterns_, program_.time_unit);
+    scan.on_record = [&](std::string_view record) { records.take(record); };
     try {
-        std::optional<TimeFile> file;
+        ChildCommand command = command_for(order);
+        command.sink = [&](std::size_t stream, std::string_view bytes) { scan.take(stream, bytes); };
+        std::optional<TimeFiles> files;
         if (!program_.time_file.empty())
-            file.emplace(std::filesystem::path(program_.folder) / filled(program_.time_file, task));
-        const SpawnReport report = spawn(
-            order, [&](std::size_t stream, std::string_view bytes) { scan.take(stream, bytes); }, stop);
+            files.emplace(program_.folder, filled(program_.time_file, order.task, spellings_));
+        const ChildResult result = run_child(command, stop);
         scan.finish();
-        check_ending(report, accepted_);
+        if (result.timed_out)
+            throw RunError(fmt::format("it did not finish within {:g} s, and was stopped; --run-limit gives it longer",
+                                       order.limit_seconds));
+        const auto [ranks, threads] = size_of(order.task);
+        check_start(records, result, ranks);
+        check_endings(records, result, accepted_);
         if (!program_.expect.empty()) scan.require(patterns_.size() - 1);
-        run.seconds = report.seconds;
-        // Another launcher's ranks are no descendants of ours, and these would be the launcher's own.
-        if (launch.is_local())
-            run.readings = {{reading::cpu_seconds.name, report.cpu_seconds},
-                            {reading::peak_bytes.name, report.peak_bytes}};
-        OutputScan of_file(patterns_);
-        if (file) file->read_into(of_file);
-        find_times(file ? of_file : scan, run);
+        run.seconds = is_launched(order) ? result.seconds : records.endings().front().seconds;
+        run.readings = records.readings();
+        run.is_oversubscribed = records.is_oversubscribed(threads) ||
+                                (order.launch.is_local() && ranks * threads > cpu_layout().usable_cores());
+        OutputScan of_files(patterns_, program_.time_unit);
+        if (files) files->read_into(of_files);
+        find_times(files ? of_files : scan, run);
     } catch (const RunError& error) {
-        run.failure = with_tail(error.what(), scan);
+        run = {without_home(error.what()), dynamic_cast<const WrongResult*>(&error) != nullptr};
     }
-    run.output = scan.tail(1 << 14);
+    run.output = scan.tail(kept_output);
+    return run;
+}
+
+ProgramRun ProgramRunner::run(const RunOrder& order, const std::stop_token& stop) {
+    filled_words(texts(), order.task);
+    if (const Names key = preparation_key(order.task); prepared_ != key) {
+        prepared_.reset();
+        preparation_ = run_untimed("--prepare", program_.prepare, order, stop);
+        prepared_ = key;
+    }
+    if (!preparation_.failure.empty()) return preparation_;
+
+    RunRecords records;
+    ProgramRun run = run_once(order, records, stop);
+    if (!order.is_first) return run;
+    // A cluster's own choice stands for as long as it works. Here, the launcher's start must cost the same at every p.
+    const bool has_started = records.world_size() == size_of(order.task).ranks;
+    if (const auto linked = records.mpi();
+        linked && is_launched(order) && linked != mpi_ &&
+        (!has_started || (order.launch.is_local() && linked->is_mpich != (mpi_ ? *mpi_ : Mpi::usual()).is_mpich))) {
+        mpi_ = linked;
+        if (!has_started) run = run_once(order, records = {}, stop);
+    }
+    binds_threads_[order.task] = records.can_bind_threads() && !run.is_oversubscribed;
     return run;
 }
 

@@ -1,29 +1,33 @@
-// Runs a user's program at a point: fills in its arguments, prepares it, and finds its time.
+// Runs a user's program once at a point: fills in its arguments, prepares it, places it, and finds its time.
 #pragma once
 
-#include <optional>
-#include <stop_token>
-
-#include "core/device/launch.hpp"
 #include "core/device/program/output_scan.hpp"
-#include "core/space/reading.hpp"
-#include "core/space/task.hpp"
+#include "core/device/program/placeholders.hpp"
+#include "core/device/program/run_records.hpp"
 #include "core/study/program.hpp"
 
 namespace isoscope {
 
 struct ProgramRun {
-    /// Why the run does not count, with the end of its output; empty if it does.
+    /// Why the run does not count; empty if it does. A study keeps this, so it quotes nothing that was printed.
     std::string failure = {};
+    /// The failure is the program's own, and not that of a limit or a launcher.
+    bool is_wrong = false;
     double seconds = 0;
-    /// The times of the phases and, for a run on this host, the CPU time and peak memory.
+    /// The times of the phases, and what `RunRecords` knows.
     Readings readings = {};
+    bool is_oversubscribed = false;
     /// The end of what it printed.
     std::string output = {};
 };
 
-/// How the user spelt a parameter's value, such as 1e-3, where we would spell it otherwise.
-using Spellings = std::map<std::pair<std::string, Cell>, std::string>;
+struct RunOrder {
+    Task task;
+    Launch launch = {};
+    double limit_seconds = 300;
+    /// A point's first run is not timed. It shows how the later ones are to be started.
+    bool is_first = false;
+};
 
 class ProgramRunner {
 public:
@@ -31,27 +35,36 @@ public:
     explicit ProgramRunner(Program program, Spellings spellings = {});
 
     const Program& program() const { return program_; }
+    /// All the names in braces that it has.
+    std::set<std::string> placeholders() const;
+    /// Whether its formulas all have a value there. Throws InputError for one that can have none anywhere.
+    bool can_run(const Task& task) const;
     /// Equal for points that one run of the preparing command serves; empty if there is no such command.
     Names preparation_key(const Task& task) const;
-    /// Prepares the point first, unless the last one was prepared alike. Only Cancelled is thrown.
-    ProgramRun run(const Task& task, const Launch& launch, double limit_seconds, const std::stop_token& stop);
+    /// Prepares the point first, unless the last one was prepared alike. Only Unrunnable and Cancelled are thrown.
+    ProgramRun run(const RunOrder& order, const std::stop_token& stop);
 
 private:
-    std::string filled(const std::string& text, const Task& task) const;
+    Names texts() const;
+    Names filled_words(Names words, const Task& task) const;
     Facts environment(const Task& task) const;
-    Names preparation(const Task& task) const;
-    void prepare(const Task& task, double limit_seconds, const std::stop_token& stop);
+    ProgramRun run_untimed(const char* option, const std::string& command, const RunOrder& order,
+                           const std::stop_token& stop) const;
+    ChildCommand command_for(const RunOrder& order) const;
+    ProgramRun run_once(const RunOrder& order, RunRecords& records, const std::stop_token& stop) const;
     void find_times(const OutputScan& scan, ProgramRun& run) const;
 
     Program program_;
     Spellings spellings_;
-    double unit_seconds_ = 1;
     std::vector<double> accepted_;
     /// Those of the phases, then of the time and of a good run, if there are such.
     std::vector<OutputPattern> patterns_;
     Names phase_readings_;
     std::optional<Names> prepared_;
-    std::string preparation_failure_;
+    ProgramRun preparation_;
+    /// What first runs have shown.
+    std::optional<Mpi> mpi_;
+    std::map<Task, bool> binds_threads_;
 };
 
 }  // namespace isoscope

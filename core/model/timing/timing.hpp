@@ -2,6 +2,7 @@
 
 #include "core/base/origin.hpp"
 #include "core/base/statistics.hpp"
+#include "core/model/estimate.hpp"
 
 namespace isoscope {
 
@@ -15,6 +16,12 @@ struct Timing {
     Origin origin = Origin::measured;
     /// Null if the time is of no study's point.
     const Point* point = nullptr;
+    /// Null unless a sweep measured it.
+    std::shared_ptr<const VisitTimes> visits = nullptr;
+
+    Estimate seconds() const {
+        return {.value = time.median, .low = time.low, .high = time.high, .origin = origin, .visits = visits};
+    }
 };
 
 }  // namespace isoscope

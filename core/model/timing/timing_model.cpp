@@ -33,6 +33,19 @@ constexpr std::size_t scanned_sizes = 100;
 
 enum ScoreSource : std::size_t { unseen_costs, bend_beyond_sizes };
 
+/// Each time becomes its baseline's, times their ratio between neighbouring visits. The timings are by rising p.
+std::vector<Timing> without_drift(std::vector<Timing> timings) {
+    std::map<double, const Timing*> baselines;
+    for (Timing& timing : timings) {
+        const Timing& baseline = *baselines.try_emplace(timing.size, &timing).first->second;
+        if (!timing.visits || !baseline.visits) continue;
+        const double factor =
+            baseline.time.median * ratio_of(timing.seconds(), baseline.seconds()).value / timing.time.median;
+        for (double* value : {&timing.time.median, &timing.time.low, &timing.time.high}) *value *= factor;
+    }
+    return timings;
+}
+
 /// Whole rows and columns of the table are left out, so that the rest can still be compared.
 std::vector<Timing> at_most(std::size_t most, const std::vector<Timing>& timings) {
     std::set<double> all_sizes;
@@ -58,7 +71,9 @@ std::vector<Timing> at_most(std::size_t most, const std::vector<Timing>& timings
 
 struct TimingModel::Fitted {
     explicit Fitted(const std::vector<Timing>& all)
-        : timings(at_most(most_timings, all)), lattice(timings), surfaces(sample_surfaces(timings, lattice)) {
+        : timings(at_most(most_timings, without_drift(all))),
+          lattice(timings),
+          surfaces(sample_surfaces(timings, lattice)) {
         const auto [least, most] = std::ranges::minmax(timings, {}, &Timing::p);
         std::tie(least_p, most_p) = std::tie(least.p, most.p);
         for (std::size_t i = 0; i < timings.size(); ++i) {

@@ -11,9 +11,11 @@ struct SpawnReport {
     /// As `wait` gives it.
     int status = 0;
     double seconds = 0;
-    /// Of the program and all its descendants on this host: their sum, and the largest of them.
+    /// Of the program and all its descendants on this host: the sum of their times, and the largest one's memory.
     double cpu_seconds = 0;
     double peak_bytes = 0;
+    /// A descendant ran on for a while after the program had ended.
+    bool has_left_work = false;
 };
 
 }  // namespace isoscope
