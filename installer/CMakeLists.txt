@@ -2,7 +2,7 @@
 # a bare host may lack.
 set(programs isoscope-cli)
 set(bundled_modules)
-set(built_modules isoscope-planner isoscope-spawn isoscope-survey)
+set(built_modules isoscope-planner isoscope-spawn isoscope-survey isoscope-probe)
 install(TARGETS ${built_modules} DESTINATION lib/isoscope)
 foreach(module IN ITEMS isoscope_cuda isoscope_opencl isoscope_smpi)
     if(TARGET ${module})

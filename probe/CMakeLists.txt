@@ -4,8 +4,10 @@ function(isoscope_preloaded name)
     set_target_properties(${name} PROPERTIES PREFIX "" LINKER_LANGUAGE C CXX_VISIBILITY_PRESET hidden
         VISIBILITY_INLINES_HIDDEN ON SKIP_BUILD_RPATH ON INSTALL_RPATH "")
     target_compile_options(${name} PRIVATE -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-sanitize=all
-        -U_GLIBCXX_ASSERTIONS)
+        -ftls-model=initial-exec -U_GLIBCXX_ASSERTIONS)
     target_link_options(${name} PRIVATE -fno-sanitize=all LINKER:--no-undefined LINKER:--as-needed)
 endfunction()
 
 isoscope_preloaded(isoscope-survey survey.cpp)
+isoscope_preloaded(isoscope-probe board.cpp clock_calls.cpp ledger.cpp mpi_calls.cpp openmp.cpp team.cpp threads.cpp
+    timeline.cpp traffic.cpp)

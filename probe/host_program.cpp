@@ -52,6 +52,9 @@ void record(const char* format, ...) {
 }
 
 void* next_symbol(const char* name) {
+    // Some C libraries would give the condition variables of 2002.
+    if (void* found = std::strncmp(name, "pthread_cond_", 13) == 0 ? dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2") : nullptr)
+        return found;
     if (void* found = dlsym(RTLD_NEXT, name)) return found;
     const char* ours = file_of(reinterpret_cast<void*>(&record));
     NthLibrary library{};

@@ -1,6 +1,7 @@
 // What a preloaded library needs of the program that it is in. Nothing here uses the C++ library.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 
 #define EXPORTED extern "C" __attribute__((visibility("default")))
@@ -16,6 +17,21 @@ using Word = std::uintptr_t;
 /// The definition that the program would get without us; null if there is none. Python keeps its modules' libraries
 /// out of the usual search, so they are searched too.
 void* next_symbol(const char* name);
+
+/// Looks for the definition once. Without one, the program would not have linked.
+template <class Function>
+class Next {
+public:
+    constexpr explicit Next(const char* name) : name_(name) {}
+    Function* get() {
+        if (found_.load(std::memory_order_relaxed) == nullptr) found_ = next_symbol(name_);
+        return reinterpret_cast<Function*>(found_.load(std::memory_order_relaxed));
+    }
+
+private:
+    const char* name_;
+    std::atomic<void*> found_ = nullptr;
+};
 
 /// The path of the library or program that holds an address; empty if none does.
 const char* file_of(const void* address);

@@ -35,7 +35,7 @@ endforeach()
 target_link_libraries(test_declarations PRIVATE isoscope_app)
 target_link_libraries(test_machine PRIVATE PkgConfig::HWLOC)
 # Open MPI and OpenCL drivers leak from modules that they have unloaded, which no suppression can name.
-set_property(TEST test_ranks test_slurm test_placement test_opencl APPEND PROPERTY ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
+set_property(TEST test_ranks test_slurm test_placement test_probe test_network test_opencl APPEND PROPERTY ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
 set_tests_properties(test_ranks PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP +: TestRanks::initTestCase")
 set_tests_properties(test_slurm PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP +: TestSlurm::initTestCase")
 set_tests_properties(test_opencl PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP +: TestOpencl::initTestCase")

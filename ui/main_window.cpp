@@ -18,6 +18,7 @@
 
 #include "core/analysis/scaling/timed_series.hpp"
 #include "core/query/first_views.hpp"
+#include "ui/pages/causes_page.hpp"
 #include "ui/pages/compare_page.hpp"
 #include "ui/pages/design_page.hpp"
 #include "ui/pages/devices_page.hpp"
@@ -192,6 +193,8 @@ Page* MainWindow::make_page(Tab tab) {
             return new PointsPage(bench_, commands({"undo", "csv", "latex"}));
         case Tab::explore:
             return new ExplorePage(bench_);
+        case Tab::causes:
+            return new CausesPage(bench_);
         case Tab::hybrid:
             return new HybridPage(bench_);
         case Tab::ranks:

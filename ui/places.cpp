@@ -15,6 +15,10 @@ bool has_messages(const Workbench& bench) {
     return bench.subject().has_rank_model || bench.subject().built_in;
 }
 
+bool has_explanation(const Workbench& bench) {
+    return bench.subject().has_causes || bench.subject().counted != nullptr;
+}
+
 bool has_runs(const Workbench& bench) {
     return !bench.subject().is_analytic();
 }
@@ -35,12 +39,13 @@ bool has_gather(const Workbench& bench) {
     return has_hybrid(bench) || bench.subject().built_in;
 }
 
-constexpr std::array<TabEntry, 15> all_tabs{
+constexpr std::array<TabEntry, 16> all_tabs{
     {{Tab::start, Place::data, "Start", "tutorial.md"},
      {Tab::measure, Place::data, "Measure", "measuring.md"},
      {Tab::program, Place::data, "Run my program", "programs.md"},
      {Tab::points, Place::data, "Points", "window.md#get-data", has_points},
      {Tab::explore, Place::explore, "Scaling", "window.md#explore-scaling"},
+     {Tab::causes, Place::explore, "Causes", "causes.md", has_explanation},
      {Tab::hybrid, Place::explore, "Hybrid", "hybrids.md#predicting-a-hybrid", has_hybrid},
      {Tab::ranks, Place::explore, "Ranks", "ranks.md", has_messages},
      {Tab::model, Place::models, "Formulas", "models.md"},

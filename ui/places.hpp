@@ -17,6 +17,7 @@ enum class Tab {
     program,
     points,
     explore,
+    causes,
     hybrid,
     ranks,
     model,

@@ -36,6 +36,7 @@ Command ranks_command(CLI::App& app);
 Command mpp_command(CLI::App& app);
 Command fit_command(CLI::App& app);
 Command scale_command(CLI::App& app);
+Command explain_command(CLI::App& app);
 Command compare_command(CLI::App& app);
 Command hybrid_command(CLI::App& app);
 Command design_command(CLI::App& app);

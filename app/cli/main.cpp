@@ -62,6 +62,7 @@ Each command has examples in its own --help. `isoscope` opens the window and exp
     add("fit", "Fit a model to times or to any other column, and predict with it", fit_command);
     add("scale", "Speedup, efficiency and isoefficiency from times at several sizes and processor counts",
         scale_command);
+    add("explain", "Say why and where a program loses efficiency", explain_command);
     add("compare", "Say whether a change made each point faster or slower", compare_command);
     add("hybrid", "Predict the best split, time and efficiency of several devices at once", hybrid_command);
     add("design", "List the systems that hold an efficiency, best first", design_command);

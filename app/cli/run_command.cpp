@@ -55,6 +55,11 @@ Command run_command(CLI::App& app) {
     app.add_option("--p", options->p, "LIST of the counts of processors to find it for");
     app.add_flag("--verify", options->verifies,
                  "At each p that this machine has, run sizes until one is at the efficiency");
+    auto* explain =
+        app.add_flag("--explain", options->explains, "Add probed runs, which show why and where efficiency is lost");
+    app.add_flag("--fold", options->folds,
+                 "Allow more ranks than cores, for their counts of messages; such points get no time")
+        ->needs(explain);
     app.add_option("--verify-budget", options->verify_budget_seconds,
                    "Seconds after which those searches take no further step")
         ->capture_default_str()

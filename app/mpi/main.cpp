@@ -10,6 +10,7 @@
 #include "app/parameter_options.hpp"
 #include "app/run_main.hpp"
 #include "core/base/error.hpp"
+#include "core/cluster/checked_run.hpp"
 #include "core/cluster/gather_run.hpp"
 #include "core/cluster/rank_point.hpp"
 #include "core/device/cpu/fftw_plan.hpp"
@@ -37,6 +38,7 @@ struct Options {
     /// isoscope-cli keeps the schedule, and asks for one visit at a time.
     bool is_one_visit = false;
     bool is_checked = false;
+    bool runs_once = false;
 };
 
 /// What a launcher binds this rank to must not change it.
@@ -93,6 +95,19 @@ int measure(Ranks& ranks, const Options& options, const std::vector<Task>& tasks
     return status;
 }
 
+/// As a user's program would, for isoscope-cli run to time and probe.
+int run_once(Ranks& ranks, const Task& task) {
+    const RankGrid grid = grid_of(task.problem, ranks.count(), task.setup.word(setting::grid));
+    const CheckedRun subject = prepare_on_ranks({ranks, task.problem, task.setup.word(setting::planner), grid});
+    Ranks::barrier();
+    const double start = Ranks::clock_seconds();
+    subject.run();
+    const double seconds = Ranks::greatest(Ranks::clock_seconds() - start);
+    check_error(subject.error(), find_workload(task.problem.workload).tolerance(task.problem.precision));
+    if (ranks.rank() == 0) fmt::print("took {:.9f} s\n", seconds);
+    return 0;
+}
+
 int gather(Ranks& ranks, const Options& options) {
     const auto text = [&] {
         if (Ranks::are_simulated()) return read_text(options.gather);
@@ -122,6 +137,7 @@ int run(int argc, char** argv) {
         ->check(CLI::Range(0.0, 1.0));
     app.add_option("--out", options.out, "The file to add a line to for each visit; standard output if not given");
     app.add_option("--system", options.system, "A name for the machine; the first rank's host name if not given");
+    app.add_flag("--once", options.runs_once, "Run the first point a single time, and print how long that took");
     // What isoscope-cli passes.
     app.add_option("--tolerance", options.rule.tolerance)->group("");
     app.add_option("--least-samples", options.rule.least_samples)->group("");
@@ -144,6 +160,7 @@ int run(int argc, char** argv) {
         const auto tasks = sweeps ? plan_sweep(options.request, 1) : std::vector<Task>{};
         Ranks ranks(argc, argv);
         try {
+            if (options.runs_once && sweeps) return run_once(ranks, tasks.front());
             return options.gather.empty() ? measure(ranks, options, tasks) : gather(ranks, options);
         } catch (const std::exception& error) {
             // The others may be waiting for this one.

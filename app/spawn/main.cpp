@@ -2,7 +2,7 @@
 // parent's memory into a child's peak, and because only a live ancestor can collect processes that detach themselves.
 //
 //   isoscope-spawn watch PROGRAM ARG...
-//   isoscope-spawn rank|alone THREADS CPUS BIND LIBRARY PROGRAM ARG...
+//   isoscope-spawn rank|alone THREADS CPUS TURN LIBRARY PROGRAM ARG...
 //
 // The first form reports to a descriptor. The second stands before a user's program on each rank, or with no launcher.
 // It takes its share of CPUS, binds OpenMP's threads, preloads a library, and writes records. A dash leaves a step out.
@@ -35,13 +35,29 @@ int number_in(std::initializer_list<const char*> variables) {
     return 0;
 }
 
-/// Launchers read in blocks, and would cut a record that lay across two. So each waits until the pipe is empty.
-void write_record(int rank, const std::string& text) {
-    constexpr int most_waits = 50'000;
-    for (int unread = 0, waits = 0; ioctl(2, FIONREAD, &unread) == 0 && unread > 0 && waits < most_waits; ++waits)
-        usleep(100);
-    dprintf(2, "%s%d %s\n", records::mark, rank, text.c_str());
-}
+/// Launchers read in blocks, and would cut a record that lay across two. So each batch waits until the pipe is empty.
+class RecordWriter {
+public:
+    explicit RecordWriter(int rank) : start_(records::mark + std::to_string(rank) + " ") {}
+
+    void add(std::string_view record) {
+        constexpr std::size_t smallest_block = 4096;
+        if (batch_.size() + start_.size() + record.size() >= smallest_block) flush();
+        batch_.append(start_).append(record) += '\n';
+    }
+
+    void flush() {
+        constexpr int most_waits = 50'000;
+        for (int unread = 0, waits = 0; ioctl(2, FIONREAD, &unread) == 0 && unread > 0 && waits < most_waits; ++waits)
+            usleep(100);
+        [[maybe_unused]] const auto written = write(2, batch_.data(), batch_.size());
+        batch_.clear();
+    }
+
+private:
+    std::string start_;
+    std::string batch_;
+};
 
 void unpack_variables() {
     const std::string prefix = records::variable_prefix;
@@ -56,10 +72,12 @@ void unpack_variables() {
     }
 }
 
-bool bind_threads(const std::vector<OwnCore>& cores) {
+/// `turn` moves each thread on by that many cores.
+bool bind_threads(std::vector<OwnCore> cores, int turn) {
     if (std::ranges::any_of(std::array{"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY"},
                             [](const char* name) { return std::getenv(name) != nullptr; }))
         return false;
+    std::ranges::rotate(cores, cores.begin() + turn % std::ssize(cores));
     std::string places;
     for (const OwnCore& core : cores) places += (places.empty() ? "{" : ",{") + std::to_string(core.cpu) + "}";
     setenv("OMP_PLACES", places.c_str(), 1);
@@ -95,7 +113,7 @@ int run_rank(bool is_launched, char** arguments) {
     if (is_given(1)) take_share(arguments[1], place, threads);
     const auto cores = own_cores();
     // Ranks that share a larger set of cores would all bind their threads to its first ones.
-    const bool is_bound = is_given(2) && std::ssize(cores) == threads && bind_threads(cores);
+    const bool is_bound = is_given(2) && std::ssize(cores) == threads && bind_threads(cores, std::atoi(arguments[2]));
     std::FILE* of_library = is_given(3) ? preload(arguments[3]) : nullptr;
 
     std::array<char, 1024> text{};
@@ -104,14 +122,18 @@ int run_rank(bool is_launched, char** arguments) {
     const char* node = std::getenv("OMPI_COMM_WORLD_RANK") == nullptr ? std::getenv("SLURMD_NODENAME") : nullptr;
     std::string placed = std::string(records::placed) + " " + (node != nullptr ? node : text.data());
     for (const OwnCore& core : cores) placed += (&core == cores.data() ? " " : ",") + std::to_string(core.id);
-    write_record(rank, placed + (is_bound ? " 1" : " 0"));
+    RecordWriter writer(rank);
+    writer.add(placed + (is_bound ? " 1" : " 0"));
+    writer.flush();
 
     const SpawnReport report = supervise(arguments + 4, SpawnRole::rank);
     while (of_library != nullptr && std::fgets(text.data(), text.size(), of_library) != nullptr)
-        write_record(rank, {text.data(), std::string_view(text.data()).size() - 1});
+        writer.add({text.data(), std::string_view(text.data()).size() - 1});
     std::snprintf(text.data(), text.size(), "%s %d %d %.9f %.6f %.0f %d", records::ended, report.start_error,
                   report.status, report.seconds, report.cpu_seconds, report.peak_bytes, report.has_left_work ? 1 : 0);
-    write_record(rank, text.data());
+    writer.add(text.data());
+    writer.flush();
+    if (const char* board = std::getenv(records::board_variable)) unlink(board);
     // A launcher ends the other ranks only if this one fails too.
     if (report.start_error != 0) return 127;
     return WIFEXITED(report.status) ? WEXITSTATUS(report.status) : 128 + WTERMSIG(report.status);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <iomanip>
-#include <ranges>
 #include <sstream>
 
 #include <boost/algorithm/string/replace.hpp>
@@ -59,7 +58,8 @@ Names host_file_words(const std::string& host_file, JobSize size) {
         std::map<std::string, int> slots;
         for (const std::string& host : split(trim(run_child(census).output), '\n')) ++slots[host];
         const auto hosts = static_cast<int>(slots.size());
-        const int fitting = std::ranges::min(slots | std::views::values) / size.threads;
+        const int fitting =
+            std::ranges::min_element(slots, {}, [](const auto& host) { return host.second; })->second / size.threads;
         words.insert(words.end(),
                      {"--map-by", fmt::format("ppr:{}:node", std::max(fitting, (size.ranks + hosts - 1) / hosts))});
     }

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "core/analysis/causes/breakdown.hpp"
 #include "core/analysis/gather/gather_cost.hpp"
 #include "core/analysis/gather/shapes.hpp"
 #include "core/analysis/ranks/rank_scalability.hpp"
@@ -37,8 +38,12 @@ TypedFormula with_constants(TypedFormula formula, const View& view) {
 }
 
 Catalogue::Catalogue(Snapshot snapshot, std::filesystem::path study)
-    : snapshot_(std::move(snapshot)), study_(std::move(study)), all_series_(find_series(snapshot_)) {
+    : snapshot_(std::move(snapshot)),
+      study_(std::move(study)),
+      all_series_(find_series(snapshot_)),
+      all_counted_(counted_series(snapshot_)) {
     for (const Series& series : all_series_) add_subjects_of(series);
+    for (const CountedSeries& series : all_counted_) add_network_subjects(series);
     for (const auto& saved : snapshot_.formulas) {
         const auto open = [&saved](const View& view, auto&&...) {
             auto counts = doublings_up_to(view[option::most_p]);
@@ -66,7 +71,8 @@ Catalogue::Catalogue(Snapshot snapshot, std::filesystem::path study)
                              .title = entry.title,
                              .problem_key = "n, batch 1",
                              .open = open,
-                             .built_in = entry.kind});
+                             .built_in = entry.kind,
+                             .is_alternative = entry.kind != MppKind::cube});
     }
     std::map<std::string, int> uses;
     for (Subject& subject : subjects_) {
@@ -84,7 +90,10 @@ void Catalogue::add_subjects_of(const Series& series) {
                         .title = series.system + ": " + series.title(),
                         .problem_key = series.problem_key(),
                         .series = &series,
-                        .series_rank = static_cast<std::size_t>(&series - all_series_.data())};
+                        .series_rank = static_cast<std::size_t>(&series - all_series_.data()),
+                        .has_causes = !series.is_space && std::ranges::any_of(series.points, [](const Point* point) {
+                            return !uses_of(*point).empty();
+                        })};
     const auto timings_of = [this, &series](const DeviceSet& device) {
         return [this, &series, device](const View& view, auto&&...) -> Opened {
             const TimedSeries& timed = timed_series(series, device);
@@ -136,6 +145,45 @@ void Catalogue::add_subjects_of(const Series& series) {
         one.device = device;
         one.open = timings_of(device);
     }
+}
+
+void Catalogue::add_network_subjects(const CountedSeries& series) {
+    const auto timed = std::ranges::find_if(
+        all_series_, [&](const Series& one) { return std::ranges::count(one.points, series.points.front()) > 0; });
+    for (const Wiring wiring : {Wiring::full, Wiring::hypercube, Wiring::mesh}) {
+        const auto open = [this, &series, wiring](const View& view, auto&&...) {
+            auto counts = doublings_up_to(view[option::most_p]);
+            if (view[option::p] >= 1) counts.push_back(std::round(view[option::p]));
+            std::erase_if(counts, [&](double p) { return p < series.points.front()->setup.count(); });
+            const std::scoped_lock lock(mutex_);
+            auto& formula = cost_formulas_[{&series, wiring, view[option::work]}];
+            if (!formula) formula = std::make_shared<CostFormula>(series, wiring, view[option::work]);
+            return network_scalability(formula, link(view), counts);
+        };
+        const std::string title = fmt::format("{}: {} on {}", series.system, series.title, to_words(wiring));
+        subjects_.push_back({.id = slug(title),
+                             .title = title,
+                             .problem_key = timed != all_series_.end() ? timed->problem_key() : series.workload,
+                             .open = open,
+                             .counted = &series,
+                             .is_alternative = wiring != Wiring::full});
+    }
+}
+
+Link Catalogue::link(const View& view) const {
+    Link found =
+        link_preset(view.has(option::link) ? view[option::link] : link_preset_names().front()).value_or(Link{});
+    for (const System& system : snapshot_.systems) {
+        const auto measured = find_link_costs(snapshot_.points, system.name, Precision::f32);
+        if (measured && !std::isnan(measured->ts) && (!view.has(option::link) || view[option::link] == system.name))
+            found = link_of(*measured);
+    }
+    if (found.source.empty())
+        throw InputError(fmt::format("the link '{}' is no system with exchanges, nor one of {}", view[option::link],
+                                     join(link_preset_names(), ", ")));
+    if (view.has(option::latency)) found = {view[option::latency], found.bytes_a_second};
+    if (view.has(option::bandwidth)) found = {found.latency_seconds, view[option::bandwidth]};
+    return found;
 }
 
 const TimedSeries& Catalogue::timed_series(const Series& series, const DeviceSet& device) const {

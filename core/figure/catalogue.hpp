@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "core/analysis/hybrid/heterogeneous_scalability.hpp"
+#include "core/analysis/network/network_model.hpp"
 #include "core/analysis/ranks/rank_model.hpp"
 #include "core/analysis/scaling/timed_series.hpp"
 #include "core/figure/fit/subject_fit.hpp"
@@ -47,6 +48,12 @@ struct Subject {
     bool has_rank_model = false;
     std::optional<MppKind> built_in = {};
     const TypedFormula* typed = nullptr;
+    /// The curves are those of this program's cost formula, on a network.
+    const CountedSeries* counted = nullptr;
+    /// Some of its points show what their time went to.
+    bool has_causes = false;
+    /// Another model of its kind stands for it in a report, unless it is asked for.
+    bool is_alternative = false;
     /// Of the devices that have models.
     bool has_several_devices = false;
     bool has_gpu = false;
@@ -62,7 +69,7 @@ struct Subject {
     /// Equal for subjects whose curves come about in the same way.
     auto sources() const {
         return std::tuple(has_curves, has_device_models, has_rank_model, built_in.has_value(), typed != nullptr,
-                          device);
+                          counted != nullptr, device);
     }
     /// Whether the curves are the timings themselves, which their own model fills in.
     bool is_only_points() const { return has_curves && !has_device_models && !has_rank_model && !is_analytic(); }
@@ -94,14 +101,21 @@ public:
         return gathers_.plan(view, stop);
     }
 
+    const TimedSeries& timed_series(const Series& series, const DeviceSet& device) const;
+    /// The view's link for a cost formula: its typed values, over its preset, the study's exchanges or InfiniBand.
+    Link link(const View& view) const;
+
 private:
     void add_subjects_of(const Series& series);
-    const TimedSeries& timed_series(const Series& series, const DeviceSet& device) const;
+    void add_network_subjects(const CountedSeries& series);
 
     Snapshot snapshot_;
     std::filesystem::path study_;
     std::vector<Series> all_series_;
+    std::vector<CountedSeries> all_counted_;
     std::vector<Subject> subjects_;
+    mutable std::map<std::tuple<const CountedSeries*, Wiring, std::string>, std::shared_ptr<const CostFormula>>
+        cost_formulas_;
     mutable std::mutex mutex_;
     mutable std::mutex fit_mutex_;
     mutable GatherMemory gathers_;

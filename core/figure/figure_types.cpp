@@ -7,6 +7,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/figure/builders.hpp"
+#include "core/figure/causes/cause_figures.hpp"
 #include "core/figure/colours.hpp"
 #include "core/figure/design/design_figures.hpp"
 #include "core/figure/devices/device_figures.hpp"
@@ -27,6 +28,11 @@ constexpr Need needs_ranks{
     "This figure needs a transform that ran on ranks. Choose a subject whose name ends in 'model and runs'."};
 constexpr Need needs_messages{[](const Subject& subject) { return subject.has_rank_model || subject.built_in; },
                               needs_ranks.otherwise};
+constexpr Need needs_causes{
+    [](const Subject& subject) { return subject.has_causes; },
+    "This figure needs a program that was run with \"Explain\" ticked, or a transform on ranks."};
+constexpr Need needs_counts{[](const Subject& subject) { return subject.counted != nullptr; },
+                            "This figure needs an explained MPI program. Choose a subject that puts it on a network."};
 constexpr Need needs_points{[](const Subject& subject) { return subject.series != nullptr; },
                             "A fit needs points. Measure or import some, and choose them as the subject."};
 
@@ -113,13 +119,19 @@ std::vector<FigureType> all_types() {
                                    exchanges_figure, &needs_messages},
                                   {"model-error", "Ranks", "Error of the model", "How far the model is from each run",
                                    model_error_figure, &needs_ranks},
-                                  {"lost-efficiency", "Ranks", "Where efficiency is lost",
-                                   "Load balance and communication, against p", lost_efficiency_figure, &needs_ranks},
                                   {"message-cost", "Ranks", "Time of an exchange",
                                    "The exchanges that t_s and t_w are fitted to", message_cost_figure, &needs_ranks},
                                   {"update-cost", "Ranks", "Time of an update",
                                    "The local stages that t_c is fitted to", update_cost_figure, &needs_ranks},
                               });
+    types.insert(
+        types.end(),
+        {{"lost-efficiency", "Causes", "Causes over p",
+          "What the time goes to at one size: work, and each cause of loss", causes_over_p_figure, &needs_causes},
+         {"lost-efficiency-by-size", "Causes", "Causes over the size",
+          "What the time goes to on one count of processors", causes_over_size_figure, &needs_causes},
+         {"traffic", "Causes", "Traffic between ranks", "The bytes that each rank sent to each other", traffic_figure,
+          &needs_counts}});
     add_quantity(types, Quantity::speedup, "Speedup: the baseline's time over this machine's, on the same problem");
     add_quantity(types, Quantity::efficiency, "Efficiency: the part of the machine's speed that goes into useful work");
     add_quantity(types, Quantity::isoefficiency,

@@ -18,6 +18,8 @@ struct Grid {
     /// Row by row.
     std::vector<Estimate> cells;
     std::vector<std::string> row_labels;
+    /// Nothing lies between its nodes, as between ranks, so each is drawn as a plain cell.
+    bool is_discrete = false;
 
     const Estimate& at(std::size_t i, std::size_t j) const { return cells[j * x.size() + i]; }
     Span values() const;

@@ -10,6 +10,7 @@
 #include "core/base/text.hpp"
 #include "core/base/typeset.hpp"
 #include "core/base/version.hpp"
+#include "core/figure/causes/cause_sections.hpp"
 #include "core/figure/export_plan.hpp"
 #include "core/figure/fit/fit_figures.hpp"
 #include "core/study/point_table.hpp"
@@ -223,14 +224,15 @@ std::vector<Chapter> build_report(const Catalogue& catalogue, const View& view, 
     if (!snapshot.peaks.empty())
         add_figures(chapters.front(), Scene(catalogue, view), {"peak-rates", "peak-bandwidths", "roofline"});
     for (const Subject* subject : exported_subjects(catalogue, view)) {
-        if (!view.has(option::subject) && subject->built_in.value_or(MppKind::cube) != MppKind::cube) continue;
+        if (!view.has(option::subject) && subject->is_alternative) continue;
         if (stop.stop_requested()) throw Cancelled();
         const Scene scene(catalogue, view_of(*subject, catalogue, view));
         if (subject->has_curves) findings.paragraphs.push_back(subject->title + ". " + typeset(finding(scene)));
         Chapter& chapter = chapters.emplace_back(Chapter{subject->title, describe_subject(scene)});
+        std::ranges::move(describe_causes(scene), std::back_inserter(chapter.sections));
         add_figures(chapter, scene,
-                    {"time", "speedup", "efficiency-surface", "efficiency-map", "isoefficiency", "hybrid-gain",
-                     "prediction-error", "model-error"});
+                    {"time", "speedup", "lost-efficiency", "lost-efficiency-by-size", "traffic", "efficiency-surface",
+                     "efficiency-map", "isoefficiency", "hybrid-gain", "prediction-error", "model-error"});
         if (!scene.overlays.empty()) add_overlays(chapter, scene);
         if (view.has(option::design_size) || view.has(option::deadline) || view.has(option::price) ||
             view.has(option::power))

@@ -111,7 +111,9 @@ void Scene::open(const View& how) {
 
 Scene Scene::beyond_timings() const {
     Scene wider = *this;
-    if (std::ranges::any_of(entries, [](const Subject* one) { return one->is_only_points() || one->typed != nullptr; }))
+    if (std::ranges::any_of(entries, [](const Subject* one) {
+            return one->is_only_points() || one->typed != nullptr || one->counted != nullptr;
+        }))
         wider.open(view);
     wider.machine = wider.subject->nearest_machine(view.has(option::p) ? view[option::p] : about().machines[machine].p);
     if (!view.has(option::p) && wider.subject == subject) wider.machine = machine;

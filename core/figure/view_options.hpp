@@ -32,6 +32,11 @@ inline const Option<double> tw{
 inline const Option<std::string> tc_from{"tc-from", "", "The system whose measured core gives t_c"};
 inline const Option<std::string> link_from{"link-from", "",
                                            "The system whose exchanges or OSU results give t_s and t_w"};
+inline const Option<std::string> link{
+    "link", "", "The network of a program's cost formula: a preset, or a system with exchanges or OSU results"};
+inline const Option<double> latency{"latency", "", "Seconds to start a message, in a program's cost formula",
+                                    Span{0, 10}};
+inline const Option<double> bandwidth{"bandwidth", "", "Bytes a second, in a program's cost formula", Span{1, 1e30}};
 inline const Option<double> most_n{"most-n", "2^30", "The largest n of an analytic model", Span{16, 0x1p60}};
 inline const Option<double> most_p{"most-p", "1024", "The largest p of an analytic model", Span{4, 0x1p30}};
 inline const Option<Names> set{"set", "", "A typed formula's constant, such as tc=2e-9"};

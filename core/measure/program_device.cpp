@@ -7,6 +7,8 @@
 #include <sys/resource.h>
 
 #include "core/base/error.hpp"
+#include "core/base/stopwatch.hpp"
+#include "core/device/program/probed_runs.hpp"
 #include "core/device/topology.hpp"
 #include "core/measure/visit.hpp"
 
@@ -16,6 +18,10 @@ namespace {
 /// Cold caches make a first run a few times longer. A program that finds its earlier result takes under this share of
 /// it.
 constexpr double least_share_of_first_run = 0.01;
+/// Three runs give an interval, and more are made within the budget. Counts have no noise.
+constexpr int least_probed_runs = 3;
+constexpr int most_probed_runs = 6;
+constexpr int folded_runs = 2;
 
 /// The CPU time of our finished child processes. It includes the helper that starts each run, which would otherwise
 /// look like another program when runs are short.
@@ -95,13 +101,69 @@ void ProgramDevice::remember(const Point& point) {
     unrepeated_seconds_ = std::max(unrepeated_seconds_, point.readings[reading::first_run_seconds].value_or(0));
 }
 
+ProgramRun ProgramDevice::run_checked(const RunOrder& order, const std::stop_token& stop) {
+    ProgramRun result = runner_.run(order, stop);
+    if (result.failure.empty()) return result;
+    const std::string why = result.failure + log_(order.task, result);
+    if (result.is_wrong) throw WrongResult(why);
+    throw RunError(why);
+}
+
+Point ProgramDevice::explain(const VisitOrder& order, double timed_seconds, const std::stop_token& stop) {
+    const auto& [problem, setup] = order.task;
+    const bool is_folded = timed_seconds == 0;
+    Point point{.problem = problem,
+                .setup = setup,
+                .stopped_by = stopped_by_folding,
+                .measured_at = utc_now(),
+                .oversubscribed = true};
+    try {
+        RunOrder each{order.task, order.launch, order.run_limit_seconds, true, {}, is_folded};
+        if (!runner_.knows(each)) run_checked(each, stop);
+        each.is_first = false;
+        ProbedRuns runs({std::max(setup.number(setting::ranks), 1), std::max(setup.number(setting::threads), 1)},
+                        is_folded);
+        std::vector<double> ratios;
+        for (const Stopwatch watch;
+             std::ssize(ratios) < (is_folded                                     ? folded_runs
+                                   : watch.seconds() < order.rule.budget_seconds ? most_probed_runs
+                                                                                 : least_probed_runs);) {
+            if (order.activity != nullptr) order.activity->wait_until_idle(stop);
+            // The probe's cost shows in short runs, and those can afford a plain neighbour, so that drift does not pass
+            // for it.
+            each.probe_turn.reset();
+            const bool has_neighbour = !is_folded && timed_seconds < order.rule.budget_seconds;
+            const double plain_seconds = has_neighbour ? run_checked(each, stop).seconds : timed_seconds;
+            each.probe_turn = static_cast<int>(ratios.size());
+            const ProgramRun run = run_checked(each, stop);
+            runs.add(run);
+            ratios.push_back(run.seconds / plain_seconds);
+            point.readings.set(reading::peak_bytes, run.readings[reading::peak_bytes].value_or(0));
+        }
+        Explanation found = runs.explanation();
+        if (is_folded && !found.traffic) throw RunError("the probe saw no MPI in it");
+        found.probe_cost = is_folded ? 0 : median(ratios) - 1;
+        point.explanation = std::make_shared<Explanation>(std::move(found));
+        point.add_note("folded: it has counts and working times, and no elapsed time");
+        return point;
+    } catch (const Unrunnable& reason) {
+        return {.problem = problem,
+                .setup = setup,
+                .status = Status::skipped,
+                .reason = reason.what(),
+                .measured_at = utc_now()};
+    } catch (const RunError& error) {
+        return {.problem = problem,
+                .setup = setup,
+                .status = Status::failed,
+                .reason = error.what(),
+                .measured_at = utc_now()};
+    }
+}
+
 std::optional<Visit> ProgramDevice::visit_elsewhere(const VisitOrder& order, const std::stop_token& stop) {
     const auto run = [&](bool is_first) {
-        ProgramRun result = runner_.run({order.task, order.launch, order.run_limit_seconds, is_first}, stop);
-        if (result.failure.empty()) return result;
-        const std::string why = result.failure + log_(order.task, result);
-        if (result.is_wrong) throw WrongResult(why);
-        throw RunError(why);
+        return run_checked({order.task, order.launch, order.run_limit_seconds, is_first}, stop);
     };
     // A first run reads its files from the disk, and follows a preparation, which the watch must not see.
     if (!order.is_checked) first_seconds_[order.task] = run(true).seconds;

@@ -16,11 +16,18 @@ public:
     Facts facts() const override { return {}; }
     std::optional<Visit> visit_elsewhere(const VisitOrder& order, const std::stop_token& stop) override;
 
+    /// Makes probed runs, apart from any timed ones. Gives the point with its explanation and no time, or with why it
+    /// has
+    /// none. `timed_seconds` is 0 if its ranks must share cores. Only Cancelled is thrown.
+    Point explain(const VisitOrder& order, double timed_seconds, const std::stop_token& stop);
+
     const ProgramRunner& runner() const { return runner_; }
     /// Takes note of an earlier sweep's point. A program that skipped its work there would now do so from the start.
     void remember(const Point& point);
 
 private:
+    /// Throws if the run fails.
+    ProgramRun run_checked(const RunOrder& order, const std::stop_token& stop);
     ProgramRunner runner_;
     Log log_;
     std::map<Task, double> first_seconds_;

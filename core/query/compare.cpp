@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "core/analysis/causes/cause_tables.hpp"
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
 #include "core/base/time_ratio.hpp"
@@ -102,6 +103,21 @@ std::vector<Pair> pairs_in(const InputPoints& before, const InputPoints& after) 
     return pairs;
 }
 
+/// For points that were explained on both sides, and did change.
+void add_changed_causes(Table& table, const std::vector<Pair>& pairs) {
+    if (std::ranges::none_of(pairs,
+                             [](const Pair& pair) { return pair.before->explanation && pair.after->explanation; }))
+        return;
+    for (auto row = table.rows.begin(); const Pair& pair : pairs) {
+        const bool has_changed = pair.ratio && (*row)[table.column("verdict")] != Cell{"unclear"};
+        const auto [cause, place, seconds] = (has_changed ? largest_change(*pair.before, *pair.after) : std::nullopt)
+                                                 .value_or(CauseChange{.seconds = NAN});
+        row->insert(row->end(), {text_cell(cause), number_cell(seconds), text_cell(place)});
+        ++row;
+    }
+    table.columns.insert(table.columns.end(), {"cause", "cause_change_seconds", "place"});
+}
+
 /// The size, the processors, and the settings that tell the points apart.
 std::vector<PointColumn> naming_columns(const std::vector<Pair>& pairs) {
     PointList points;
@@ -177,6 +193,7 @@ Answer answer(const CompareQuery& query, const Asker& asker) {
              origin,
              text_cell(std::isnan(low) ? "an interval needs three runs or visits on each side, not all alike" : "")});
     }
+    add_changed_causes(table, pairs);
     std::string overall =
         fmt::format("{} faster, {} slower and {} unclear", verdicts["faster"], verdicts["slower"], verdicts["unclear"]);
     if (verdicts["failed"] > 0) overall += fmt::format("; {} failed on the new side", verdicts["failed"]);

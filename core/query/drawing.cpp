@@ -1,6 +1,7 @@
 #include "core/query/drawing.hpp"
 
 #include "core/base/typeset.hpp"
+#include "core/figure/causes/cause_sections.hpp"
 #include "core/figure/fit/fit_figures.hpp"
 
 namespace isoscope {
@@ -48,6 +49,7 @@ Drawing build_drawing(const std::shared_ptr<const Catalogue>& catalogue, const V
         if (order.devices && drawing.scene->entry.has_device_models)
             drawing.devices = catalogue->heterogeneous(*drawing.scene->entry.series, view);
         if (order.description) drawing.description = describe_subject(*drawing.scene);
+        if (order.causes) drawing.description = describe_causes(*drawing.scene);
         if (order.designs && drawing.scene->entry.has_device_models)
             drawing.designs = design_candidates(*drawing.scene);
         if (order.fit && !drawing.scene->entry.is_analytic()) {

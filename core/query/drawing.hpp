@@ -19,6 +19,8 @@ struct Order {
     bool devices = false;
     /// There are two figures of one type: the subject's and its first overlay's. Each gets two sections.
     bool side_by_side = false;
+    /// The description is of where the time goes.
+    bool causes = false;
 };
 
 struct Drawing {

@@ -75,6 +75,7 @@ void FileSeries::cast_points(Warnings& warnings) {
         if (is_own_time) continue;
         point.time = {1, values[2][row]};
         point.visit_medians.clear();
+        point.explanation.reset();
     }
     std::ranges::copy_if(input.snapshot.points, std::back_inserter(cast_.points),
                          [](const Point& point) { return point.status == Status::failed; });

@@ -1,7 +1,6 @@
 #include "core/query/program_points.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include <fmt/format.h>
 
@@ -85,7 +84,7 @@ std::map<std::int64_t, std::string> size_names_in(const ProgramGrid& grid) {
         const Names parts = split(item, '=');
         if (parts.size() != 2 || parts[0].empty())
             throw InputError(fmt::format("if one size has a name, all need one, as in S=1400,W=7000; not '{}'", item));
-        if (std::ranges::count(names | std::views::values, parts[0]) > 0 ||
+        if (std::ranges::any_of(names, [&](const auto& named) { return named.second == parts[0]; }) ||
             !names.try_emplace(only(parse_counts(parts[1], "--n"), "n NAME="), parts[0]).second)
             throw InputError(fmt::format("in --n, '{}' repeats a name or a size", item));
     }

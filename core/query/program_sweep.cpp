@@ -10,6 +10,7 @@
 #include "core/device/program/command_words.hpp"
 #include "core/device/slurm.hpp"
 #include "core/device/topology.hpp"
+#include "core/measure/folding.hpp"
 #include "core/measure/moved_point.hpp"
 #include "core/measure/sweep_estimate.hpp"
 #include "core/measure/useful_point.hpp"
@@ -28,6 +29,7 @@ ProgramSweep::ProgramSweep(const RunQuery& query, const Program& program, const 
     : query_(query), asker_(asker), options_(query.sweep) {
     options_.measure.launch = options_.measure.launch.or_slurm();
     plan_ = plan_program(query.name.empty() ? usual_name(program) : query.name, query.grid, program);
+    if (query.folds) check_folding(plan_.tasks, options_.measure.launch, capacity());
     Devices devices;
     devices.push_back(
         std::make_unique<ProgramDevice>(ProgramRunner(program, plan_.spellings),
@@ -37,6 +39,13 @@ ProgramSweep::ProgramSweep(const RunQuery& query, const Program& program, const 
     device_->runner().can_run(plan_.tasks.front());
     const std::string name = store_program(device_->runner().program());
     for (Task& task : plan_.tasks) task.problem.workload = name;
+    if (!query.folds) return;
+    const auto fitting = std::stable_partition(plan_.tasks.begin(), plan_.tasks.end(),
+                                               [&](const Task& task) { return task.setup.count() <= capacity(); });
+    folded_.assign(fitting, plan_.tasks.end());
+    plan_.tasks.erase(fitting, plan_.tasks.end());
+    std::ranges::stable_sort(folded_, {},
+                             [](const Task& task) { return std::pair(task.problem.n, task.setup.count()); });
 }
 
 Study ProgramSweep::open_study() const {
@@ -76,10 +85,13 @@ std::string ProgramSweep::check_old_points(const std::string& name) {
         if (!options_.again) device_->remember(point);
     }
     const auto stored = points_by_task(known, system);
-    const bool is_extended = query_.verifies || std::ranges::any_of(plan_.tasks, [&](Task task) {
-                                 task.problem.workload = name;
-                                 return options_.visits_due(stored.contains(task) ? stored.at(task) : nullptr) > 0;
-                             });
+    const bool is_extended =
+        query_.verifies || std::ranges::any_of(plan_.tasks, [&](Task task) {
+            task.problem.workload = name;
+            const Point* point = stored.contains(task) ? stored.at(task) : nullptr;
+            if (query_.explains && (point == nullptr || !point->explanation)) return true;
+            return options_.visits_due(point) > 0 && !(query_.folds && task.setup.count() > capacity());
+        });
     std::erase_if(known.points, [&](const Point& point) {
         const auto& names = device_->runner().program().size_names;
         return !point.usable() || (!names.empty() && !names.contains(point.problem.n)) ||
@@ -161,6 +173,59 @@ std::string ProgramSweep::run_predicted(const std::vector<std::pair<Task, Estima
     }
     if (!result_.cancelled) store();
     return why;
+}
+
+Point ProgramSweep::explained(Study& study, const std::string& system, const Task& task, double timed_seconds) {
+    const MeasureOptions& method = options_.measure;
+    Point point =
+        device_->explain({task, method.launch, method.sampling, true, method.run_limit_seconds, 0, method.activity},
+                         timed_seconds, asker_.stop);
+    point.system = system;
+    if (point.explanation) return study.explain(point);
+    if (timed_seconds == 0) return study.record(point, {});
+    asker_.warn(fmt::format("{} keeps its time, but a probed run failed: {}", describe(task.problem, task.setup),
+                            point.reason));
+    return point;
+}
+
+bool ProgramSweep::explain() try {
+    Study study = open_study();
+    const std::string system = enrol(study, host_, plan_.tasks, options_, asker_.stop);
+    const std::size_t total = result_.points.size() + folded_.size();
+    std::size_t done = 0;
+    const auto next_progress = [&] {
+        const double left = static_cast<double>(total - done) * options_.measure.sampling.budget_seconds;
+        return SweepProgress{done++, total, left};
+    };
+    bool is_whole = true;
+    for (Point& point : result_.points) {
+        if (!point.usable() || (point.explanation && !options_.again)) continue;
+        asker_.observer.starting({point.problem, point.setup}, next_progress());
+        const Point probed = explained(study, system, {point.problem, point.setup}, point.time.median);
+        is_whole &= probed.explanation != nullptr;
+        if (probed.explanation) asker_.observer.finished(point = probed);
+    }
+    for (const Task& task : folded_) {
+        asker_.observer.starting(task, next_progress());
+        auto point = study.find(system, task.problem, task.setup);
+        if (const std::string why = too_large_to_fold(task, result_.points);
+            !why.empty() && !(point && point->explanation)) {
+            point = study.record({.system = system,
+                                  .problem = task.problem,
+                                  .setup = task.setup,
+                                  .status = Status::skipped,
+                                  .reason = why,
+                                  .measured_at = utc_now()},
+                                 {});
+        } else if (!point || !point->explanation || options_.again) {
+            point = explained(study, system, task, 0);
+        }
+        asker_.observer.finished(result_.points.emplace_back(*point));
+    }
+    return is_whole;
+} catch (const Cancelled&) {
+    result_.cancelled = true;
+    return true;
 }
 
 bool ProgramSweep::has_time_to_verify(double run_seconds) {

@@ -32,6 +32,10 @@ public:
     /// Stores each task's predicted time, if it has one, runs the tasks, and stores what they took. Returns why one has
     /// no time, or nothing.
     std::string run_predicted(const std::vector<std::pair<Task, Estimate>>& tasks);
+    /// Probes every point so far that has a time and no explanation, and then those that must be folded. Returns
+    /// whether
+    /// all went well.
+    bool explain();
     /// Whether the budget allows for verifying points of which one run each takes that long. The first call starts it.
     bool has_time_to_verify(double run_seconds);
 
@@ -41,6 +45,7 @@ private:
     std::string store_program(Program program);
     /// Why the study's points of that name cannot be extended; empty if they can, or nothing is to be added.
     std::string check_old_points(const std::string& name);
+    Point explained(Study& study, const std::string& system, const Task& task, double timed_seconds);
     std::string log(const Task& task, const ProgramRun& run);
 
     const RunQuery& query_;
@@ -48,6 +53,8 @@ private:
     Stopwatch watch_;
     SweepOptions options_;
     ProgramPoints plan_;
+    /// The points with more ranks than cores, which are no part of the plan.
+    std::vector<Task> folded_;
     Host host_;
     /// Owned by the host.
     ProgramDevice* device_ = nullptr;

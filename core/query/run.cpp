@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "core/analysis/causes/causes_text.hpp"
 #include "core/analysis/scaling/finding_text.hpp"
 #include "core/analysis/scaling/scalability_tables.hpp"
 #include "core/base/files.hpp"
@@ -213,7 +214,8 @@ std::string RunQuery::command_line() const {
     add("total-budget", fmt::format("{}", total_budget_seconds), "0");
     add("verify-budget", fmt::format("{}", verify_budget_seconds), "600");
     if (grid.is_weak) line += " --weak --work=" + shell_quote(grid.work);
-    line += sweep.measure.launch.arguments() + (verifies ? " --verify --" : " --");
+    line += sweep.measure.launch.arguments() + (explains ? " --explain" : "") + (folds ? " --fold" : "") +
+            (verifies ? " --verify --" : " --");
     for (const std::string& word : program.words) line += " " + shell_quote(word);
     return line;
 }
@@ -241,6 +243,8 @@ Answer answer(const RunQuery& query, const Asker& asker) {
         asker.tell(
             fmt::format("{} of the points were measured before; --again visits them again", sweep.result().reused));
     const bool solves = !targets.empty() && !sweep.result().cancelled;
+    // Before any search, which the causes can guide.
+    const bool is_explained = !query.explains || sweep.result().cancelled || sweep.explain();
     const Table sizes = solves ? isoefficiency_of(sweep, targets, counts, query.verifies) : Table{};
     if (sweep.result().cancelled) asker.tell("interrupted: every finished visit is kept, and the same command resumes");
     if (sweep.result().points.empty() && !sweep.result().cancelled)
@@ -258,6 +262,13 @@ Answer answer(const RunQuery& query, const Asker& asker) {
                             "bytes",      "next_p", "efficiency_error"};
         std::ranges::copy_if(sizes.columns, std::back_inserter(result.brief),
                              [&](const std::string& name) { return std::ranges::count(details, name) == 0; });
+    }
+    if (!is_explained && result.ending == Answer::Ending::done) result.ending = Answer::Ending::failed;
+    const auto explained = query.explains && !solves ? sweep.timed_series() : std::map<Settings, TimedSeries>{};
+    for (const auto& [series, timed] : explained) {
+        if (const std::string words = causes_text(*timed.scalability()); !words.empty())
+            result.table.summary.emplace_back(explained.size() > 1 ? "finding of " + to_string(series) : "finding",
+                                              words);
     }
     add_phase_laws(result.table, program, sweep);
     return result;

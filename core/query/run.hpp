@@ -28,6 +28,10 @@ struct RunQuery {
     /// The search for each size takes no further step that would end after this many seconds of verifying.
     double verify_budget_seconds = 600;
 
+    /// Adds probed runs; and with them, allows more ranks than cores.
+    bool explains = false;
+    bool folds = false;
+
     /// The command that asks the same of isoscope-cli.
     std::string command_line() const;
 };

@@ -12,13 +12,11 @@
 #include "core/model/fit/formula_fit.hpp"
 #include "core/model/formula/expression.hpp"
 #include "core/query/file_series.hpp"
+#include "core/query/scale_questions.hpp"
 
 namespace isoscope {
 namespace {
 
-/// Processors are sought up to this many times the most that were timed, at eight counts for each doubling.
-constexpr int judged_doublings = 6;
-constexpr int counts_in_a_doubling = 8;
 /// A formula that is off by more than this is not the program's, so its intervals mean little.
 constexpr double poor_formula_error = 0.12;
 
@@ -130,58 +128,11 @@ Model fitted_formula(const TypedFormula& typed, const TimedSeries& timed, Table&
     return model;
 }
 
-/// The LISTs of a query.
-struct Questions {
-    explicit Questions(const ScaleQuery& query) {
-        if (!query.efficiency.empty()) targets = parse_efficiencies(query.efficiency);
-        if (!query.p.empty()) std::ranges::copy(parse_counts(query.p, "--p"), std::back_inserter(counts));
-        if (!query.n.empty()) sizes = parse_reals(query.n, "--n");
-        if (!sizes.empty() && std::ranges::min(sizes) <= 0) throw InputError("--n must be above zero");
-        if (!query.formula.empty() && !asks_model()) throw InputError("--formula needs --efficiency, --n or --p");
-    }
-
-    bool asks_model() const { return !(targets.empty() && counts.empty() && sizes.empty()); }
-
-    std::vector<double> targets;
-    std::vector<double> counts;
-    std::vector<double> sizes;
-};
-
-Table model_table(const TimedSeries& timed, ScalingOptions options, const Questions& asked, bool has_size) {
-    const auto& timings = timed.timings();
-    options.counts = asked.counts;
-    if (has_size && asked.sizes.empty() && !asked.targets.empty())
-        return isoefficiency_table(*timed.scalability(options), asked.targets, asked.counts);
-    const auto sizes = asked.sizes.empty() ? timed.scalability()->about().sizes : asked.sizes;
-    if (asked.targets.empty()) return prediction_table(*timed.scalability(options), sizes, asked.counts);
-
-    const double doublings = std::log2(timings.back().p / timings.front().p) + judged_doublings;
-    for (int k = 1; asked.counts.empty() && k <= doublings * counts_in_a_doubling; ++k)
-        options.counts.push_back(std::round(timings.front().p * std::exp2(1.0 * k / counts_in_a_doubling)));
-    return processors_table(
-        *timed.scalability(options), sizes, asked.targets, asked.counts, [&](double size, double p) {
-            const auto on =
-                timed.scalability({.baseline_p = options.baseline_p, .counts = {p}, .model = options.model});
-            return on->predict(size, on->nearest_machine(p));
-        });
-}
-
-/// A terminal has no room for every column.
-Names brief_columns(const Table& table, const Questions& asked, bool has_one_baseline) {
-    Names left_out = asked.asks_model() ? Names{"upper_bound",   "n_over_timed",   "bytes",
-                                                "next_p",        "speedup_low",    "speedup_high",
-                                                "fastest_p_low", "fastest_p_high", "fastest_core_hours"}
-                                        : Names{"efficiency_low", "efficiency_high"};
-    if (has_one_baseline) left_out.emplace_back("baseline_p");
-    Names brief;
-    std::ranges::copy_if(table.columns, std::back_inserter(brief),
-                         [&](const std::string& name) { return std::ranges::count(left_out, name) == 0; });
-    return brief;
-}
-
 }  // namespace
 
 Answer answer(const ScaleQuery& query, const Asker& asker) {
+    if (query.is_on_network()) return network_answer(query, asker);
+    if (!query.work.empty() && !query.weak) throw InputError("--work needs --weak, or a network");
     const Questions asked(query);
     Warnings warnings;
     const FileSeries read(query.file, asked.asks_model(), warnings);
@@ -218,10 +169,14 @@ Answer answer(const ScaleQuery& query, const Asker& asker) {
         if (!query.formula.empty())
             options.model = fitted_formula(
                 in_terms_of_series({query.formula, "", parse_constants(query.set)}, read, series), series.timed, facts);
+        const OnCounts open = [&](const std::vector<double>& counts) {
+            options.counts = counts;
+            return series.timed.scalability(options);
+        };
         Table part = query.weak
                          ? weak_table(timings, work_of_series(read, series, work, subject->about(), work_sources),
                                       subject->about().baseline_p)
-                     : asked.asks_model() ? model_table(series.timed, options, own, has_size)
+                     : asked.asks_model() ? model_table(open, own, has_size)
                                           : speedup_table(*subject);
         part.summary.insert(part.summary.begin(), facts.summary.begin(), facts.summary.end());
 

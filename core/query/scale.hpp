@@ -21,6 +21,14 @@ struct ScaleQuery {
     /// A LIST of sizes. With efficiencies, the answer is the most processors for each, and otherwise the model's
     /// values.
     std::string n = {};
+    /// With any of these, the subject is an explained MPI program on that network. `link` has a preset's name, or files
+    /// with exchanges or OSU results, and the typed values overrule it.
+    std::optional<double> latency_seconds = {};
+    std::optional<double> bytes_a_second = {};
+    Names link = {};
+    std::string topology = {};
+
+    bool is_on_network() const { return latency_seconds || bytes_a_second || !link.empty() || !topology.empty(); }
 };
 
 Answer answer(const ScaleQuery& query, const Asker& asker = {});

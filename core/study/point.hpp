@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -70,9 +71,12 @@ struct Share {
 /// The values of `Point::stopped_by` that leave a point unfinished: more visits are due, or the machine was too busy.
 inline constexpr const char* stopped_between_visits = "round";
 inline constexpr const char* stopped_by_busy_machine = "busy";
+/// The point has counts and working times, but its ranks shared cores, so it has no time.
+inline constexpr const char* stopped_by_folding = "folded";
 /// Marks a failure that voids the point's earlier times too.
 inline constexpr const char* stopped_by_wrong_run = "wrong";
 
+struct Explanation;
 struct Sample;
 
 struct Point {
@@ -108,6 +112,8 @@ struct Point {
     bool excluded = false;
     /// Each visit's median, by its `Sample::moment`.
     std::map<std::int64_t, double> visit_medians = {};
+    /// Null unless it was probed.
+    std::shared_ptr<const Explanation> explanation = nullptr;
 
     /// Sets the time or the value. A lone mean with its deviation and its count of runs gets Student's interval.
     void summarise(const std::vector<Sample>& samples);
@@ -129,7 +135,8 @@ struct Point {
     bool met_busy_machine() const { return stopped_by == stopped_by_busy_machine; }
     /// A sweep passes over a finished point.
     bool is_finished() const {
-        return status == Status::ok && stopped_by != stopped_between_visits && !met_busy_machine();
+        return status == Status::ok && stopped_by != stopped_between_visits && stopped_by != stopped_by_folding &&
+               !met_busy_machine();
     }
 };
 

@@ -7,6 +7,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/table.hpp"
+#include "core/study/explanation.hpp"
 #include "core/study/stored_values.hpp"
 
 namespace isoscope {
@@ -143,6 +144,8 @@ Point read_point(SQLite::Statement& query) {
     point.excluded = row.whole() != 0;
     if (const std::string medians = row.text(); !medians.empty())
         nlohmann::json::parse(medians).get_to(point.visit_medians);
+    if (const std::string text = row.text(); !text.empty())
+        point.explanation = std::make_shared<Explanation>(stored_explanation(text));
     return point;
 }
 
@@ -191,7 +194,7 @@ void PointRows::add_samples(std::int64_t point_id, std::int64_t position, const 
 
 std::int64_t PointRows::write(const Point& point) {
     Prepared& insert = point.id == 0 ? statements_->add : statements_->replace;
-    const bool ok = point.status == Status::ok;
+    const bool ok = point.status == Status::ok && point.stopped_by != stopped_by_folding;
     Binder bind(insert);
     bind(only_if(point.id != 0, point.id));
     bind.key(point.system, point.problem, point.setup);
@@ -204,6 +207,7 @@ std::int64_t PointRows::write(const Point& point) {
     bind(point.stopped_by, point.lesser_rigour, point.library_used, point.measured_at);
     bind(static_cast<int>(point.oversubscribed), static_cast<int>(point.excluded));
     bind(point.visit_medians.empty() ? "" : nlohmann::json(point.visit_medians).dump());
+    bind(point.explanation ? to_stored(*point.explanation) : "");
     insert.exec();
     insert.reset();
     return db_.getLastInsertRowid();

@@ -16,7 +16,10 @@ using enum PointColumn::Brief;
 using P = const Point&;
 
 Cell time_cell(const Point& point, double seconds) {
-    return point.status == Status::ok && point.is_time() && !std::isnan(seconds) ? Cell{seconds} : Cell{};
+    return point.status == Status::ok && point.is_time() && point.stopped_by != stopped_by_folding &&
+                   !std::isnan(seconds)
+               ? Cell{seconds}
+               : Cell{};
 }
 
 PointColumn setting_column(const std::string& name) {

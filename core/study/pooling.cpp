@@ -47,6 +47,7 @@ void move_aside(PointRows& rows, std::optional<Point>& earlier, const Point& nex
 /// Keeps what only earlier visits found out: the first one checks the result and times the stages.
 void carry_over(Point& point, const Point& earlier) {
     point.excluded = earlier.excluded;
+    if (!point.explanation) point.explanation = earlier.explanation;
     if (point.library_used.empty()) point.library_used = earlier.library_used;
     if (point.note.empty() && point.left_out() == earlier.left_out()) point.note = earlier.note;
     const double earlier_part = static_cast<double>(earlier.time.visits) / std::max<double>(point.time.visits, 1);
@@ -156,7 +157,12 @@ bool merge_point(PointRows& rows, Replaced& replaced, const Point& point, std::v
     if (replaced.contains(key)) offered = missing_from(replaced[key], std::move(offered));
     const auto held = ours ? rows.samples(ours->id) : std::vector<Sample>{};
     const auto added = missing_from(held, offered);
-    if (ours && added.empty()) return false;
+    if (ours && added.empty()) {
+        if (ours->explanation || !point.explanation) return false;
+        ours->explanation = point.explanation;
+        rows.write(*ours);
+        return true;
+    }
     if (added.size() == offered.size()) move_aside(rows, ours, point);
     if (!ours && !held.empty()) std::ranges::copy(held, std::back_inserter(replaced[key]));
     if (ours && pooling && held.size() + added.size() > offered.size()) pooling(point);

@@ -118,10 +118,11 @@ CREATE TABLE formulas (name TEXT PRIMARY KEY, time TEXT NOT NULL, serial TEXT NO
 CREATE TABLE programs (name TEXT PRIMARY KEY, definition TEXT NOT NULL);
 )";
 
-// Version 3 records which visits were neighbours in time.
+// Version 3 records which visits were neighbours in time, and what probed runs found.
 constexpr const char* version_3 = R"(
 ALTER TABLE samples ADD moment INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE points ADD visit_medians TEXT NOT NULL DEFAULT '';
+ALTER TABLE points ADD explanation TEXT NOT NULL DEFAULT '';
 )";
 
 /// The SQL function `with_values(object, name, value, ...)`: a stored object with its numbers typed, and with the

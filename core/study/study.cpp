@@ -158,6 +158,19 @@ Point Study::record(Point point, const std::vector<Sample>& samples) {
     });
 }
 
+Point Study::explain(Point point) {
+    return write([&] {
+        PointRows rows(*db_);
+        if (auto stored = rows.find(point.system, point.problem, point.setup)) {
+            point.id = stored->id;
+            stored->explanation = point.explanation;
+            if (stored->status == Status::ok && stored->time.count > 0) point = std::move(*stored);
+        }
+        point.id = rows.write(point);
+        return point;
+    });
+}
+
 void Study::record(std::span<Prediction> predictions) {
     write([&] {
         for (Prediction& prediction : predictions) prediction.id = write_prediction(*db_, prediction);

@@ -45,6 +45,9 @@ public:
     /// is moved aside.
     Point record(Point point, const std::vector<Sample>& samples);
 
+    /// Gives the stored point of that task its explanation and leaves its times alone. Adds the point if there is none
+    /// that ran.
+    Point explain(Point point);
     /// Adds those that have no id yet, and gives them one. The others replace what is stored.
     void record(std::span<Prediction> predictions);
 

@@ -125,7 +125,7 @@ private slots:
         for (const char* error : {"ENOLCK", "ENOSYS"}) {
             const std::string library = folder_ / error;
             QCOMPARE(run_child({{"gcc", "-shared", "-fPIC", std::string("-DERROR=") + error,
-                                 SOURCE_FOLDER "/tests/programs/no_locks.c", "-o", library}})
+                                 std::string(SOURCE_FOLDER) + "/tests/programs/no_locks.c", "-o", library}})
                          .status,
                      0);
             const ChildResult result = run_child(

@@ -164,8 +164,7 @@ private slots:
         VERIFY_CLOSE(scene.subject->at(1024, 4).efficiency.value, 0.532446, 1e-5);
         VERIFY_CLOSE(scene.subject->runs(4).at(1).efficiency.value, 0.532446, 1e-5);
         for (const FigureType& type : figure_types()) {
-            if (type.applies_to(scene.entry) && !type.is_general && type.name != "winner-map" &&
-                type.name != "lost-efficiency")
+            if (type.applies_to(scene.entry) && !type.is_general && type.name != "winner-map" && type.group != "Causes")
                 QVERIFY2(build_figure(scene, type.name).why_empty.empty(), type.name.c_str());
         }
         const Figure exchanges = build_figure(scene, "exchanges");

@@ -36,7 +36,7 @@ struct ProgramFixture {
     /// The path of a file of tests/programs, compiled by that command. Empty if there is no such compiler.
     std::string built(const std::string& source, Names compiler) const {
         if (find_on_path(compiler.front()).empty()) return {};
-        const std::string path = *folder_ / slug(source + " " + join(compiler, " "));
+        std::string path = *folder_ / slug(source + " " + join(compiler, " "));
         compiler.insert(compiler.end(), {"-g", "-O1", SOURCE_FOLDER "/tests/programs/" + source, "-o", path});
         const ChildResult result = run_child({compiler});
         if (result.status != 0) throw RunError(result.errors);

@@ -1,7 +1,11 @@
 // A user's program in the window.
+#include <QCheckBox>
 #include <QDialog>
 #include <QPlainTextEdit>
+#include <QTextBrowser>
 
+#include "core/device/topology.hpp"
+#include "tests/support/program_fixture.hpp"
 #include "tests/support/window.hpp"
 
 using namespace isoscope;
@@ -34,6 +38,27 @@ private slots:
         wait_for_output(window, "workload");
         QCOMPARE(window.bench().document.own_points().size(), 2U);
         QCOMPARE(window.bench().subject().series->problem.workload, "echo");
+    }
+
+    void an_explained_program_shows_its_causes_and_places() {
+        if (core_count() < 2) QSKIP("it needs two cores");
+        const ProgramFixture fixture{std::make_unique<Folder>()};
+        RunQuery query = fixture.script("", "");
+        query.program.words = {fixture.built("planted_openmp.c", {"gcc", "-fopenmp"}), "critical"};
+        query.grid = {.threads = "1,2"};
+        query.explains = true;
+        answer(query);
+        Window window;
+        window.bench().document.open(query.study);
+        window.settle();
+        window.go(Tab::causes);
+        QVERIFY(window.find<QTextBrowser>("causes").toPlainText().contains("#pragma omp critical"));
+        QVERIFY(std::ranges::count(window.view("lost-efficiency").figure().traces, "synchronisation", &Trace::name) ==
+                1);
+        window.go(Tab::program);
+        window.find<QLineEdit>("command").setText("true");
+        window.find<QCheckBox>("explain").click();
+        QVERIFY(window.main->page().command_line().find(" --explain") != std::string::npos);
     }
 
     void a_stored_command_runs_only_once_it_is_agreed_to() {

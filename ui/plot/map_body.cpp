@@ -70,12 +70,13 @@ private:
 
     /// The library's cells are evenly spaced and the grid's are not, so the grid is sampled afresh.
     void add_colours(const Figure& figure, QSize cells) {
-        const auto coordinates = [](const std::vector<double>& nodes, const Axis& axis, Span span, int count) {
+        const auto coordinates = [&](const std::vector<double>& nodes, const Axis& axis, Span span, int count) {
             std::vector<double> result;
             for (int k = 0; k < count; ++k) {
                 const double value = axis.value_at(std::lerp(span.low, span.high, k / (count - 1.0)));
                 const bool covered = value >= nodes.front() * (1 - 1e-9) && value <= nodes.back() * (1 + 1e-9);
-                result.push_back(covered ? grid_coordinate(nodes, axis, value) : NAN);
+                const double at = grid_coordinate(nodes, axis, value);
+                result.push_back(figure.grid.is_discrete ? std::round(at) : covered ? at : NAN);
             }
             return result;
         };

@@ -15,6 +15,7 @@ Workbench::Workbench() {
         // These are folded away, where they would silently change another study's answers.
         view_.set(option::model, "");
         view_.set(option::most_p, "");
+        if (!link_preset(view_[option::link])) view_.set(option::link, "");
         is_newly_opened_ = true;
     });
     connect(&document, &Document::changed, this, &Workbench::fit_view_to_study);

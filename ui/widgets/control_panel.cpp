@@ -15,6 +15,7 @@
 #include "ui/widgets/fold.hpp"
 #include "ui/widgets/formula_controls.hpp"
 #include "ui/widgets/labels.hpp"
+#include "ui/widgets/link_controls.hpp"
 #include "ui/widgets/option_fields.hpp"
 
 namespace isoscope {
@@ -90,6 +91,7 @@ ControlPanel::ControlPanel(Workbench& bench)
     usual->setContentsMargins({});
     usual->setSpacing(2);
     for (QWidget* group : {point_group, model_group_, speed_group_}) usual->addWidget(group);
+    usual->addWidget(new LinkControls(bench));
     usual->addWidget(new FormulaControls(bench));
     usual->addWidget(overlay_group, 1);
     usual->addWidget(rare_controls());
@@ -208,7 +210,7 @@ void ControlPanel::follow_view() {
         show_field(*choices_.at(option), is_shown);
     show_field(*tc_, has_model);
     show_field(*gpu_speed_, has_gpu);
-    show_field(*work_, chosen.is_only_points() && chosen.series->definition == nullptr);
+    show_field(*work_, chosen.counted != nullptr || (chosen.is_only_points() && chosen.series->definition == nullptr));
     offer(*choices_.at(&option::beyond),
           {{"No", "1"}, {"To 2 times the p", "2"}, {"To 8 times the p", "8"}, {"To 64 times the p", "64"}},
           view.text(option::beyond));

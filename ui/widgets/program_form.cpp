@@ -14,7 +14,10 @@
 namespace isoscope {
 
 ProgramForm::ProgramForm()
-    : verify_(new QCheckBox("Verify the answer by running that size")), fold_(new Fold("More about the program")) {
+    : verify_(new QCheckBox("Verify the answer by running that size")),
+      explain_(new QCheckBox("Explain why and where time is lost")),
+      folds_(new QCheckBox("Count messages on more ranks than cores")),
+      fold_(new Fold("More about the program")) {
     auto* form = new QFormLayout(this);
     form->setContentsMargins(0, 0, 8, 0);
     form->setVerticalSpacing(4);
@@ -33,11 +36,15 @@ ProgramForm::ProgramForm()
     add_entry(*form, "efficiency", "Target efficiency", "e.g. 0.7",
               "The sweep ends with the size that holds this efficiency");
     add_entry(*form, "p", "Processors p", "those that are timed", "The counts of processors to answer for");
-    verify_->setObjectName("verify");
-    form->addRow(verify_);
+    for (const auto& [box, name] : {std::pair{verify_, "verify"}, {explain_, "explain"}, {folds_, "fold"}}) {
+        box->setObjectName(name);
+        form->addRow(box);
+        connect(box, &QCheckBox::toggled, this, &ProgramForm::changed);
+    }
+    folds_->setEnabled(false);
+    connect(explain_, &QCheckBox::toggled, folds_, &QWidget::setEnabled);
     form->addRow(fold_);
     add_rare_entries(fold_->form());
-    connect(verify_, &QCheckBox::toggled, this, &ProgramForm::changed);
 }
 
 void ProgramForm::add_rare_entries(QFormLayout& form) {
@@ -101,6 +108,8 @@ RunQuery ProgramForm::query() const {
                    .p = text("p"),
                    .verifies = verify_->isChecked(),
                    .total_budget_seconds = parse_real(text_or("total-budget", "0"), "the total budget")};
+    query.explains = explain_->isChecked();
+    query.folds = query.explains && folds_->isChecked();
     query.program.before = text("before");
     query.program.input = text("stdin");
     query.program.sizes = text("sizes");

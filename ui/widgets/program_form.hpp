@@ -34,6 +34,8 @@ private:
 
     std::map<std::string, QLineEdit*> entries_;
     QCheckBox* verify_;
+    QCheckBox* explain_;
+    QCheckBox* folds_;
     Fold* fold_;
 };
 

@@ -106,6 +106,7 @@ std::string Growth::exponent_text() const {
 Growth growth_between(const Scalability& subject, double efficiency, std::size_t from, std::size_t to) {
     const auto& about = subject.about();
     Growth growth{agreed_order(subject.orders_of_growth(efficiency)), {}, about.machines[from].p, about.machines[to].p};
+    growth.is_least = about.has_least_orders;
     if (from == to || !about.has_known_work) return growth;
     const RequiredSize fewer = subject.required_size_on(efficiency, from);
     const RequiredSize more = subject.required_size_on(efficiency, to);
@@ -178,12 +179,17 @@ Finding find(const Scalability& subject, double efficiency, std::size_t machine)
     Finding found = judge(subject, efficiency, machine);
     const RequiredSize& required = found.required;
     add_runs(found, subject);
+    // Where runs exist, a doubtful size says less than the largest that ran.
+    const bool has_size =
+        found.verdict == Verdict::size || (!about.is_observed() && required.exists() && !required.is_bound);
+    const double size_in_question = has_size ? required.value : about.sizes.back();
+    found.causes = find_causes(subject, size_in_question, found.machine.p, efficiency);
     if (std::isnan(required.chance)) return found;
     if (about.timing_model) found.wild = about.timing_model->wild_timings();
     found.levels_off =
         std::abs(subject.predict(required.reach / 2, machine).efficiency.value - required.ceiling.value) < level_change;
 
-    found.cause_size = found.verdict == Verdict::size ? required.value : about.sizes.back();
+    found.cause_size = size_in_question;
     const auto terms = required.is_bound ? std::vector<TimePart>{} : subject.overhead_terms(found.cause_size, machine);
     if (const auto largest = std::ranges::max_element(terms, {}, &TimePart::seconds);
         largest != terms.end() && largest->seconds > 0)

@@ -1,6 +1,7 @@
 // A subject's conclusion, as data: what its model supports about the size that holds an efficiency on one machine.
 #pragma once
 
+#include "core/analysis/causes/causes_text.hpp"
 #include "core/analysis/scaling/scalability.hpp"
 #include "core/model/timing/timing.hpp"
 
@@ -14,6 +15,8 @@ struct Growth {
     Estimate exponent = {};
     double from_p = NAN;
     double to_p = NAN;
+    /// The order is only a lower bound.
+    bool is_least = false;
 
     /// "p^1.5 from p = 32 to 64"; empty if there is no exponent.
     std::string exponent_text() const;
@@ -52,6 +55,8 @@ struct Finding {
     /// The largest overhead at the size in question.
     std::optional<TimePart> cause = {};
     double cause_size = NAN;
+    /// In place of the largest overhead, where runs were explained.
+    std::optional<CauseFinding> causes = {};
     Growth growth = {};
 
     /// The runs with an efficiency on this machine or, if it has none, on the nearest that has; and that machine.

@@ -180,14 +180,18 @@ std::string to_text(const Finding& found, const About& about) {
                                         named_size(about, run->first.size), 100 * run->second,
                                         percent_words(run->first.efficiency))
                                 .insert(0, "As a check, "));
-    if (const auto& cause = found.cause)
+    if (found.causes) sentences.push_back(to_text(*found.causes, about));
+    if (const auto& cause = found.cause; cause && !found.causes)
         sentences.push_back(
             fmt::format("At {}, the largest overhead is {}.",
                         found.verdict == Verdict::size ? "the required size" : named_size(about, found.cause_size, 3),
                         cause->meaning.empty() ? "from " + cause->name : cause->meaning));
     if (const Growth& growth = found.growth; !growth.order.empty() || growth.exponent.exists())
-        sentences.push_back(
-            fmt::format("Work must grow as {}.", growth.order.empty() ? growth.exponent_text() : growth.order));
+        sentences.push_back(fmt::format("Work must grow {}as {}.",
+                                        growth.is_least && !growth.order.empty() ? "at least " : "",
+                                        growth.order.empty() ? growth.exponent_text() : growth.order));
+    if (about.remark && found.cause_size > 0)
+        sentences.push_back(about.remark(found.cause_size, found.machine.p, found.target));
     if (!found.wild.empty()) sentences.push_back(wild_sentence(found.wild, about));
     return cautions(about) + join(sentences, " ");
 }

@@ -83,8 +83,12 @@ public:
         std::size_t failures = 0;
         std::map<double, std::map<double, double>> foretold_efficiencies = {};
 
+        /// Sentences that end a finding, if the model has more to say of a size, a p and a target efficiency.
+        std::function<std::string(double size, double p, double target)> remark = {};
         /// As `TimedSeries` has it.
         bool never_speeds_up = false;
+        /// Its orders of growth leave some losses out, and so are lower bounds.
+        bool has_least_orders = false;
         /// For a size that is proposed to be run.
         std::function<double(double)> nearest_allowed_size = std::identity();
 

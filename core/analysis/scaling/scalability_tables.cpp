@@ -54,9 +54,10 @@ std::string processors_sentence(const Scalability::About& about, double size, do
         cautions(about) + (about.sizes.size() == 1 && size == 1 ? "Here" : "At " + about.size_label(size));
     text += most.value == 0
                 ? fmt::format(", none of those counts holds {:g}% efficiency.", 100 * target)
-                : fmt::format(", {:g}% efficiency holds on up to {}, as {} from {} times.", 100 * target, words(most),
+                : fmt::format(", {:g}% efficiency holds on up to {}, as {} {}.", 100 * target, words(most),
                               run.efficiency.extrapolated || !run.efficiency.exists() ? "extrapolated" : "predicted",
-                              to_string(about.origin));
+                              about.is_observed() ? "from " + to_string(about.origin) + " times"
+                                                  : "by the " + about.model_name);
     if (run.seconds.exists() && about.has_time_unit)
         text += fmt::format(" A run then takes about {}, or {:.2g} core-hours.", format_seconds(run.seconds.value),
                             most.value * run.seconds.value / seconds_in_an_hour);
@@ -124,7 +125,7 @@ Table isoefficiency_table(const Scalability& subject, const std::vector<double>&
                          {"reach", number_cell(std::round(found.required.reach))}};
     const Growth& growth = found.growth;
     table.summary.emplace_back(
-        "growth", !growth.order.empty() ? Cell{fmt::format("W = Θ({})", growth.order)}
+        "growth", !growth.order.empty() ? Cell{fmt::format("W = {}({})", growth.is_least ? "Ω" : "Θ", growth.order)}
                   : growth.exponent.exists()
                       ? Cell{fmt::format("at E = {:g}, W grows as {}", found.target, growth.exponent_text())}
                       : Cell{});

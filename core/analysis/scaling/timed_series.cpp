@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "core/analysis/causes/breakdown.hpp"
 #include "core/analysis/scaling/weak_scaling.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
@@ -27,7 +28,8 @@ std::vector<Timing> timings_on(const Series& series, const DeviceSet& device) {
             timings.push_back(
                 {fraction(setting::n, series.size_of(point->problem)),
                  fraction(setting::p, std::max(point->setup.count(), 1)), point->time, point->origin, point,
-                 point->visit_medians.empty() ? nullptr : std::make_shared<VisitTimes>(point->visit_times())});
+                 point->visit_medians.empty() ? nullptr : std::make_shared<VisitTimes>(point->visit_times()),
+                 uses_of(*point), point->explanation});
     }
     return timings;
 }

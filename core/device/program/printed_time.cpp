@@ -95,7 +95,7 @@ double last_digit_of(const std::string& number) {
 }  // namespace
 
 PrintedTime read_printed_time(const TimeMatch& match, std::string_view pattern, const std::string& unit) {
-    const PrintedTime unclear{.doubt = "found what is not clearly a time"};
+    PrintedTime unclear{.doubt = "found what is not clearly a time"};
     if (match.group.empty()) return unclear;
     const std::string_view text = whole_number(match, pattern);
     const std::string number(text);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstring>
+#include <random>
 
 #include <fmt/format.h>
 #include <sys/wait.h>
@@ -43,6 +44,8 @@ std::string cpus_for(const RunOrder& order) {
     for (const auto& unit : cpu_layout().hardware_threads) {
         if (std::ssize(numbers) < order.task.setup.count()) numbers.push_back(std::to_string(unit.os_index));
     }
+    const std::ptrdiff_t turn = order.probe_turn.value_or(0) % size_of(order.task).ranks;
+    std::ranges::rotate(numbers, numbers.begin() + turn * size_of(order.task).threads % std::ssize(numbers));
     return join(numbers, ",");
 }
 
@@ -193,12 +196,21 @@ ChildCommand ProgramRunner::command_for(const RunOrder& order) const {
     const bool surveys = order.is_first && (is_launched(order) || size.threads > 1);
     const bool binds = !order.is_first && binds_threads_.contains(task) && binds_threads_.at(task);
     command.words.insert(command.words.end(), {helper_file("isoscope-spawn"), is_launched(order) ? "rank" : "alone",
-                                               std::to_string(size.threads), cpus_for(order), binds ? "bind" : "-",
-                                               surveys ? helper_file("isoscope-survey.so") : "-"});
+                                               std::to_string(size.threads), cpus_for(order),
+                                               binds ? std::to_string(order.probe_turn.value_or(0)) : "-",
+                                               surveys            ? helper_file("isoscope-survey.so")
+                                               : order.probe_turn ? helper_file("isoscope-probe.so")
+                                                                  : "-"});
     std::ranges::move(filled_words(program_.words, task), std::back_inserter(command.words));
 
     Facts variables = environment(task);
     if (surveys) variables[records::ranks_variable] = std::to_string(size.ranks);
+    if (order.probe_turn) {
+        variables[records::threads_variable] = std::to_string(size.threads);
+        std::random_device entropy;
+        variables[records::board_variable] = fmt::format("/dev/shm/isoscope-{:08x}{:08x}", entropy(), entropy());
+        if (order.is_folded) variables[records::folded_variable] = "1";
+    }
     for (const auto& [name, value] : variables) {
         command.environment[records::variable_prefix + name] = value;
         // Some are meant for the launcher. But a library that is to be preloaded is meant for the program alone.
@@ -269,6 +281,7 @@ ProgramRun ProgramRunner::run(const RunOrder& order, const std::stop_token& stop
 
     RunRecords records;
     ProgramRun run = run_once(order, records, stop);
+    if (order.probe_turn) run.records = std::make_shared<RunRecords>(records);
     if (!order.is_first) return run;
     // A cluster's own choice stands for as long as it works. Here, the launcher's start must cost the same at every p.
     const bool has_started = records.world_size() == size_of(order.task).ranks;

@@ -19,6 +19,8 @@ struct ProgramRun {
     bool is_oversubscribed = false;
     /// The end of what it printed.
     std::string output = {};
+    /// Only of a probed run.
+    std::shared_ptr<const RunRecords> records = nullptr;
 };
 
 struct RunOrder {
@@ -27,6 +29,10 @@ struct RunOrder {
     double limit_seconds = 300;
     /// A point's first run is not timed. It shows how the later ones are to be started.
     bool is_first = false;
+    /// Only for a probed run: by how many places each thread and rank moves on among the cores.
+    std::optional<int> probe_turn = {};
+    /// Its ranks share cores.
+    bool is_folded = false;
 };
 
 class ProgramRunner {
@@ -41,6 +47,10 @@ public:
     bool can_run(const Task& task) const;
     /// Equal for points that one run of the preparing command serves; empty if there is no such command.
     Names preparation_key(const Task& task) const;
+    /// Whether a first run has shown how to start it.
+    bool knows(const RunOrder& order) const {
+        return order.is_folded ? !binds_threads_.empty() : binds_threads_.contains(order.task);
+    }
     /// Prepares the point first, unless the last one was prepared alike. Only Unrunnable and Cancelled are thrown.
     ProgramRun run(const RunOrder& order, const std::stop_token& stop);
 

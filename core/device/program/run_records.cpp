@@ -19,22 +19,37 @@ void RunRecords::take(std::string_view record) {
         Place& place = places_.emplace_back();
         std::string cores;
         words >> place.host >> cores >> place.binds_threads;
+        hosts_[rank] = place.host;
         for (const std::string& core : split(cores, ',')) place.cores.insert(place.host + " " + core);
     } else if (kind == records::ended) {
         SpawnReport& end = endings_.emplace_back();
         words >> end.start_error >> end.status >> end.seconds >> end.cpu_seconds >> end.peak_bytes >> end.has_left_work;
+        endings_by_rank_[rank] = end;
     } else if (kind == records::openmp_threads) {
         ++openmp_processes_[rank];
     } else if (kind == records::other_threads) {
         has_other_threads_ = true;
-    } else if (kind == records::mpi_library && !mpi_) {
+    } else if (kind == records::mpi_library) {
+        if (mpi_) return;
         bool is_mpich = false;
         std::string path;
         std::getline(words >> is_mpich >> std::ws, path);
         mpi_ = Mpi::of_library(path, is_mpich);
     } else if (kind == records::mpi_world) {
         words >> world_size_;
+    } else if (int process = 0; words >> process) {
+        ProcessAccounts& accounts = processes_[{rank, process}];
+        accounts.rank = rank;
+        accounts.take(kind, words);
     }
+}
+
+std::vector<ProcessAccounts> RunRecords::processes() const {
+    std::vector<ProcessAccounts> all;
+    for (const auto& entry : processes_) {
+        if (entry.second.end > 0) all.push_back(entry.second);
+    }
+    return all;
 }
 
 Readings RunRecords::readings() const {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/device/launch.hpp"
+#include "core/device/program/process_accounts.hpp"
 #include "core/device/spawn_report.hpp"
 #include "core/space/reading.hpp"
 
@@ -30,6 +31,11 @@ public:
     /// 0 if MPI's start did not return.
     int world_size() const { return world_size_; }
 
+    /// The rest is what the probe adds. A process that did not finish its accounts is left out.
+    std::vector<ProcessAccounts> processes() const;
+    const std::map<int, SpawnReport>& endings_by_rank() const { return endings_by_rank_; }
+    const std::map<int, std::string>& hosts() const { return hosts_; }
+
 private:
     struct Place {
         std::string host;
@@ -39,6 +45,9 @@ private:
 
     std::vector<Place> places_;
     std::vector<SpawnReport> endings_;
+    std::map<int, SpawnReport> endings_by_rank_;
+    std::map<int, std::string> hosts_;
+    std::map<std::pair<int, int>, ProcessAccounts> processes_;
     std::map<int, int> openmp_processes_;
     bool has_other_threads_ = false;
     std::optional<Mpi> mpi_;

@@ -10,7 +10,7 @@ int drawn_stages(const Scene& scene);
 
 Figure exchanges_figure(const Scene& scene);
 Figure model_error_figure(const Scene& scene);
-Figure lost_efficiency_figure(const Scene& scene);
+
 Figure message_cost_figure(const Scene& scene);
 Figure update_cost_figure(const Scene& scene);
 

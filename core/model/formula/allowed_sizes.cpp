@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 
 #include "core/model/formula/expression.hpp"
 
@@ -10,10 +9,9 @@ namespace isoscope {
 
 AllowedSizes::AllowedSizes(const Program& program) : size_at_([](double k) { return k; }) {
     if (!program.size_names.empty()) {
-        const auto named = program.size_names | std::views::keys;
-        size_at_ = [sizes = std::vector<double>(named.begin(), named.end())](double k) {
-            return sizes.at(static_cast<std::size_t>(k));
-        };
+        std::vector<double> sizes;
+        for (const auto& named : program.size_names) sizes.push_back(static_cast<double>(named.first));
+        size_at_ = [sizes](double k) { return sizes.at(static_cast<std::size_t>(k)); };
         last_k_ = static_cast<double>(program.size_names.size() - 1);
     } else if (!program.sizes.empty()) {
         const Expression formula(program.sizes);

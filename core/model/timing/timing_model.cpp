@@ -1,6 +1,7 @@
 #include "core/model/timing/timing_model.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include <fmt/format.h>
@@ -9,6 +10,7 @@
 #include "core/base/text.hpp"
 #include "core/base/thinned.hpp"
 #include "core/base/value_list.hpp"
+#include "core/model/timing/cause_rules.hpp"
 #include "core/model/timing/overhead_terms.hpp"
 #include "core/model/timing/sampler.hpp"
 
@@ -72,6 +74,7 @@ std::vector<Timing> at_most(std::size_t most, const std::vector<Timing>& timings
 struct TimingModel::Fitted {
     explicit Fitted(const std::vector<Timing>& all)
         : timings(at_most(most_timings, without_drift(all))),
+          causes(without_drift(all)),
           lattice(timings),
           surfaces(sample_surfaces(timings, lattice)) {
         const auto [least, most] = std::ranges::minmax(timings, {}, &Timing::p);
@@ -135,6 +138,7 @@ struct TimingModel::Fitted {
     }
 
     std::vector<Timing> timings;
+    CauseRules causes;
     Lattice lattice;
     SampledSurfaces surfaces;
     std::vector<Timing> wild;
@@ -172,8 +176,11 @@ Estimate TimingModel::predict(std::span<const double> values) const {
     const Fitted& model = fitted();
     if (model.lattice.timed_sizes.count() == 1 && size != timings_.front().size)
         return Estimate::none("only one size was timed");
-    const Fitted::Surface surface = model.at(size, p);
-    const Eigen::ArrayXd seconds = (surface.log_work + surface.discrepancy).exp() * surface.of_law() / p;
+    // Where the causes are known, they say more of further processors than any law of the times can.
+    const bool follows_causes = model.causes.can_predict() && p > model.causes.most_p();
+    const Fitted::Surface surface = model.at(size, follows_causes ? model.causes.most_p() : p);
+    Eigen::ArrayXd seconds = (surface.log_work + surface.discrepancy).exp() * surface.of_law() / p;
+    if (follows_causes) seconds *= Eigen::ArrayXd::Map(model.causes.growth(size, p).data(), draw_count);
     if (!(seconds.allFinite() && seconds.minCoeff() > 0)) return Estimate::none("that is too far from the timings");
     double scatter = p == model.least_p ? model.surfaces.baseline_scatter : model.surfaces.scatter;
     // A wild timing may be the machine's own, and come again, so the interval there reaches it.
@@ -189,6 +196,7 @@ Estimate TimingModel::predict(std::span<const double> values) const {
 std::vector<TimePart> TimingModel::parts(std::span<const double> values) const {
     const Estimate time = predict(values);
     if (!time.exists()) return {};
+    if (has_causes()) return cause_parts(values[0], values[1], time.value);
     const Fitted::Surface surface = fitted().at(values[0], values[1]);
     const Eigen::ArrayXd whole = surface.of_law() * surface.discrepancy.exp();
     const auto seconds = [&](const Eigen::ArrayXd& part) { return time.value * (part / whole).mean(); };
@@ -200,6 +208,24 @@ std::vector<TimePart> TimingModel::parts(std::span<const double> values) const {
              "a share of the work that does not speed up, as with serial code or limited memory bandwidth"},
             {"departure from the law", seconds(whole - surface.of_law()),
              "from effects that follow no simple law, such as those of caches"}};
+}
+
+bool TimingModel::has_causes() const {
+    return fitted().causes.most_p() > 0;
+}
+
+/// The losses that were seen keep their shares of the time, and the rest is slower work.
+std::vector<TimePart> TimingModel::cause_parts(double size, double p, double seconds) const {
+    const ByCause losses = fitted().causes.at(size, p);
+    const double least_p = fitted().least_p;
+    double rest = seconds - predict(std::array{size, least_p}).value * least_p / p;
+    std::vector<TimePart> all;
+    for (std::size_t k = cause::serial; k < cause::count; ++k) {
+        const double share = k < cause::unseen ? losses[k] / std::reduce(losses.begin(), losses.end()) : 0;
+        rest -= all.emplace_back(TimePart{cause_names[k], share * seconds, cause_meanings[k]}).seconds;
+    }
+    all[(losses[cause::unseen] != 0 ? cause::unseen : cause::slowdown) - cause::serial].seconds = rest;
+    return all;
 }
 
 Formula TimingModel::formula() const {
@@ -218,7 +244,7 @@ Formula TimingModel::formula() const {
 
 std::vector<std::string> TimingModel::orders_of_growth(double /*efficiency*/) const {
     // Every function of p fits two counts equally well, and the prior must not decide.
-    if (ranges_.size() < 3) return {};
+    if (ranges_.size() < 3 || fitted().causes.can_predict()) return {};
     std::vector<std::string> orders;
     for (Eigen::Index draw = 0; draw < Eigen::Index{draw_count}; ++draw)
         orders.push_back(fitted().surfaces.strays[draw] < lawful_stray ? order_of_growth(fitted().law_of(draw)) : "");

@@ -22,9 +22,11 @@ public:
     /// The law that most draws have.
     Formula formula() const override;
     Estimate predict(std::span<const double> values) const override;
-    /// The overhead by kind, and the discrepancy, each averaged over the draws.
+    /// The causes from `cause::serial` on, if they are known. Otherwise the overhead by kind, and the discrepancy.
     std::vector<TimePart> parts(std::span<const double> values) const override;
     std::vector<std::string> orders_of_growth(double efficiency) const override;
+
+    bool has_causes() const;
 
     /// By p, and then by size.
     const std::vector<Timing>& timings() const { return timings_; }
@@ -42,6 +44,7 @@ public:
 private:
     struct Fitted;
     const Fitted& fitted() const;
+    std::vector<TimePart> cause_parts(double size, double p, double seconds) const;
 
     std::vector<Timing> timings_;
     /// The least and the most size of each count of processors.
