@@ -10,6 +10,10 @@ pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET GLOBAL fftw3 fftw3f)
 pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc)
 pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET libdw)
 pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
+pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
+pkg_search_module(ORCUS REQUIRED IMPORTED_TARGET liborcus-0.21 liborcus-0.20 liborcus-0.18 liborcus-0.17)
+list(FILTER ORCUS_LINK_LIBRARIES INCLUDE REGEX "parser")
+set_target_properties(PkgConfig::ORCUS PROPERTIES INTERFACE_LINK_LIBRARIES "${ORCUS_LINK_LIBRARIES}")
 find_library(FFTW_THREADS fftw3_threads REQUIRED)
 find_library(FFTWF_THREADS fftw3f_threads REQUIRED)
 find_library(XGBOOST xgboost REQUIRED)
@@ -29,7 +33,8 @@ add_library(isoscope_core STATIC ${sources} $<TARGET_OBJECTS:isoscope_matching>)
 target_link_libraries(isoscope_core
     PUBLIC fmt::fmt Threads::Threads
     PRIVATE Boost::headers Eigen3::Eigen nlohmann_json::nlohmann_json SQLiteCpp SQLite::SQLite3 ${LIBCSV} ${XGBOOST}
-            ${GLPK} ${MUPARSER} PkgConfig::RE2 PkgConfig::LIBDW
+            ${GLPK} ${MUPARSER} PkgConfig::RE2 PkgConfig::LIBDW PkgConfig::LIBZIP PkgConfig::ORCUS
+           
             ${FFTW_THREADS} ${FFTWF_THREADS} PkgConfig::FFTW PkgConfig::HWLOC ${CMAKE_DL_LIBS})
 add_library(isoscope_openmp_guard OBJECT ../app/hide_openmp_variables.cpp)
 target_compile_options(isoscope_openmp_guard PRIVATE -fno-sanitize=all)

@@ -21,12 +21,13 @@ Command import_command(CLI::App& app) {
   isoscope-cli import latency.txt bandwidth.txt --system cluster --study my.isoscope)");
     return {[options](const Asker& asker) {
         std::optional<Study> study;
-        Table table{.columns = {"file", "points_added", "columns"}};
+        Table table{.columns = {"file", "points_added", "columns", "reproduces"}};
         for (const ImportedFile& file :
              import_files({options->files.begin(), options->files.end()}, options->table,
                           [&]() -> Study& { return study.emplace(Study::open_or_create(options->study)); })) {
             asker.warn_of(file.warnings);
-            table.rows.push_back({file.name, std::int64_t{file.points}, text_cell(file.plan)});
+            table.rows.push_back(
+                {file.name, std::int64_t{file.points}, text_cell(file.plan), text_cell(join(file.reproduced, ", "))});
         }
         return Answer{table};
     }};

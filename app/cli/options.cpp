@@ -26,6 +26,7 @@ void add_sampling_options(CLI::App& app, SweepOptions& sweep) {
 void add_row_options(CLI::App& app, TableOptions& options) {
     app.add_option("--where", options.where, "Keep the rows with COLUMN=VALUE, or !=, <, <=, >, >=; may be repeated")
         ->allow_extra_args(false);
+    app.add_option("--sheet", options.sheet, "A spreadsheet's sheet, by name or number, if several hold a table");
     app.add_option("--decimal", options.decimal, "point or comma, where a table's numbers could be read both ways");
 }
 

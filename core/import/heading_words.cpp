@@ -5,12 +5,15 @@
 #include <regex>
 #include <set>
 
+#include <re2/re2.h>
+
 namespace isoscope {
 namespace {
 
 enum class Word {
     other,
     filler,
+    model,
     size,
     side,
     local,
@@ -36,8 +39,9 @@ enum class Word {
 const std::map<std::string, Word, std::less<>>& known_words() {
     static const std::vector<std::pair<Word, const char*>> table{
         {Word::filler,
-         "number num no nr nb of the in total used alloc allocated mpi omp openmp problem input matrix "
+         "number num no nr nb of the in total used alloc allocated problem input matrix "
          "grid mesh array vector data global message msg execution exec raw clock overall"},
+        {Word::model, "mpi omp openmp"},
         {Word::size, "n size length elements points cells unknowns dofs particles bodies atoms bytes"},
         {Word::side, "nx ny nz"},
         {Word::local, "local"},
@@ -79,7 +83,9 @@ Word word_kind(std::string_view word) {
         return word_kind(word.substr(0, word.size() - 1));
     for (std::size_t length = 1; length + 1 < word.size(); ++length) {
         const auto prefix = known.find(word.substr(0, length));
-        if (prefix == known.end() || (prefix->second != Word::filler && prefix->first != "n")) continue;
+        if (prefix == known.end() ||
+            (prefix->second != Word::filler && prefix->second != Word::model && prefix->first != "n"))
+            continue;
         const Word counted = word_kind(word.substr(length));
         if (counted == Word::size || counted == Word::processors || counted == Word::nodes || counted == Word::count ||
             counted == Word::setting || counted == Word::time)
@@ -100,6 +106,15 @@ Names words_in(std::string_view heading) {
 
 bool speaks_of_time(const std::string& word) {
     return word_kind(word) == Word::time || (seconds_in(word) && word != "min" && word != "h");
+}
+
+/// A speedup or an efficiency with no word that could make it another's, such as `ideal` or `energy`.
+Ratio ratio_in(std::string_view heading) {
+    static const RE2 named(
+        R"((?:parallel|scaling|strong|weak|relative|measured|[^a-z])*(?:(speed[-_ ]?up|^s ?[(_][pn]\b)|(eff(?:iciency)?|^e ?[(_][pn]\b))(?:pct|percent|x|[^a-z])*)");
+    std::string speedup;
+    if (!RE2::FullMatch(lower(heading), named, &speedup)) return Ratio::none;
+    return speedup.empty() ? Ratio::efficiency : Ratio::speedup;
 }
 
 Meaning of_time(const std::multiset<Word>& kinds, bool names_time) {
@@ -124,11 +139,12 @@ std::string to_string(Role role) {
 }
 
 Meaning meaning_of(std::string_view heading) {
+    if (const Ratio ratio = ratio_in(heading); ratio != Ratio::none) return {.role = Role::result, .ratio = ratio};
     // "Performance (GFLOP/s)" is a rate by its unit, and "time (min)" is no minimum.
     const auto bracket = heading.find_last_of("([");
     const bool has_brackets = bracket != std::string_view::npos && bracket > 0;
     const std::string unit = has_brackets ? name_and_unit(heading).second : "";
-    if (!unit.empty() && meaning_of(unit).role == Role::rate) return {Role::rate};
+    if (!unit.empty() && meaning_of(unit).role == Role::rate) return meaning_of(unit);
     Names words = words_in(unit.empty() ? heading : heading.substr(0, bracket));
     if (std::string joined = join(words, ""); known_words().contains(joined)) words = {std::move(joined)};
 
@@ -139,10 +155,12 @@ Meaning meaning_of(std::string_view heading) {
     bool names_time = seconds_in(unit).has_value();
     std::multiset<Word> kinds;
     Word last = Word::filler;
+    bool has_model = false;
     for (const std::string& word : words) {
         const Word kind = word == "n" && words.size() > 1 ? Word::filler : word_kind(word);
         names_time |= speaks_of_time(word);
-        if (kind == Word::filler || (kind == Word::other && speaks_of_time(word))) continue;
+        has_model |= kind == Word::model;
+        if (kind == Word::filler || kind == Word::model || (kind == Word::other && speaks_of_time(word))) continue;
         if (kind != Word::count || last == Word::filler || last == Word::other) kinds.insert(last = kind);
     }
     const auto has = [&](Word kind) { return kinds.contains(kind); };
@@ -152,14 +170,22 @@ Meaning meaning_of(std::string_view heading) {
     const bool is_per_time = std::ranges::any_of(
         divisor, [](const std::string& word) { return speaks_of_time(word) || seconds_in(word) || word == "day"; });
 
+    const auto share = std::ranges::find_if(divisor, [](const std::string& word) {
+        return word_kind(word) >= Word::processors && word_kind(word) <= Word::rank;
+    });
+    const std::string share_of = share != divisor.end() ? *share : "";
+
     if (has(Word::deviation)) return {Role::deviation};
     if (has(Word::result) && !is_per_time && !(has(Word::time) && last == Word::time)) return {Role::result};
-    if (last == Word::rate || (is_per_time && !names_time && !has(Word::t))) return {Role::rate};
+    if (last == Word::rate || (is_per_time && !names_time && !has(Word::t)))
+        return {.role = Role::rate, .share_of = share_of};
     if (last == Word::setting && !seconds_in(unit)) return {Role::parameter};
     if (last == Word::remark) return {Role::ignored};
     if (names_time || has(Word::t) || ((has(Word::mean) || has(Word::median)) && kinds.size() == 1)) {
         // "run time" is a plain time.
         if (words.front() == "run") kinds.erase(Word::counter);
+        // "MPI time" is a part of the time, and "openmp_s" one of several programs'.
+        if (has_model) kinds.insert(Word::model);
         return of_time(kinds, names_time || kinds.size() > 1);
     }
     if (is_only(Word::extreme)) return {Role::result};
@@ -171,17 +197,21 @@ Meaning meaning_of(std::string_view heading) {
     if (is_only(Word::processors) || is_only(Word::nodes))
         return {.role = Role::processors, .is_nodes = has(Word::nodes)};
     if (!is_only(Word::size) && !is_only(Word::side)) return {};
-    const bool is_share = has(Word::local) || std::ranges::any_of(divisor, [](const std::string& word) {
-                              return word_kind(word) >= Word::processors && word_kind(word) <= Word::rank;
-                          });
-    return {.role = Role::size, .distance = has(Word::side) ? 1 : 0, .is_side = has(Word::side), .is_share = is_share};
+    return {.role = Role::size,
+            .distance = has(Word::side) ? 1 : 0,
+            .is_side = has(Word::side),
+            .is_share = has(Word::local) || !share_of.empty()};
 }
 
 const char* outcome_in(std::string_view heading, const std::string& cell) {
     static const std::set<std::string> yes{"true", "yes", "y"};
     static const std::set<std::string> no{"false", "no", "n"};
-    static const std::set<std::string> good{"",     "ok",   "success",   "successful", "succeeded", "pass",
-                                            "done", "good", "completed", "finished",   "valid",     "passed"};
+    static const RE2 good(
+        "|ok|success(ful)?|succeeded|pass(ed)?|done|good|completed?|finished|valid|converged|no ?errors?");
+    static const RE2 bad(
+        "fail(ed|ure)?|err(or)?|crash(ed)?|time(d)? ?out|cancell?ed( by .*)?|oom|out of memory|abort(ed)?|killed|seg "
+        "?fault|sig[a-z]+|invalid|diverged|not converged|(node|boot) "
+        "fail|preempted|running|pending|deadline|wrong|bad");
     const std::string name = lower(heading);
     const std::string word = lower(cell);
     // A number is an exit code, unless the heading asks a question.
@@ -195,12 +225,12 @@ const char* outcome_in(std::string_view heading, const std::string& cell) {
     if (is_truth) return is_set == (name == "success" || name == "ok" || (!number && name != "failed")) ? "" : "failed";
     if (word.starts_with("warm")) return "warmup";
     if (word.starts_with("skip")) return "skipped";
-    if (contains_any(word, {"fail",    "err",     "crash",   "timeout",  "timed",   "cancel", "oom",
-                            "memory",  "abort",   "kill",    "segf",     "invalid", "diverg", "not",
-                            "preempt", "running", "pending", "deadline", "wrong",   "bad"}) &&
-        name != "phase")
-        return "failed";
-    return good.contains(word) ? "" : nullptr;
+    // The whole of it must match, up to any detail after a colon, so that "no errors" is no error.
+    std::string phrase(trim(word.substr(0, word.find_first_of(":(+"))));
+    std::ranges::replace_if(
+        phrase, [](char c) { return c == '_' || c == '-'; }, ' ');
+    if (name != "phase" && RE2::FullMatch(phrase, bad)) return "failed";
+    return RE2::FullMatch(phrase, good) ? "" : nullptr;
 }
 
 }  // namespace isoscope

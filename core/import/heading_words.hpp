@@ -25,6 +25,8 @@ enum class Role {
 };
 std::string to_string(Role role);
 
+enum class Ratio { none, speedup, efficiency };
+
 struct Meaning {
     Role role = Role::unknown;
     /// Of several columns for one role, the one that is least far from its plain name gets it.
@@ -36,6 +38,10 @@ struct Meaning {
     bool is_share = false;
     /// Nodes hold the processors, and so never multiply them.
     bool is_nodes = false;
+    /// For a rate that is one processor's, the word for that, such as `gpu`.
+    std::string share_of = {};
+    /// A result that the plan must reproduce.
+    Ratio ratio = Ratio::none;
 };
 
 /// In any spelling: `Number of Threads`, `n_threads`, `nthreads` and `NumThreads` are alike.

@@ -64,7 +64,7 @@ void join_table(std::vector<DataTable>& tables, DataTable table) {
 }
 
 TablePoints text_points(std::string_view text, const std::string& source, const TableOptions& options) {
-    if (!has_result_lines(text)) return table_points(plan_import(parse_table(text, source), options));
+    if (!has_result_lines(text)) return table_points(plan_import(parse_table(text, source, options.sheet), options));
     refuse_time_unit(options.time_unit, source);
     std::istringstream lines{std::string(text)};
     auto recordings = read_result_lines(lines, source);
@@ -93,7 +93,8 @@ std::vector<ImportedFile> import_files(const std::vector<std::filesystem::path>&
     std::vector<ImportedFile> reports;
     std::vector<std::function<int(Study&)>> steps;
     const auto add = [&](const std::string& name, const TablePoints& read, const std::string& guessed_system) {
-        reports.push_back({name, 0, read.plan ? std::string(trim(read.plan->arguments())) : "", read.warnings});
+        reports.push_back(
+            {name, 0, read.plan ? std::string(trim(read.plan->arguments())) : "", read.warnings, read.reproduced});
         steps.emplace_back([&, points = read.points, guessed_system, index = reports.size() - 1](Study& study) {
             return add_points(study, points, guessed_system, reports[index]);
         });
@@ -109,7 +110,7 @@ std::vector<ImportedFile> import_files(const std::vector<std::filesystem::path>&
         } else if (const std::string text = read_text(file); has_result_lines(text)) {
             add(file, text_points(text, file, options), "");
         } else {
-            join_table(tables, parse_table(text, file));
+            join_table(tables, parse_table(text, file, options.sheet));
         }
     }
     std::map<Names, Names> layouts;

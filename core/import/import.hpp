@@ -27,6 +27,7 @@ struct ImportedFile {
     /// The options that state its import plan.
     std::string plan;
     Warnings warnings;
+    Names reproduced = {};
 };
 
 /// Tables of one layout are one system. All are read first, so that a bad one changes nothing. `open` gives the study

@@ -4,10 +4,12 @@
 #include <cmath>
 #include <filesystem>
 #include <set>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "core/base/error.hpp"
+#include "core/import/column_arithmetic.hpp"
 #include "core/import/other_columns.hpp"
 #include "core/import/time_column.hpp"
 #include "core/import/wide_table.hpp"
@@ -52,18 +54,22 @@ bool mark_our_columns(DataTable& table) {
 
 class Planner {
 public:
-    Planner(ImportPlan& plan, TableOptions options) : plan_(plan), table_(plan.table), options_(std::move(options)) {}
+    Planner(ImportPlan& plan, TableOptions options)
+        : plan_(plan), table_(plan.table), meanings_(plan.meanings), options_(std::move(options)) {}
 
     void run() {
-        plan_.stated = options_;
         plan_.is_ours = mark_our_columns(table_);
         // Another program's file has its settings and times under our names, so a fit finds them among the points.
         if ((table_.is_formatted || plan_.is_ours) && options_.fitted) {
-            options_.fitted = plan_.stated.fitted = std::nullopt;
-            options_.time = plan_.stated.time = "";
+            options_.fitted = std::nullopt;
+            options_.time = "";
             options_.has_inputs = false;
         }
         table_.set_decimal_mark(options_.decimal);
+        for (std::string* name : {&options_.size, &options_.procs, &options_.time, &options_.rate, &options_.ignore})
+            name_by_number(*name);
+        count_listed_devices(table_);
+        plan_.stated = options_;
         Filter later;
         for (const Condition& condition : options_.conditions())
             table_.find(condition.column) ? table_.keep_where(condition) : later.push_back(condition);
@@ -95,10 +101,19 @@ public:
         choose_time();
         if (options_.procs.empty() && needs_axes) take_axis(plan_.stated.procs = usual_processors(), Role::processors);
         if (options_.size.empty() && needs_axes) take_axis(plan_.stated.size = usual_size(), Role::size);
-        settle_other_columns(plan_, meanings_, options_);
+        scale_rate_of_each_processor();
+        settle_other_columns(plan_, options_);
     }
 
 private:
+    /// A number stands for the column at that place, unless it is a heading.
+    void name_by_number(std::string& name) const {
+        const double place = to_number(name).value_or(0);
+        if (place >= 1 && place <= static_cast<double>(table_.columns.size()) && place == std::floor(place) &&
+            !table_.find(name))
+            name = heading(static_cast<std::size_t>(place) - 1);
+    }
+
     void read_headings() {
         plan_.roles.assign(table_.columns.size(), Role::unknown);
         meanings_.clear();
@@ -123,7 +138,11 @@ private:
             const bool has_values = table_.is_numeric(c) ||
                                     (role == Role::time && (meaning.distance < 0 ||
                                                             std::ranges::any_of(table_.columns[c].cells, is_duration)));
-            if (plan_.roles[c] != Role::unknown || (meaning.role != role && !is_counted_rank) || !has_values) continue;
+            // A size may be a formula such as chunk*threads.
+            const bool is_free =
+                plan_.roles[c] == Role::unknown ||
+                (role == Role::processors && plan_.roles[c] == Role::size && !table_.find(options_.size));
+            if (!is_free || (meaning.role != role && !is_counted_rank) || !has_values) continue;
             const bool is_own_name = lower(heading(c)) == (role == Role::size   ? "n"
                                                            : role == Role::time ? "seconds"
                                                                                 : "p");
@@ -137,8 +156,8 @@ private:
         return best;
     }
 
-    /// Returns the first of the columns, and asks if there are several.
-    std::string one_of_them(const Columns& columns, const char* what, const std::string& remedy) {
+    /// Returns the first of the columns. Several are a doubt.
+    std::string one_of_them(const Columns& columns, const char* what, Names Doubt::*choices) {
         if (columns.empty()) return "none";
         Names names;
         for (const std::size_t c : columns) names.push_back(heading(c));
@@ -148,13 +167,18 @@ private:
             compete = std::ranges::count_if(columns,
                                             [&](std::size_t c) { return !table_.columns[c].cells[row].empty(); }) > 1;
         if (!compete) return join(names, "+");
-        if (columns.size() > 1)
-            ask(plan_, columns, fmt::format("'{}' could each be {}: {}", join(names, "' and '"), what, remedy));
+        if (columns.size() > 1) {
+            Doubt& doubt = plan_.doubts.emplace_back(
+                Doubt{columns, fmt::format("{} could each be {}", plan_.quoted(columns), what)});
+            doubt.*choices = choices == &Doubt::procs ? counts_among(plan_, columns) : names;
+        }
         return names.front();
     }
 
     Columns wide_columns() const {
-        if (table_.is_formatted || plan_.is_ours || !options_.rate.empty()) return {};
+        if (table_.is_formatted || plan_.is_ours || !options_.rate.empty() ||
+            (!table_.has_header && options_.across.empty()))
+            return {};
         if (options_.time.empty()) {
             const Columns times = candidates(Role::time);
             return times.empty() || meanings_[times.front()].distance > 2 ? numbered_columns(table_) : Columns{};
@@ -188,14 +212,16 @@ private:
             }
             const Columns rates = times.empty() ? candidates(Role::rate) : Columns{};
             if (times.empty() && rates.empty()) {
-                return ask(
-                    plan_, {},
-                    fmt::format(
-                        "no column is known for the time: name one of {} with --time, or with --rate if more is faster",
-                        join(table_.headings(), ", ")));
+                Doubt& doubt = plan_.doubts.emplace_back(Doubt{
+                    {},
+                    table_.has_header
+                        ? fmt::format("none of the columns {} is known for the time", join(table_.headings(), ", "))
+                        : "it has no header, so its columns go by number"});
+                allow_any_time(plan_, doubt);
+                return;
             }
-            (times.empty() ? rate : time) = times.empty() ? one_of_them(rates, "the rate", "choose with --rate")
-                                                          : one_of_them(times, "the time", "choose with --time");
+            (times.empty() ? rate : time) = times.empty() ? one_of_them(rates, "the rate", &Doubt::rates)
+                                                          : one_of_them(times, "the time", &Doubt::times);
         }
         if (rate.empty()) return take_time(time);
         const ColumnFormula inverse = formula(rate, "the rate (--rate)");
@@ -213,10 +239,10 @@ private:
             take_role(c, Role::time);
             if (!time.is_one_column() && meaning.role != Role::time) continue;
             if (meaning.role == Role::rate && options_.time_unit.empty() && !options_.fitted)
-                return ask(plan_, {c},
-                           fmt::format("'{}' is a rate, where more is faster: give it as --rate, or give --time-unit, "
-                                       "which is none for what is no time",
-                                       heading(c)));
+                throw InputError(
+                    fmt::format("{}: '{}' is a rate, where more is faster: give it as --rate, or give --time-unit, "
+                                "which is none for what is no time",
+                                table_.source, heading(c)));
             read_units_in_rows(table_, c, options_.time_unit);
             if (!options_.fitted) units.insert(time_scale(table_, c, options_.time_unit));
         }
@@ -229,11 +255,18 @@ private:
     }
 
     std::string usual_processors() {
-        const Columns counts = candidates(Role::processors);
-        return one_of_them(counts, "the processors",
-                           counts.size() < 2 ? ""
-                                             : fmt::format("choose with --procs, which may be a product such as {}",
-                                                           shell_quote(heading(counts[0]) + "*" + heading(counts[1]))));
+        if (const auto total = total_of_processors(plan_)) return heading(*total);
+        return one_of_them(candidates(Role::processors), "the processors", &Doubt::procs);
+    }
+
+    /// A rate such as TFLOP/s/GPU is multiplied by the count that its heading names.
+    void scale_rate_of_each_processor() {
+        const auto column = plan_.stated.rate.empty() ? std::nullopt : table_.find(plan_.stated.rate);
+        if (!column || plan_.processors.empty() || options_.fitted) return;
+        const std::string& each = meanings_[*column].share_of;
+        if (each.empty() || !contains_any(lower(plan_.stated.procs), {each})) return;
+        plan_.stated.rate = product_of(plan_.stated.rate, plan_.stated.procs);
+        std::ranges::transform(plan_.times, plan_.processors, plan_.times.begin(), std::divides{});
     }
 
     std::string usual_size() {
@@ -246,9 +279,9 @@ private:
             if (meanings_[c].is_side && plan_.roles[c] == Role::unknown && table_.is_numeric(c))
                 factors.push_back(heading(c));
         }
-        if (factors.empty()) factors = {one_of_them(sizes, "the size", "choose with --size, which may be a formula")};
+        if (factors.empty()) factors = {one_of_them(sizes, "the size", &Doubt::sizes)};
         if (!sizes.empty() && meanings_[sizes.front()].is_share && plan_.stated.procs != "none")
-            factors.push_back("(" + plan_.stated.procs + ")");
+            return product_of(join(factors, "*"), plan_.stated.procs);
         return join(factors, "*");
     }
 
@@ -283,8 +316,8 @@ private:
 
     ImportPlan& plan_;
     DataTable& table_;
+    std::vector<Meaning>& meanings_;
     TableOptions options_;
-    std::vector<Meaning> meanings_;
     bool is_wide_ = false;
 };
 
@@ -307,7 +340,8 @@ std::string TableOptions::arguments() const {
                                       {"decimal", decimal},
                                       {"parameters", parameters},
                                       {"ignore", ignore},
-                                      {"system", system}}) {
+                                      {"system", system},
+                                      {"sheet", sheet}}) {
         if (!value.empty()) line += fmt::format(" --{}={}", flag, shell_quote(value));
     }
     for (const std::string& condition : where) line += " --where=" + shell_quote(condition);
@@ -319,7 +353,34 @@ std::optional<std::size_t> ImportPlan::column_of(Role role) const {
     return found == roles.end() ? std::nullopt : std::optional<std::size_t>(found - roles.begin());
 }
 
-ImportPlan plan_import(DataTable table, const TableOptions& options) {
+void ImportPlan::ignore(const Columns& columns) {
+    for (const std::size_t c : columns) {
+        if (std::exchange(roles[c], Role::ignored) != Role::ignored)
+            stated.ignore += (stated.ignore.empty() ? "" : ",") + heading(c);
+    }
+    Names parameters;
+    for (std::size_t c = 0; c < roles.size(); ++c) {
+        if (roles[c] == Role::parameter) parameters.push_back(heading(c));
+    }
+    stated.parameters = parameters.empty() ? "none" : join(parameters, ",");
+}
+
+std::string ImportPlan::quoted(const Columns& columns) const {
+    Names names;
+    for (const std::size_t c : columns) names.push_back(heading(c));
+    const std::string last = names.back();
+    names.pop_back();
+    return names.empty() ? "'" + last + "'" : fmt::format("'{}' and '{}'", join(names, "', '"), last);
+}
+
+std::string product_of(const std::string& first, const std::string& second) {
+    const auto factor = [](const std::string& text) {
+        return contains_any(text, {"+", " - "}) ? "(" + text + ")" : text;
+    };
+    return factor(first) + "*" + factor(second);
+}
+
+ImportPlan propose_plan(DataTable table, const TableOptions& options) {
     ImportPlan plan{std::move(table)};
     plan.usual_system = std::filesystem::path(plan.table.source).stem();
     Planner(plan, options).run();

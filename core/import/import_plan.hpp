@@ -1,5 +1,5 @@
-// From a table's cells to an import plan, which gives every column one role. What the file leaves in doubt becomes a
-// question, never a guess.
+// From a table's cells to an import plan, which gives every column one role. The headings propose a plan, and the
+// numbers must agree with it. What stays in doubt becomes one question, never a guess.
 #pragma once
 
 #include "core/import/formats/data_table.hpp"
@@ -27,6 +27,10 @@ struct TableOptions {
     /// Rows that differ only in these columns are repeats.
     std::string ignore;
     std::string system;
+    /// Of a spreadsheet: a sheet's name or number.
+    std::string sheet = {};
+    /// The times are read as weak scaling, so the size may grow with the processors.
+    bool is_weak = false;
     /// For a fit: the columns, or formulas, that it names. The target then stays in the table's own unit.
     std::optional<Names> fitted = {};
     /// The fit names its inputs, so no column need be the size or the processors.
@@ -37,11 +41,29 @@ struct TableOptions {
     std::string arguments() const;
 };
 
+using Columns = std::vector<std::size_t>;
+
+/// A test that a plan fails, and the other readings that may pass it.
+struct Doubt {
+    Columns columns;
+    std::string why;
+    /// The numbers are only odd, so it is a question only if another reading passes all the tests.
+    bool is_hint = false;
+    Names sizes = {}, procs = {}, times = {}, rates = {};
+    /// Conditions that leave the rows in doubt out.
+    Names where = {};
+    /// Whether its columns may be ignored, or may tell series apart; and whether the table may be of weak scaling.
+    bool may_ignore = false, may_separate = false, may_be_weak = false;
+};
+
 struct ImportPlan {
     /// With a row for each run, and only the rows that `--where` keeps.
     DataTable table;
     /// For each of its columns.
     std::vector<Role> roles;
+    std::vector<Meaning> meanings;
+    /// The parameters that tell series apart, and those that only change together with the processors.
+    Columns separating, following;
     /// The options that state the whole plan.
     TableOptions stated;
 
@@ -57,15 +79,30 @@ struct ImportPlan {
     /// `isoscope-cli show` wrote the table.
     bool is_ours = false;
 
+    std::vector<Doubt> doubts;
+    /// The headings of the file's own speedup and efficiency, where the plan gives the same.
+    Names reproduced;
     /// What must be settled before the plan can be applied, and the columns that it is about.
     std::string question;
-    std::vector<std::size_t> doubtful;
+    Columns doubtful;
+    /// The complete options of the readings that the question offers.
+    std::vector<TableOptions> readings;
 
     /// The first column that has a role.
     std::optional<std::size_t> column_of(Role role) const;
+    /// Leaves those columns out, and states the parameters that remain.
+    void ignore(const Columns& columns);
+    const std::string& heading(std::size_t column) const { return table.columns[column].heading; }
+    /// "'a' and 'b'"
+    std::string quoted(const Columns& columns) const;
 };
 
 /// Throws InputError for an option that makes no sense, or a unit or a number that could be read in two ways.
 ImportPlan plan_import(DataTable table, const TableOptions& options);
+/// The first half of that: what the options and the headings say, untested.
+ImportPlan propose_plan(DataTable table, const TableOptions& options);
+
+/// A column's heading or a formula, times another.
+std::string product_of(const std::string& first, const std::string& second);
 
 }  // namespace isoscope

@@ -6,9 +6,10 @@
 #include <unordered_map>
 #include <utility>
 
-#include <boost/container_hash/hash.hpp>
 #include <fmt/format.h>
+#include <re2/re2.h>
 
+#include "core/import/column_arithmetic.hpp"
 #include "core/import/formats/number_text.hpp"
 
 namespace isoscope {
@@ -24,14 +25,21 @@ public:
     /// Returns whether the values tell any two alike rows apart. No values tell none.
     bool split_by(const std::vector<double>& values) {
         if (values.empty() || count_ == groups_.size()) return false;
-        using Key = std::pair<std::size_t, double>;
-        std::unordered_map<Key, std::size_t, boost::hash<Key>> finer;
+        // Sorting a million rows is several times as fast as hashing them.
+        std::vector<std::tuple<std::uint32_t, double, std::uint32_t>> keys;
+        keys.reserve(groups_.size());
         for (std::size_t i = 0; i < groups_.size(); ++i) {
             const double value = values[(*rows_)[i]];
-            groups_[i] =
-                finer.try_emplace({groups_[i], std::isnan(value) ? -INFINITY : value}, finer.size()).first->second;
+            keys.emplace_back(groups_[i], std::isnan(value) ? -INFINITY : value, i);
         }
-        return std::exchange(count_, finer.size()) < finer.size();
+        std::ranges::sort(keys);
+        std::size_t count = 0;
+        for (std::size_t k = 0; k < keys.size(); ++k) {
+            const auto& [group, value, i] = keys[k];
+            count += k == 0 || group != std::get<0>(keys[k - 1]) || value != std::get<1>(keys[k - 1]) ? 1 : 0;
+            groups_[i] = count;
+        }
+        return std::exchange(count_, count) < count;
     }
     bool would_split(const std::vector<double>& values) const { return RowGroups(*this).split_by(values); }
 
@@ -65,11 +73,30 @@ bool read_status(ImportPlan& plan, std::size_t column, bool is_status) {
             plan.outcomes[row] = entry->second;
         }
     }
+    if (is_status && words.contains("") && words.size() > 1 && plan.roles[column] == Role::status &&
+        lower(heading) != "phase") {
+        words.erase("");
+        Doubt& doubt = plan.doubts.emplace_back(
+            Doubt{.columns = {column},
+                  .why = fmt::format("'{}' is good in some rows, but '{}' in others may mean a failure", heading,
+                                     *words.begin()),
+                  .may_separate = true});
+        for (const std::string& word : words) doubt.where.push_back(heading + "!=" + word);
+        return false;
+    }
     return words.size() > 1;
 }
 
+/// A flag is set in some rows and not in others. Other numbers count the warm-up runs before each timed one.
+bool counts_warm_ups(const DataTable& table, std::size_t column) {
+    if (!contains_any(table.bare_name(column), {"warm"}) || !table.is_numeric(column)) return false;
+    const auto values = table.numbers(column);
+    return std::ranges::count(values, 0) == 0 || std::ranges::any_of(values, [](double value) { return value > 1; });
+}
+
 /// The role that a column has whatever the rows around it; unknown if they decide.
-Role own_role(const ImportPlan& plan, const std::vector<Meaning>& meanings, std::size_t c) {
+Role own_role(const ImportPlan& plan, std::size_t c) {
+    const auto& meanings = plan.meanings;
     const DataTable& table = plan.table;
     const auto time = plan.column_of(Role::time);
     const bool has_deviation = std::ranges::count(meanings, Role::deviation, &Meaning::role) > 0;
@@ -81,6 +108,8 @@ Role own_role(const ImportPlan& plan, const std::vector<Meaning>& meanings, std:
             return table.is_numeric(c) || meanings[c].distance < 4 ? Role::result : Role::unknown;
         case Role::count:
             return is_mean && table.is_numeric(c) ? role : Role::unknown;
+        case Role::status:
+            return counts_warm_ups(table, c) ? Role::result : role;
         case Role::rank:
             return std::ranges::count(table.columns[c].cells, "0") > 0 ? role : Role::unknown;
         case Role::unknown:
@@ -94,35 +123,9 @@ Role own_role(const ImportPlan& plan, const std::vector<Meaning>& meanings, std:
     }
 }
 
-/// Whether a column and another multiply to the processors, as the sides of a grid of ranks do.
-bool is_factor_of_processors(const ImportPlan& plan, const std::map<std::size_t, std::vector<double>>& codes,
-                             std::size_t column, const Indices& rows) {
-    return std::ranges::any_of(codes, [&](const auto& other) {
-        return other.first != column && std::ranges::all_of(rows, [&](std::size_t row) {
-                   return codes.at(column)[row] * other.second[row] == plan.processors[row];
-               });
-    });
-}
-
-void ask_about(ImportPlan& plan, std::size_t column) {
-    const std::string& name = plan.table.columns[column].heading;
-    const TableOptions& stated = plan.stated;
-    const std::string ignore = "--ignore " + shell_quote(stated.ignore + (stated.ignore.empty() ? "" : ",") + name);
-    const std::string choices =
-        plan.table.is_numeric(column)
-            ? fmt::format(
-                  "--size {} if it is the size, --time {} if the time is a total over it, --procs {} if it is more "
-                  "processors, or {}",
-                  shell_quote(name), shell_quote(stated.time + "/" + name), shell_quote(stated.procs + "*" + name),
-                  ignore)
-            : fmt::format("--parameters {} for a series of each value, or {}", shell_quote(stated.parameters), ignore);
-    ask(plan, {column},
-        fmt::format("'{}' changes together with the processors, so the times may not be comparable: give {}", name,
-                    choices));
-}
-
 /// Of the columns whose roles are still unknown.
-void settle_by_rows(ImportPlan& plan, const std::vector<Meaning>& meanings, const TableOptions& options) {
+void settle_by_rows(ImportPlan& plan, const TableOptions& options) {
+    const auto& meanings = plan.meanings;
     const DataTable& table = plan.table;
     const auto is_open = [&](std::size_t c) { return plan.roles[c] == Role::unknown && table.varies(c); };
     Indices rows;
@@ -136,10 +139,11 @@ void settle_by_rows(ImportPlan& plan, const std::vector<Meaning>& meanings, cons
             (table.is_formatted || (!lacks(plan.sizes) && !lacks(plan.processors))))
             rows.push_back(row);
     }
-    RowGroups series(rows);
-    for (std::size_t c = 0; c < plan.roles.size() && !codes.empty(); ++c) {
-        if (plan.roles[c] == Role::parameter) series.split_by(codes_of(table, c));
+    for (std::size_t c = 0; c < plan.roles.size(); ++c) {
+        if (plan.roles[c] == Role::parameter) plan.separating.push_back(c);
     }
+    RowGroups series(rows);
+    for (const std::size_t c : codes.empty() ? Columns{} : plan.separating) series.split_by(codes_of(table, c));
     RowGroups points = series;
     points.split_by(plan.sizes);
     points.split_by(plan.processors);
@@ -150,6 +154,7 @@ void settle_by_rows(ImportPlan& plan, const std::vector<Meaning>& meanings, cons
         } else if (points.split_by(values) || table.columns[c].heading == "workload" ||
                    table.columns[c].heading == "section") {
             series.split_by(values);
+            plan.separating.push_back(c);
         } else if (options.has_inputs && plan.sizes.empty() && plan.processors.empty()) {
             plan.roles[c] = Role::ignored;
         } else {
@@ -157,54 +162,63 @@ void settle_by_rows(ImportPlan& plan, const std::vector<Meaning>& meanings, cons
         }
     }
     std::ranges::replace(plan.roles, Role::unknown, Role::parameter);
-    Names parameters;
-    for (std::size_t c = 0; c < plan.roles.size(); ++c) {
-        if (plan.roles[c] == Role::parameter) parameters.push_back(table.columns[c].heading);
-    }
-    plan.stated.parameters = parameters.empty() ? "none" : join(parameters, ",");
-
+    plan.ignore({});
     if (plan.is_ours || !series.would_split(plan.processors)) return;
     // Where each size ran on one count of processors, a column may follow either.
     if (RowGroups problems = series; problems.split_by(plan.sizes) && problems.would_split(plan.processors))
         series = problems;
-    for (const std::size_t c : following) {
-        const bool is_size_again = codes.at(c) == plan.sizes || (meanings[c].is_side && !plan.sizes.empty());
-        if (series.would_split(codes.at(c)) && !meanings[c].is_nodes && !is_size_again &&
-            !is_factor_of_processors(plan, codes, c, rows))
-            ask_about(plan, c);
-    }
+    std::ranges::copy_if(following, std::back_inserter(plan.following),
+                         [&](std::size_t c) { return series.would_split(codes.at(c)); });
 }
 
 }  // namespace
-
-void ask(ImportPlan& plan, const std::vector<std::size_t>& columns, const std::string& question) {
-    if (!plan.question.empty()) return;
-    plan.question = plan.table.source + ": " + question;
-    plan.doubtful = columns;
-}
 
 bool looks_measured(const DataTable& table, std::size_t column) {
     if (!table.is_numeric(column)) return false;
     auto values = table.numbers(column);
     std::erase_if(values, [](double value) { return std::isnan(value); });
     values.resize(std::min<std::size_t>(values.size(), 10'000));
-    const std::set different(values.begin(), values.end());
-    const auto is_whole = [](double value) { return std::abs(value - std::round(value)) <= 1e-9 * std::abs(value); };
-    const auto least = different.upper_bound(0);
-    const auto is_multiple = [&](double value) { return least != different.end() && is_whole(value / *least); };
-    const auto is_round = [](double value) { return to_number(fmt::format("{:.1e}", value)) == value; };
-    return 2 * different.size() > values.size() && different.size() > 1 && !std::ranges::all_of(different, is_whole) &&
-           !std::ranges::all_of(different, is_multiple) && !std::ranges::all_of(different, is_round);
+    return 2 * std::set(values.begin(), values.end()).size() > values.size() && has_odd_fractions(values);
 }
 
-void settle_other_columns(ImportPlan& plan, const std::vector<Meaning>& meanings, const TableOptions& options) {
+void count_listed_devices(DataTable& table) {
+    static const RE2 list(R"([\[(]?(\d\d?(-\d\d?)?([,;] ?| |\b))+[\])]?)");
+    static const RE2 range(R"((\d+)(?:-(\d+))?)");
+    for (DataTable::Column& column : table.columns) {
+        const auto has_several = [](const std::string& cell) {
+            return cell.find_first_of(",; -", 1) != std::string::npos;
+        };
+        if (column.role != Role::unknown || !contains_any(lower(column.heading), {"gpu", "device", "core", "cpu"}) ||
+            meaning_of(column.heading).role == Role::time ||
+            !std::ranges::all_of(column.cells, [](const std::string& cell) { return RE2::FullMatch(cell, list); }) ||
+            std::ranges::none_of(column.cells, has_several) ||
+            std::ranges::all_of(column.cells, [](const std::string& cell) {
+                return cell.find(',') != std::string::npos && could_be_number(cell);
+            }))
+            continue;
+        for (std::string& cell : column.cells) {
+            int count = 0;
+            std::string first;
+            std::string last;
+            for (re2::StringPiece rest(cell); RE2::FindAndConsume(&rest, range, &first, &last);)
+                count += last.empty() ? 1 : std::stoi(last) - std::stoi(first) + 1;
+            cell = std::to_string(count);
+        }
+        column.role = Role::processors;
+        table.notes.push_back(
+            fmt::format("'{}' lists devices, so their count is taken for the processors", column.heading));
+    }
+}
+
+void settle_other_columns(ImportPlan& plan, const TableOptions& options) {
     plan.outcomes.assign(plan.table.lines.size(), nullptr);
     for (std::size_t c = 0; c < plan.roles.size(); ++c) {
         Role& role = plan.roles[c];
         // A status still says which rows failed when it is also a parameter.
-        if (role == Role::parameter && meanings[c].role == Role::status) read_status(plan, c, true);
+        if (role == Role::parameter && plan.meanings[c].role == Role::status && !counts_warm_ups(plan.table, c))
+            read_status(plan, c, true);
         if (role != Role::unknown) continue;
-        role = own_role(plan, meanings, c);
+        role = own_role(plan, c);
         // A counter may call a run "warmup".
         const bool has_words =
             (role == Role::status || role == Role::counter) && read_status(plan, c, role == Role::status);
@@ -212,7 +226,7 @@ void settle_other_columns(ImportPlan& plan, const std::vector<Meaning>& meanings
         if (role == Role::unknown && !options.parameters.empty() && plan.table.columns[c].role == Role::unknown)
             role = Role::ignored;
     }
-    settle_by_rows(plan, meanings, options);
+    settle_by_rows(plan, options);
 }
 
 }  // namespace isoscope

@@ -341,7 +341,7 @@ private:
 
 TablePoints table_points(ImportPlan plan) {
     if (!plan.question.empty()) throw InputError(plan.question);
-    TablePoints result{.plan = plan.stated};
+    TablePoints result{.plan = plan.stated, .reproduced = plan.reproduced};
     const auto converter = std::make_shared<const Converter>(std::move(plan), result.warnings);
     result.points = [converter](const auto& take) { converter->hand_over(take); };
     return result;

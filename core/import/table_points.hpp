@@ -12,6 +12,8 @@ struct TablePoints {
     /// The options that state the plan; empty for a file that needs none.
     std::optional<TableOptions> plan = {};
     Warnings warnings = {};
+    /// The file's own columns of speedup or efficiency that its points give.
+    Names reproduced = {};
 };
 
 /// Throws InputError, before it hands over any point, if the plan has a question or no row is of use.

@@ -23,7 +23,7 @@ struct Numbered {
 };
 
 std::optional<Numbered> numbered(const DataTable& table, std::size_t column) {
-    static const std::regex pattern(R"(([^0-9]*)([0-9]+)([^0-9]*))");
+    static const std::regex pattern(R"(([^0-9]*)([0-9]+)(?:\.0+)?([^0-9]*))");
     const std::string name = table.bare_name(column);
     std::smatch parts;
     if (name.size() > 100 || !std::regex_match(name, parts, pattern)) return std::nullopt;

@@ -1,11 +1,9 @@
 // Tables with a column of times for each p, size, repeat or series, and how they get a row a run.
 #pragma once
 
-#include "core/import/formats/data_table.hpp"
+#include "core/import/import_plan.hpp"
 
 namespace isoscope {
-
-using Columns = std::vector<std::size_t>;
 
 inline const std::vector<std::string> wide_kinds{"p", "n", "repeats", "series"};
 

@@ -34,7 +34,7 @@ OpenFile InputFile::open(Warnings& warnings, bool with_samples) const {
     std::string text = read_text(path);
     if (has_result_lines(text))
         return {text_points(text, path, {.time_unit = options.time_unit}).points, {}, {}, options.conditions()};
-    DataTable table = parse_table(std::exchange(text, {}), path);
+    DataTable table = parse_table(std::exchange(text, {}), path, options.sheet);
 
     // Rows are chosen before the plan is made, so that those which are not wanted raise no question.
     TableOptions of_rows = options;
@@ -49,12 +49,12 @@ OpenFile InputFile::open(Warnings& warnings, bool with_samples) const {
     TablePoints read = table_points(plan_import(std::move(table), of_rows));
     warnings = read.warnings;
     read.plan.value().where = options.where;
-    return {read.points, {}, read.plan, of_points};
+    return {read.points, {}, read.plan, of_points, read.reproduced};
 }
 
 InputPoints InputFile::read(Warnings& warnings, bool with_samples) const {
     const OpenFile file = open(warnings, with_samples);
-    InputPoints all{collect(file.points, with_samples), file.plan};
+    InputPoints all{collect(file.points, with_samples), file.plan, file.reproduced};
     if (!file.rest.systems.empty()) all.snapshot.systems = file.rest.systems;
     all.snapshot.peaks = file.rest.peaks;
     all.snapshot.programs = file.rest.programs;

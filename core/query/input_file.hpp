@@ -17,10 +17,13 @@ struct OpenFile {
     std::optional<TableOptions> plan = {};
     /// The conditions that are on the columns of points, and so are still to be applied.
     Filter filter = {};
+    /// As `TablePoints` has it.
+    Names reproduced = {};
 };
 
 struct InputPoints : LoosePoints {
     std::optional<TableOptions> plan;
+    Names reproduced = {};
 };
 
 struct InputFile {

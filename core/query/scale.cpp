@@ -46,19 +46,26 @@ void require_shared_size(const FileSeries& read) {
                     read.data.source, size_heading(read), shell_quote(size_heading(read))));
 }
 
+/// A rate such as tokens a second already counts the work, and one such as steps a second does not. The right reading
+/// leaves the efficiency nearer to 1.
+bool rate_counts_work(const std::vector<Timing>& timings, const std::vector<double>& work) {
+    const double efficiency =
+        timings.front().time.median * timings.front().p / (timings.back().time.median * timings.back().p);
+    return std::abs(std::log(efficiency)) < std::abs(std::log(efficiency * work.back() / work.front()));
+}
+
 /// The work of each of a series' timings. `sources` gets the words for where it came from.
 std::vector<double> work_of_series(const FileSeries& read, const FileSeries::One& series,
                                    const std::vector<double>& given, const Scalability::About& about,
                                    std::set<std::string>& sources) {
     std::vector<double> work;
-    if (!given.empty()) {
-        for (const std::size_t row : series.rows) work.push_back(given[row]);
-        return work;
-    }
+    for (const std::size_t row : given.empty() ? std::vector<std::size_t>{} : series.rows) work.push_back(given[row]);
     const Point& first = read.point_at(series.rows.front());
-    if (!first.setup.word(setting::rate).empty())
-        throw InputError(
-            "weak scaling of a rate needs --work: 1 if the rate counts work, or else the work of what it counts");
+    if (!first.setup.word(setting::rate).empty() && (given.empty() || rate_counts_work(series.timed.timings(), work))) {
+        sources.insert("the rate includes it");
+        return std::vector(series.rows.size(), 1.0);
+    }
+    if (!given.empty()) return work;
     if (!first.setup.device.empty()) {
         for (const std::size_t row : series.rows) work.push_back(work_of(read.point_at(row).problem));
         sources.insert("as " + first.problem.workload + " counts it");
@@ -135,7 +142,9 @@ Answer answer(const ScaleQuery& query, const Asker& asker) {
     if (!query.work.empty() && !query.weak) throw InputError("--work needs --weak, or a network");
     const Questions asked(query);
     Warnings warnings;
-    const FileSeries read(query.file, asked.asks_model(), warnings);
+    InputFile file = query.file;
+    file.options.is_weak = query.weak;
+    const FileSeries read(file, asked.asks_model(), warnings);
     const bool has_size = !read.columns.size.empty();
     if (!has_size && !asked.sizes.empty())
         throw InputError(query.file.path + " has no column of sizes: leave out --n, or name one with --size");
@@ -215,9 +224,11 @@ Answer answer(const ScaleQuery& query, const Asker& asker) {
                                          ? *baselines.begin()
                                          : "Baseline: each series' own baseline_p, at the same size.");
     summary.emplace_back("columns", std::string(trim(stated.arguments())));
+    if (!read.input.reproduced.empty())
+        summary.emplace_back("reproduces", "the file's own " + join(read.input.reproduced, " and "));
     if (query.weak)
-        summary.emplace_back("work",
-                             query.work.empty() ? join({work_sources.begin(), work_sources.end()}, "; ") : query.work);
+        summary.emplace_back(
+            "work", !work_sources.empty() ? join({work_sources.begin(), work_sources.end()}, "; ") : query.work);
     if (read.columns.size == "batch") summary.emplace_back("n_counts", "the batch");
     if (!std::ranges::all_of(read.input.snapshot.points, &Point::has_unit))
         summary.emplace_back("time_unit", "unknown, so `seconds` is in the file's own unit; --time-unit states it");

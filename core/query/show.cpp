@@ -80,7 +80,7 @@ Answer answer(const ShowQuery& query, const Asker& asker) {
     if (query.raw) {
         if (query.systems || query.peaks || query.samples || !query.filter.empty())
             throw InputError("--systems, --peaks, --samples and --filter need points: leave out --raw");
-        DataTable table = read_table(query.file.path);
+        DataTable table = read_table(query.file.path, query.file.options.sheet);
         table.set_decimal_mark(query.file.options.decimal);
         return {as_read(table)};
     }

@@ -113,7 +113,7 @@ private slots:
     }
 
     void what_might_be_misread_is_refused() {
-        VERIFY_REFUSED(timings_in("time,p,duration (ms)\n10:15:00,1,80\n"), "choose with --time");
+        VERIFY_REFUSED(timings_in("time,p,duration (ms)\n10:15:00,1,80\n"), "could each be the time");
         VERIFY_REFUSED(timings_in(",Throughput (GFLOP/s),\nn,p=1,p=2\n9,10,19\n"), "no times");
         VERIFY_REFUSED(timings_in("Speedup\nn,p=1,p=2\n9,1,1.9\n"), "no times");
         VERIFY_REFUSED(timings_in("n,serial,p=2 (ms),p=4 (ms)\n9,16,8,4\n"), "no unit");

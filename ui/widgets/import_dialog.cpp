@@ -12,9 +12,11 @@
 #include "core/base/text.hpp"
 #include "core/import/formats/formats.hpp"
 #include "core/import/formats/rank_results.hpp"
+#include "core/import/plan_curves.hpp"
 #include "core/import/time_column.hpp"
 #include "core/import/wide_table.hpp"
 #include "core/study/point_table.hpp"
+#include "ui/plot/figure_view.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets/labels.hpp"
 #include "ui/widgets/row_table.hpp"
@@ -34,6 +36,30 @@ Table first_rows(const DataTable& table) {
     return rows;
 }
 
+/// A wrong role shows at once in the curve that it gives.
+Figure speedup_of(const ImportPlan& plan) {
+    Figure figure{.title = "The speedup that these roles give",
+                  .x = {"p", "p", Axis::Unit::count, true},
+                  .y = {"Speedup", "speedup", Axis::Unit::number, true}};
+    Span counts;
+    for (const auto& [name, runs] : PlanCurves(plan, false).curves) {
+        if (runs.size() < 2 || figure.traces.size() == palette_size) continue;
+        Trace& trace = figure.traces.emplace_back(
+            Trace{name.empty() ? "all rows" : name, Trace::Style::joined, static_cast<int>(figure.traces.size())});
+        for (const auto& run : runs) {
+            trace.data.push_back({run.p, {.value = runs.front().time / run.time, .origin = Origin::imported}});
+            counts.include(run.p);
+        }
+    }
+    if (figure.traces.empty()) figure.why_empty = "With these roles, no series has times on two counts of processors.";
+    figure.traces.push_back({"ideal",
+                             Trace::Style::guide,
+                             0,
+                             {{counts.low, {.value = 1, .origin = Origin::analytic}},
+                              {counts.high, {.value = counts.high / counts.low, .origin = Origin::analytic}}}});
+    return figure;
+}
+
 ImportPreview look_at(const std::vector<std::filesystem::path>& files, const TableOptions& options) {
     ImportPreview preview;
     try {
@@ -43,11 +69,11 @@ ImportPreview look_at(const std::vector<std::filesystem::path>& files, const Tab
         if (has_result_lines(text)) {
             read = text_points(text, file.filename(), options);
         } else {
-            std::vector tables{parse_table(text, file.filename())};
+            std::vector tables{parse_table(text, file.filename(), options.sheet)};
             for (const auto& other : std::span(files).subspan(1)) {
                 if (looks_like_study(other)) continue;
                 if (const std::string more = read_text(other); !has_result_lines(more))
-                    join_table(tables, parse_table(more, other.filename()));
+                    join_table(tables, parse_table(more, other.filename(), options.sheet));
             }
             preview.rows = first_rows(tables.front());
             ImportPlan plan = plan_import(std::move(tables.front()), options);
@@ -55,6 +81,10 @@ ImportPreview look_at(const std::vector<std::filesystem::path>& files, const Tab
             preview.roles = plan.roles;
             preview.doubtful = plan.doubtful;
             preview.stated = plan.stated;
+            preview.readings = plan.readings;
+            preview.speedup = speedup_of(plan);
+            if (!plan.readings.empty())
+                plan.question = plan.question.substr(0, plan.question.find('\n')) + " choose under Readings";
             read = table_points(std::move(plan));
         }
         std::vector<Point> points;
@@ -71,6 +101,8 @@ ImportPreview look_at(const std::vector<std::filesystem::path>& files, const Tab
         });
         preview.points = select_columns(all, names);
         preview.verdict = fmt::format("{} points.", count);
+        if (!read.reproduced.empty())
+            preview.verdict += " They reproduce the file's own " + join(read.reproduced, " and ") + ".";
         if (!std::ranges::all_of(points, &Point::has_unit))
             preview.verdict +=
                 " The file states no unit of time: choose one above, or figures will show plain numbers.";
@@ -91,6 +123,8 @@ ImportDialog::ImportDialog(Workbench& bench, std::vector<std::filesystem::path> 
       verdict_(plain_label("Reading…")),
       command_line_(new QLineEdit),
       roles_(new RoleRow),
+      readings_(new QComboBox),
+      speedup_(new FigureView),
       jobs_(bench.messages, bench.activity) {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle("Import " + qt(files_.front().filename()) +
@@ -117,6 +151,7 @@ ImportDialog::ImportDialog(Workbench& bench, std::vector<std::filesystem::path> 
         ->setPlaceholderText("all rows");
     add_field(*form, "decimal", "&Decimal mark", options_.decimal, {"point", "comma"},
               "Where a number such as 1,234 could be read both ways");
+    add_field(*form, "sheet", "Sh&eet", options_.sheet, {}, "A spreadsheet's sheet, by name or number");
     add_field(*form, "system", "S&ystem", options_.system, {},
               "A name for the machine. Files with the same one can share a chart.");
     verdict_->setObjectName("verdict");
@@ -127,13 +162,24 @@ ImportDialog::ImportDialog(Workbench& bench, std::vector<std::filesystem::path> 
     auto* tables = new QVBoxLayout;
     tables->addWidget(heading_label("The role of each column"));
     tables->addWidget(roles_);
+    readings_->setObjectName("readings");
+    readings_->setPlaceholderText("Readings that fit the numbers…");
+    readings_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    readings_->hide();
+    tables->addWidget(readings_);
+    connect(readings_, &QComboBox::activated, this,
+            [this](int index) { show_options(TableOptions(shown_.readings.at(index))); });
+    auto* previews = new QGridLayout;
+    previews->addWidget(speedup_, 2, 1, 2, 1);
+    tables->addLayout(previews, 1);
     connect(roles_, &RoleRow::chosen, this, &ImportDialog::assign);
     for (const auto& [heading, model] : {std::pair{"The file's first rows", &rows_}, {"Its first points", &points_}}) {
         auto* view = new QTableView;
         show_as_rows(*view, *model);
         connect(model, &QAbstractItemModel::modelReset, view, &QTableView::resizeColumnsToContents);
-        tables->addWidget(heading_label(heading));
-        tables->addWidget(view, 1);
+        const bool is_file = model == &rows_;
+        previews->addWidget(heading_label(heading), is_file ? 0 : 2, 0);
+        previews->addWidget(view, is_file ? 1 : 3, 0, 1, is_file ? 2 : 1);
     }
     command_line_->setReadOnly(true);
     command_line_->setToolTip("This command does the same with no window");
@@ -196,7 +242,12 @@ void ImportDialog::assign(std::size_t column, Role role) {
         if (own == role) *text = heading;
         if (own != role && (is_replaced || *text == heading)) text->clear();
     }
+    show_options(next);
+}
+
+void ImportDialog::show_options(const TableOptions& next) {
     for (const auto& [name, text] : {std::pair{"size", next.size},
+                                     {"where", join(next.where, "; ")},
                                      {"procs", next.procs},
                                      {"time", next.time},
                                      {"rate", next.rate},
@@ -226,6 +277,10 @@ void ImportDialog::preview() {
                 shown_ = seen;
                 roles_->show_roles(seen.headings, seen.roles, seen.doubtful);
             }
+            readings_->clear();
+            for (const TableOptions& reading : seen.readings) readings_->addItem(qt(reading.arguments()).trimmed());
+            readings_->setVisible(!seen.readings.empty());
+            speedup_->set_figure(seen.speedup);
             rows_.set_table(seen.rows);
             points_.set_table(seen.points);
             verdict_->setText(qt(seen.verdict).left(700));

@@ -3,6 +3,7 @@
 
 #include <QDialog>
 
+#include "core/figure/figure.hpp"
 #include "ui/models/table_model.hpp"
 #include "ui/state/workbench.hpp"
 #include "ui/widgets/role_row.hpp"
@@ -15,6 +16,8 @@ class QPushButton;
 
 namespace isoscope {
 
+class FigureView;
+
 /// What the dialog shows of a file under some options.
 struct ImportPreview {
     Table rows;
@@ -23,6 +26,8 @@ struct ImportPreview {
     std::vector<Role> roles;
     std::vector<std::size_t> doubtful;
     TableOptions stated;
+    std::vector<TableOptions> readings;
+    Figure speedup{.why_empty = " "};
     std::string verdict;
     bool can_import = false;
 };
@@ -38,6 +43,7 @@ private:
                          const std::vector<std::string>& choices, const QString& help);
     /// Changes the options so that a column has that role.
     void assign(std::size_t column, Role role);
+    void show_options(const TableOptions& next);
     void preview();
 
     Workbench& bench_;
@@ -50,6 +56,8 @@ private:
     QLabel* verdict_;
     QLineEdit* command_line_;
     RoleRow* roles_;
+    QComboBox* readings_;
+    FigureView* speedup_;
     ImportPreview shown_;
     QPushButton* import_;
     Jobs jobs_;

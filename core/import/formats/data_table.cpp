@@ -134,6 +134,19 @@ void DataTable::keep_rows(const std::vector<bool>& keep) {
     for (Column& column : columns) keep_items(column.cells, keep);
 }
 
+DataTable DataTable::some_rows(const std::vector<std::size_t>& rows) const {
+    DataTable some{source, origin,      {},           {},         decimal,    separator, row_word,
+                   {},     size_column, is_formatted, knows_unit, has_header, title,     notes};
+    for (const auto& [first, name] : later_sources)
+        some.later_sources[std::ranges::lower_bound(rows, first) - rows.begin()] = name;
+    for (const std::size_t row : rows) some.lines.push_back(lines[row]);
+    for (const Column& column : columns) {
+        auto& cells = some.columns.emplace_back(Column{column.heading, {}, column.role, column.is_ours}).cells;
+        for (const std::size_t row : rows) cells.push_back(column.cells[row]);
+    }
+    return some;
+}
+
 void DataTable::keep_where(const Condition& condition) {
     const std::size_t column = require(condition.column, "--where");
     const char mark = condition.numbers.empty() ? '.' : decimal_mark(*this, column);

@@ -48,6 +48,8 @@ struct DataTable {
     bool is_formatted = false;
     /// Its format gives the unit of time, so the user cannot.
     bool knows_unit = false;
+    /// Without one, its columns are called column1, column2 and so on.
+    bool has_header = true;
     /// What stands above the header, which may name the unit of time.
     std::string title = {};
     /// What reading passed over that might have been data.
@@ -77,6 +79,8 @@ struct DataTable {
     void set_decimal_mark(const std::string& word);
     /// Adds the rows of another file with the same headings.
     void append(DataTable other);
+    /// A copy with only those rows, which rise.
+    DataTable some_rows(const std::vector<std::size_t>& rows) const;
     void keep_rows(const std::vector<bool>& keep);
     /// Throws InputError if no row is left.
     void keep_where(const Condition& condition);

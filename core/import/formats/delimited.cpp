@@ -6,7 +6,6 @@
 #include <set>
 
 #include <boost/algorithm/string/replace.hpp>
-#include <csv.h>
 #include <fmt/format.h>
 
 #include "core/base/error.hpp"
@@ -14,126 +13,20 @@
 #include "core/base/text.hpp"
 #include "core/import/formats/formats.hpp"
 #include "core/import/formats/number_text.hpp"
+#include "core/import/formats/text_rows.hpp"
 #include "core/import/heading_words.hpp"
 #include "core/import/time_column.hpp"
 
 namespace isoscope {
 namespace {
 
-using Cells = std::vector<std::string>;
-constexpr char one_column = '\0';
-constexpr std::size_t max_row_bytes = 1 << 20;
+using Cells = Names;
 
-/// A line that only draws a table or frames it: `|---|--:|`, `+====+`, or Markdown's fence.
-bool is_decoration(std::string_view line) {
-    return line.starts_with("```") || (line.find_first_not_of("-=+|: \t") == std::string_view::npos &&
-                                       contains_any(line, {"--", "==", ":-", "-:"}));
+bool is_value(std::string cell) {
+    // A percentile, such as 95%, may head a column.
+    if (!cell.ends_with('%') || contains_any(cell, {"±", "."})) strip_number(cell);
+    return could_be_number(cell) || is_duration(cell);
 }
-
-/// Markdown's bold and code. Underscores stay, for they are part of names such as `__init__`.
-std::string_view without_emphasis(std::string_view cell) {
-    for (const std::string_view mark : {"**", "`"}) {
-        if (cell.size() <= 2 * mark.size() || !cell.starts_with(mark)) continue;
-        const std::size_t end = cell.size() - mark.size();
-        if (cell.find(mark, mark.size()) == end) cell = cell.substr(mark.size(), end - mark.size());
-    }
-    return cell;
-}
-
-/// A file's rows, one at a time, without those that are blank or decoration.
-class Rows {
-public:
-    Rows(std::string_view text, char separator) : rest_(text), separator_(separator) {
-        // Where no row starts with a number, "#1" is a row's name, and no row that was commented out.
-        std::string_view first = text.substr(0, max_row_bytes);
-        while (!first.empty() && numbered_names_) {
-            const std::string_view row = trim(isoscope::take_line(first));
-            numbered_names_ = row.empty() || std::isdigit(static_cast<unsigned char>(row.front())) == 0;
-        }
-        csv_init(&parser_, 0);
-        csv_set_delim(&parser_, separator == one_column ? '\x1F' : separator);
-        // Otherwise libcsv would trim a separator that is a space or a tab.
-        if (separator == ' ' || separator == '\t') csv_set_space_func(&parser_, [](unsigned char) { return 0; });
-    }
-    Rows(const Rows&) = delete;
-    Rows& operator=(const Rows&) = delete;
-    ~Rows() { csv_free(&parser_); }
-
-    bool next() {
-        do {
-            if (rest_.empty()) return false;
-            read_row();
-        } while (cells.empty());
-        return true;
-    }
-
-    Cells cells;
-    std::size_t line = 0;
-    bool is_comment = false;
-    bool quote_left_open = false;
-
-private:
-    std::string_view take_line() {
-        ++lines_taken_;
-        return isoscope::take_line(rest_);
-    }
-
-    /// Returns whether the row is complete, as it is unless a quoted cell runs on.
-    bool feed(std::string text) {
-        if (separator_ == ' ') std::ranges::replace(text, '\t', ' ');
-        text += '\n';
-        complete_ = false;
-        csv_parse(
-            &parser_, text.data(), text.size(),
-            [](void* cell, std::size_t size, void* self) {
-                static_cast<Rows*>(self)->add(trim({static_cast<const char*>(cell), size}));
-            },
-            [](int, void* self) { static_cast<Rows*>(self)->complete_ = true; }, this);
-        return complete_;
-    }
-
-    void add(std::string_view cell) {
-        if (separator_ == '|') cell = without_emphasis(cell);
-        // The apostrophe with which we, and others, keep a spreadsheet from running text as a formula.
-        if (cell.starts_with('\'') && cell.find_first_of("=+-@") == 1) cell.remove_prefix(1);
-        const bool column_number =
-            cell.size() > 2 && cell.front() == '(' && cell.back() == ')' && to_number(cell.substr(1, cell.size() - 2));
-        if (separator_ == ' ' && (cell.empty() || column_number)) return;
-        if (separator_ == ' ' && !cells.empty() && (cell.starts_with('(') || cell.starts_with('['))) {
-            cells.back() += fmt::format(" {}", cell);  // a unit
-        } else if (cells.size() <= max_table_columns) {
-            cells.emplace_back(cell);
-        }
-    }
-
-    void read_row() {
-        cells.clear();
-        std::string_view text = take_line();
-        line = lines_taken_;
-        is_comment = trim(text).starts_with('#') && !(numbered_names_ && trim(text).find_first_of("0123456789") == 1);
-        if (is_comment) text = trim(text).substr(1);
-        if (trim(text).empty() || is_decoration(trim(text))) return;
-        std::size_t bytes = text.size();
-        for (bool done = feed(std::string(text)); !done; done = feed(std::string(text))) {
-            if (is_comment || rest_.empty() || bytes > max_row_bytes) {
-                quote_left_open = !is_comment;
-                csv_fini(&parser_, nullptr, nullptr, nullptr);
-                cells = {"\""};
-                return;
-            }
-            text = take_line();
-            bytes += text.size() + 1;
-        }
-        while (!cells.empty() && cells.back().empty()) cells.pop_back();
-    }
-
-    csv_parser parser_{};
-    std::string_view rest_;
-    char separator_;
-    std::size_t lines_taken_ = 0;
-    bool complete_ = false;
-    bool numbered_names_ = true;
-};
 
 struct Header {
     std::size_t line = 0;
@@ -165,10 +58,9 @@ Header find_header(std::string_view text, char separator, bool numbers_may_head)
         bool is_comment, starts_with_name, is_units;
     };
     std::vector<Row> seen;
-    for (Rows rows(text, separator); seen.size() < 300 && rows.next();) {
-        const std::size_t numbers = std::ranges::count_if(
-            rows.cells, [](const std::string& cell) { return could_be_number(cell) || is_duration(cell); });
-        // A bar may open each row, as in Markdown.
+    for (TextRows rows(text, separator, width_before_notes(text, separator)); seen.size() < 300 && rows.next();) {
+        const std::size_t numbers =
+            std::ranges::count_if(rows.cells, is_value);  // A bar may open each row, as in Markdown.
         const std::string& first = rows.cells[separator == '|' && rows.cells.front().empty() ? 1 : 0];
         seen.push_back({rows.line, rows.cells.size(), numbers,
                         rows.cells.size() - numbers - std::ranges::count(rows.cells, ""), rows.is_comment,
@@ -196,6 +88,28 @@ Header find_header(std::string_view text, char separator, bool numbers_may_head)
         best_is_comment = row->is_comment;
     }
     return best;
+}
+
+/// For a table with no header: the separator and the width that give the most rows of two or more numbers.
+std::optional<std::pair<char, std::size_t>> layout_without_header(std::string_view text) {
+    std::optional<std::pair<char, std::size_t>> best;
+    for (std::size_t most = 1; const char separator : {'\t', ';', '|', ' ', ','}) {
+        std::map<std::size_t, std::size_t> widths;
+        for (TextRows rows(text, separator); rows.next() && rows.line < 300;) {
+            if (rows.is_comment || std::ranges::count_if(rows.cells, is_value) < 2) continue;
+            if (const std::size_t count = ++widths[rows.cells.size()]; count > most)
+                std::tie(most, best) = std::pair(count, std::pair(separator, rows.cells.size()));
+        }
+    }
+    return best;
+}
+
+void refuse_long_rows(std::string_view text, const std::string& source) {
+    for (std::size_t line = 1; !text.empty(); ++line) {
+        if (take_line(text).size() > max_row_bytes)
+            throw InputError(fmt::format("{}, line {}: it is longer than the limit of {}", source, line,
+                                         format_bytes(max_row_bytes)));
+    }
 }
 
 /// Headings that repeat under merged cells, as 1, 2, 1, 2 do under Time and Speedup, get those cells' words.
@@ -255,6 +169,9 @@ void drop_summaries(DataTable& table) {
 }  // namespace
 
 DataTable parse_delimited(std::string_view text, const std::string& source) {
+    refuse_long_rows(text, source);
+    const std::string plain = without_box_drawing(text);
+    if (!plain.empty()) text = plain;
     DataTable table{.source = source};
     Header header;
     for (const auto& [separator, numbers_may_head] : {std::pair{'\t', false},
@@ -276,18 +193,24 @@ DataTable parse_delimited(std::string_view text, const std::string& source) {
         header = found;
         table.separator = separator;
     }
-    if (header.line == 0)
+    const auto layout = header.line == 0 ? layout_without_header(text.substr(0, 4 * max_row_bytes)) : std::nullopt;
+    if (layout) std::tie(table.separator, table.has_header) = std::pair(layout->first, false);
+    if (header.line == 0 && !layout)
         throw InputError(source + " holds no table: expected a line of column names, with rows of numbers below it. " +
                          known_formats);
 
     const auto most_rows = static_cast<std::size_t>(std::ranges::count(text, '\n')) + 1;
-    Rows rows(text, table.separator);
+    const std::size_t width = width_before_notes(text.substr(0, 4 * max_row_bytes), table.separator);
+    if (width != SIZE_MAX)
+        table.notes.push_back(fmt::format("the cells after column {} are taken for notes, and left out", width));
+    TextRows rows(text, table.separator, width);
     Cells above;
-    while (rows.next() && rows.line < header.line) {
+    while (table.has_header && rows.next() && rows.line < header.line) {
         above = rows.cells;
         table.title += join(above, " ") + "\n";
     }
-    const Cells headings = rows.cells;
+    Cells headings = rows.cells;
+    while (layout && headings.size() < layout->second) headings.push_back(fmt::format("column{}", headings.size() + 1));
     if (headings.size() > max_table_columns)
         throw InputError(fmt::format("{} has more than {} columns", source, max_table_columns));
     for (const std::string& heading : table.separator == ' ' ? headings : with_groups(headings, above)) {
@@ -305,7 +228,9 @@ DataTable parse_delimited(std::string_view text, const std::string& source) {
         // A header that follows a comment or a title starts another table. One that only repeats is a log that has
         // grown.
         if (rows.cells == headings && after_title && !table.lines.empty()) section_starts.push_back(table.lines.size());
-        if (rows.is_comment || rows.cells == headings) continue;
+        if (rows.is_comment || rows.cells == headings ||
+            (layout && table.lines.empty() && std::ranges::none_of(rows.cells, is_value)))
+            continue;
         if (table.lines.empty() && is_row_of_units(rows.cells) &&
             (table.separator != ' ' || rows.cells.size() == headings.size())) {
             for (std::size_t c = 0; c < std::min(rows.cells.size(), headings.size()); ++c) {
@@ -319,6 +244,11 @@ DataTable parse_delimited(std::string_view text, const std::string& source) {
             return InputError(fmt::format("{}: {}", table.place(table.lines.size() - 1), what));
         };
         if (rows.quote_left_open) throw fault("a quotation mark is never closed");
+        // Words after a full row of numbers are a note on it.
+        if (rows.cells.size() > headings.size() &&
+            std::all_of(rows.cells.begin(), rows.cells.begin() + std::ssize(headings), is_value) &&
+            !is_value(rows.cells[headings.size()]) && !seconds_in(rows.cells[headings.size()]))
+            rows.cells.resize(headings.size());
         // Between spaces, a short row does not say which of its cells is missing.
         if (rows.cells.size() > headings.size() || (table.separator == ' ' && rows.cells.size() < headings.size())) {
             misfits.emplace_back(fault(fmt::format("it has {} cells, and the header on line {} has {}",
@@ -330,7 +260,8 @@ DataTable parse_delimited(std::string_view text, const std::string& source) {
         if (table.lines.size() * headings.size() > max_table_cells)
             throw fault(fmt::format("the table passes the limit of {} cells", max_table_cells));
         rows.cells.resize(headings.size());
-        for (std::size_t c = 0; c < headings.size(); ++c) table.columns[c].cells.push_back(std::move(rows.cells[c]));
+        for (std::size_t c = 0; c < headings.size(); ++c)
+            strip_number(table.columns[c].cells.emplace_back(std::move(rows.cells[c])));
     }
     if (misfits.size() > 1 + table.lines.size() / 4 || (table.lines.empty() && !misfits.empty()))
         throw InputError(misfits.front());

@@ -9,6 +9,7 @@
 #include "core/base/text.hpp"
 #include "core/import/formats/delimited.hpp"
 #include "core/import/formats/json_text.hpp"
+#include "core/import/formats/spreadsheet.hpp"
 
 namespace isoscope {
 
@@ -41,7 +42,10 @@ std::string read_text(const std::filesystem::path& path) {
     return text;
 }
 
-DataTable parse_table(std::string_view text, const std::string& source) {
+DataTable parse_table(std::string_view text, const std::string& source, const std::string& sheet) {
+    if (text.starts_with("PK\3\4")) return parse_spreadsheet(text, source, sheet);
+    if (text.starts_with("\xD0\xCF\x11\xE0"))
+        throw InputError(source + " is an old or encrypted workbook: save it as xlsx, ods or CSV");
     if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
     if (text.find('\0') != std::string_view::npos)
         throw InputError(source + " is not UTF-8 text: save it as CSV in UTF-8");
@@ -52,8 +56,8 @@ DataTable parse_table(std::string_view text, const std::string& source) {
         }
     } catch (const Json::exception& error) {
         const std::string_view what = error.what();
-        throw InputError(
-            fmt::format("{} lacks what its format should have: {:.200}", source, what.substr(what.find(' ') + 1)));
+        throw InputError(fmt::format("{} is JSON of a format that is not read, or is damaged ({:.200}). {}", source,
+                                     what.substr(what.find(' ') + 1), known_formats));
     }
     if (const std::string_view start = trim(text);
         start.starts_with('{') || start.starts_with("[[") || start.starts_with("[{")) {
@@ -63,8 +67,8 @@ DataTable parse_table(std::string_view text, const std::string& source) {
     return parse_delimited(text, source);
 }
 
-DataTable read_table(const std::filesystem::path& path) {
-    return parse_table(read_text(path), path.string());
+DataTable read_table(const std::filesystem::path& path, const std::string& sheet) {
+    return parse_table(read_text(path), path.string(), sheet);
 }
 
 std::vector<std::string_view> words_of(std::string_view line) {

@@ -8,7 +8,8 @@
 namespace isoscope {
 
 inline const std::string known_formats =
-    "Isoscope reads tables, its own studies, and the results of Extra-P, gearshifft, Google Benchmark (JSON), "
+    "Isoscope reads tables as text, xlsx or ods, its own studies, and the results of Extra-P, gearshifft, Google "
+    "Benchmark (JSON), "
     "hyperfine, "
     "the Intel MPI Benchmarks, OSU and Slurm's sacct";
 
@@ -16,8 +17,8 @@ inline const std::string known_formats =
 std::string read_text(const std::filesystem::path& path);
 
 /// What no other format claims is a delimited table.
-DataTable parse_table(std::string_view text, const std::string& source);
-DataTable read_table(const std::filesystem::path& path);
+DataTable parse_table(std::string_view text, const std::string& source, const std::string& sheet = {});
+DataTable read_table(const std::filesystem::path& path, const std::string& sheet = {});
 
 /// A format's reader gives nothing for text that is not in its format, and throws InputError for text that is, but is
 /// faulty.

@@ -81,7 +81,8 @@ std::optional<DataTable> read_google_benchmark(std::string_view text, const std:
                          " is Google Benchmark's CSV, which does not say what its times on several threads mean: "
                          "run it with --benchmark_format=json");
     }
-    if (!has_json_key(text, "benchmarks") || has_json_key(text, "machine_info")) return std::nullopt;
+    if (!has_json_key(text, "benchmarks") || !(has_json_key(text, "context") || has_json_key(text, "real_time")))
+        return std::nullopt;
     // A counter may be a bare NaN, which is no JSON.
     std::string valid(text);
     for (const std::string word : {"NaN", "-NaN", "Infinity", "-Infinity"})

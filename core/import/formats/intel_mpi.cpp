@@ -1,6 +1,8 @@
 // The Intel MPI Benchmarks. Each table is of one benchmark on one count of processes, and its t or t_avg is the time.
 #include <algorithm>
 
+#include <re2/re2.h>
+
 #include "core/import/formats/formats.hpp"
 #include "core/import/formats/table_builder.hpp"
 
@@ -13,6 +15,7 @@ std::optional<DataTable> read_intel_mpi(std::string_view text, const std::string
     std::string benchmark;
     std::string processes;
     std::string mode;
+    std::string groups;
     std::vector<std::string_view> headings;
     std::map<std::string, int> tables;
     int run = 0;
@@ -22,30 +25,39 @@ std::optional<DataTable> read_intel_mpi(std::string_view text, const std::string
         if (line.starts_with("# Benchmarking ")) {
             benchmark = slug(words.at(2));
             mode.clear();
+            groups.clear();
             headings.clear();
         }
-        if (line.starts_with("# #processes")) processes = words.back();
+        // A count may have more after it, such as the order of the ranks under -map.
+        if (line.starts_with('#')) {
+            RE2::PartialMatch(std::string(line), R"(#processes = (\d+))", &processes);
+            RE2::PartialMatch(std::string(line), R"((\d+) groups of (\d+) processes)", &groups, &processes);
+        }
         if (line.starts_with('#') && line.find("MODE:") != std::string_view::npos) mode = lower(words.back());
         if (std::ranges::count(words, "#repetitions") > 0) {
             headings = words;
-            run = ++tables[join({benchmark, processes, mode}, " ")];
+            run = ++tables[join({benchmark, processes, groups, mode}, " ")];
         }
         if (words.empty() || headings.empty() || !to_number(words.front())) continue;
         const auto time = std::ranges::find_if(headings, [](std::string_view name) {
-            return name == "t[usec]" || name == "t_avg[usec]" || name == "t_pure[usec]";
+            return name == "t[usec]" || name == "t_avg[usec]" || name == "t_pure[usec]" || name == "Msg/sec";
         });
-        if (time == headings.end()) throw table.fault(number, "its table has no t, t_avg or t_pure in usec");
+        if (time == headings.end())
+            throw table.fault(number, "its table has no t, t_avg or t_pure in usec, and no Msg/sec");
         // A size that timed out has words in place of its times.
-        const auto microseconds =
-            words.size() == headings.size() ? to_number(words[time - headings.begin()]) : std::nullopt;
+        const double value =
+            to_number(words.size() == headings.size() ? words[time - headings.begin()] : "").value_or(NAN);
         table.start_row(number);
         table.set("workload", "imb-" + benchmark);
-        table.set("n", headings.front() == "#bytes" ? std::string(words.front()) : "");
-        table.set_parameter("bytes", headings.front() == "#bytes" ? std::string(words.front()) : "");
+        const auto place = static_cast<std::size_t>(std::ranges::find(headings, "#bytes") - headings.begin());
+        const std::string bytes(place < std::min(headings.size(), words.size()) ? words[place] : "");
+        table.set("n", bytes);
+        table.set_parameter("bytes", bytes);
+        table.set_parameter("groups", groups);
         table.set_parameter("processes", processes);
         table.set_parameter("mode", mode);
         table.set_parameter("section", run > 1 ? std::to_string(run) : "");
-        table.set("seconds", microseconds.value_or(NAN) / 1e6);
+        table.set("seconds", *time == "Msg/sec" ? 1 / value : value / 1e6);
     }
     return table.finish();
 }
