@@ -10,7 +10,8 @@
 
 namespace isoscope {
 
-ProgressBar::ProgressBar() : is_terminal_(isatty(STDERR_FILENO) != 0) {}
+ProgressBar::ProgressBar()
+    : is_terminal_(isatty(STDERR_FILENO) != 0), is_for_program_(std::getenv("ISOSCOPE_PROGRESS_LINES") != nullptr) {}
 
 SweepObserver ProgressBar::observer() {
     return {[this](const Task& task, const SweepProgress& progress) {
@@ -33,6 +34,7 @@ SweepObserver ProgressBar::observer() {
 void ProgressBar::show(std::size_t done, std::size_t total, const std::string& doing) {
     constexpr std::size_t width = 16;
     constexpr double log_seconds = 5;
+    if (is_for_program_) return fmt::print(stderr, "progress: {} {} {}\n", done, total, without_controls(doing));
     if (!is_terminal_ && since_logged_ && since_logged_->seconds() < log_seconds) return;
     since_logged_.emplace();
     const std::string line =

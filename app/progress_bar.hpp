@@ -22,6 +22,8 @@ private:
     void clear() const;
 
     bool is_terminal_;
+    /// Another program draws the bar, from a line for every step.
+    bool is_for_program_;
     std::optional<Stopwatch> since_logged_;
     std::string last_reason_;
     std::string last_wait_;

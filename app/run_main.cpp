@@ -6,9 +6,33 @@
 #include <fmt/format.h>
 
 #include "core/base/error.hpp"
+#include "core/base/table.hpp"
 #include "core/base/version.hpp"
 
 namespace isoscope {
+
+namespace {
+
+/// Each command and its options, from which the Python package's functions are made.
+Table declarations_of(const CLI::App& app) {
+    Table table{.columns = {"command", "purpose", "option", "help", "type", "is_positional", "is_flag", "is_required",
+                            "repeats"}};
+    for (const CLI::App* command : app.get_subcommands({})) {
+        for (const CLI::Option* option : command->get_options()) {
+            for (const std::string& name :
+                 option->get_positional() ? Names{option->get_name()} : option->get_lnames()) {
+                if (option != command->get_help_ptr())
+                    table.rows.push_back({command->get_name(), command->get_description(), name,
+                                          option->get_description(), option->get_type_name(), option->get_positional(),
+                                          option->get_expected_max() == 0, option->get_required(),
+                                          option->get_expected_max() > 1});
+            }
+        }
+    }
+    return table;
+}
+
+}  // namespace
 
 int run_main(CLI::App& app, int argc, char** argv, const std::function<int()>& work) {
     const auto fail = [&](const std::exception& error, int status) {
@@ -17,8 +41,12 @@ int run_main(CLI::App& app, int argc, char** argv, const std::function<int()>& w
     };
     try {
         app.set_version_flag("--version", "Isoscope " + version());
-        app.parse(argc, argv);
-        return work();
+        const bool is_describing = argc == 2 && argv[1] == std::string_view("--declarations");
+        is_describing ? fmt::print("{}", to_json(declarations_of(app))) : app.parse(argc, argv);
+        const int status = is_describing ? 0 : work();
+        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+            throw RunError("cannot write the results to standard output");
+        return status;
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : exit_bad_input;
     } catch (const InputError& error) {

@@ -50,6 +50,10 @@ install(DIRECTORY ../docs DESTINATION share/isoscope/manual)
 install(FILES ../README.md ../CHANGELOG.md DESTINATION share/isoscope/manual)
 install(FILES ../README.md ../CHANGELOG.md ../LICENSE copyright DESTINATION share/doc/isoscope)
 
+# In a wheel the prefix is a folder of the Python package, which gets its functions from the programs.
+install(CODE "execute_process(COMMAND python3 ${PROJECT_SOURCE_DIR}/python/write_commands.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
+    \${CMAKE_INSTALL_PREFIX}/../commands.py COMMAND_ERROR_IS_FATAL ANY)" COMPONENT python EXCLUDE_FROM_ALL)
+
 set(CPACK_GENERATOR TGZ)
 find_program(SHLIBDEPS dpkg-shlibdeps)
 if(SHLIBDEPS)

@@ -36,10 +36,15 @@ target_link_libraries(test_declarations PRIVATE isoscope_app)
 target_link_libraries(test_machine PRIVATE PkgConfig::HWLOC)
 # Open MPI and OpenCL drivers leak from modules that they have unloaded, which no suppression can name.
 set_property(TEST test_ranks test_slurm test_placement test_probe test_network test_opencl APPEND PROPERTY ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
+set_tests_properties(test_probe PROPERTIES RUN_SERIAL ON)
 set_tests_properties(test_ranks PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP +: TestRanks::initTestCase")
 set_tests_properties(test_slurm PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP +: TestSlurm::initTestCase")
 set_tests_properties(test_opencl PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP +: TestOpencl::initTestCase")
 set_tests_properties(test_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP +: TestGpu::initTestCase")
+
+if(NOT ISOSCOPE_SANITIZE AND PROJECT_BINARY_DIR STREQUAL ${PROJECT_SOURCE_DIR}/build)
+    add_test(NAME test_wheel COMMAND ${PROJECT_SOURCE_DIR}/scripts/test-wheel)
+endif()
 
 if(ISOSCOPE_GUI)
     add_library(isoscope_test_window STATIC support/window.cpp)

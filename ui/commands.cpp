@@ -88,6 +88,9 @@ std::filesystem::path Commands::ask_for_new_file(const QString& title, const QSt
     QFileDialog dialog(&window_, title, {}, filter);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(suffix);
+    connect(&dialog, &QFileDialog::filterSelected, &dialog, [&](const QString& chosen) {
+        if (chosen.contains("*.")) dialog.setDefaultSuffix(chosen.section("*.", 1).chopped(1));
+    });
     dialog.selectFile(qt(bench_.document.name() + part) + "." + suffix);
     return dialog.exec() == QDialog::Accepted ? to_path(dialog.selectedFiles().front()) : "";
 }
@@ -140,8 +143,9 @@ void Commands::add_file_menu() {
     menu.addSeparator();
     add(menu, "export", "Edit and &Export…", Qt::CTRL | Qt::Key_E, [this] { export_figures(false); });
     add(menu, "export all", "Export A&ll Figures…", Qt::CTRL | Qt::SHIFT | Qt::Key_E, [this] { export_figures(true); });
-    add(menu, "report", "Write a PDF Re&port…", Qt::CTRL | Qt::Key_P, [this] {
-        if (const auto path = ask_for_new_file("Write a report", "PDF (*.pdf)", "pdf"); !path.empty())
+    add(menu, "report", "Write a Re&port…", Qt::CTRL | Qt::Key_P, [this] {
+        if (const auto path = ask_for_new_file("Write a report", "Web page (*.html);;PDF (*.pdf)", "html");
+            !path.empty())
             publisher_.write_report(path);
     });
     add(menu, "csv", "Save &Table as CSV…", Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { save_table(); });

@@ -162,12 +162,7 @@ Page* MainWindow::make_start_page() {
     auto* start = new StartPage(bench_);
     connect(start, &StartPage::open_wanted, this, [this](const QString& path) { commands_.open({to_path(path)}); });
     connect(start, &StartPage::browse_wanted, commands_.find("open"), &QAction::trigger);
-    // The user's own times should not land in an example that was only being looked at.
-    const auto leave_example = [this] {
-        if (is_example(bench_.document.path())) commands_.find("new")->trigger();
-    };
-    connect(start, &StartPage::import_wanted, this, leave_example);
-    connect(start, &StartPage::program_wanted, this, leave_example);
+    connect(start, &StartPage::program_wanted, &bench_.document, &Document::leave_example);
     connect(start, &StartPage::import_wanted, commands_.find("import"), &QAction::trigger);
     connect(start, &StartPage::program_wanted, this, [this] { show_tab(Tab::program); });
     connect(start, &StartPage::profile_wanted, this, [this] { show_tab(Tab::devices); });

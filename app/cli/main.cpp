@@ -77,7 +77,7 @@ Each command has examples in its own --help. `isoscope` opens the window and exp
         }
         const Answer answer = ask(command);
         print(answer, format);
-        if (std::fflush(stdout) != 0) throw RunError("cannot write the results to standard output");
+
         return answer.ending == Answer::Ending::interrupted ? exit_interrupted
                : answer.ending == Answer::Ending::failed    ? exit_failed
                                                             : 0;

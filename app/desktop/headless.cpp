@@ -36,7 +36,7 @@ public:
         return study_.empty() ? "analytic models" : std::filesystem::path(study_).stem().string();
     }
 
-    std::pair<std::unique_ptr<Catalogue>, View> open() const {
+    std::pair<std::shared_ptr<const Catalogue>, View> open() const {
         View view;
         if (!saved_view_.empty()) {
             const auto views = study_.empty() ? std::map<std::string, Facts>{} : Study::open(study_).views();
@@ -61,7 +61,7 @@ public:
             snapshot.formulas["formula"] = typed_;
             if (!view.has(option::subject)) view.set(option::subject, "formula");
         }
-        return {std::make_unique<Catalogue>(std::move(snapshot), study_), view};
+        return {std::make_shared<Catalogue>(std::move(snapshot), study_), view};
     }
 
 private:
@@ -92,7 +92,8 @@ void write_figures(const Catalogue& catalogue, const View& view, const std::stri
 
 /// Beside the study: the report, and the few figures behind the finding.
 void write_quick_results(const std::filesystem::path& study) {
-    const Catalogue catalogue(Study::open(study).snapshot(), study);
+    const auto opened = std::make_shared<const Catalogue>(Study::open(study).snapshot(), study);
+    const Catalogue& catalogue = *opened;
     const View view = quick_view(catalogue, Host().system({}).name);
     if (!view.has(option::subject)) throw RunError("the quick study measured no point");
     const Scene scene(catalogue, view);
@@ -105,7 +106,7 @@ void write_quick_results(const std::filesystem::path& study) {
     run_steps(export_steps(std::move(items), view, study.parent_path(), {"png", "csv"}));
     View whole = view;
     whole.forget_subject();
-    run_steps(report_steps(build_report(catalogue, whole, "quick study"), study.parent_path() / "report.pdf"));
+    run_steps(report_steps(build_report(catalogue, whole, "quick study"), opened, study.parent_path() / "report.pdf"));
     fmt::print(stderr, "Wrote the study, report.pdf and {} figures to {}.\n", figures, study.parent_path().string());
     fmt::print("{}. {}\n", scene.entry.title, finding(scene));
 }
@@ -148,12 +149,12 @@ std::function<int()> export_command(CLI::App& app) {
 
 std::function<int()> report_command(CLI::App& app) {
     const auto path = std::make_shared<std::string>();
-    app.add_option("--out", *path, "The PDF to write")->required();
+    app.add_option("--out", *path, "The file to write: a web page if its name ends in .html, or a .pdf")->required();
     const auto source = std::make_shared<Source>(app);
-    app.footer("Example:\n  isoscope report my.isoscope --out report.pdf --efficiency 0.8");
+    app.footer("Example:\n  isoscope report my.isoscope --out report.html --efficiency 0.8");
     return [=] {
         const auto [catalogue, view] = source->open();
-        run_steps(report_steps(build_report(*catalogue, view, source->name()), *path));
+        run_steps(report_steps(build_report(*catalogue, view, source->name()), catalogue, *path));
         fmt::print(stderr, "Wrote {}.\n", *path);
         return 0;
     };

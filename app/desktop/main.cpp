@@ -41,7 +41,7 @@ int run(int argc, char** argv) {
         return command;
     };
     add("export", "Write figures, with no display", export_command);
-    add("report", "Write a PDF report, with no display", report_command);
+    add("report", "Write a report as a web page or a PDF, with no display", report_command);
     add("finding", "Print the size that holds an efficiency, in a sentence", finding_command);
     const CLI::App* quick =
         add("quick", "Run the quick study, print its finding, and write a report and figures", quick_command);

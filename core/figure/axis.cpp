@@ -20,6 +20,18 @@ std::vector<double> even_values(Span range, int wanted) {
     return values;
 }
 
+/// Leaves out the marks that would crowd the one before them, but never the last.
+std::vector<Tick> spaced(std::vector<Tick> marks, const Axis& axis, double least_gap) {
+    std::ranges::sort(marks, {}, &Tick::value);
+    std::vector<Tick> kept;
+    for (const Tick& mark : marks) {
+        const bool has_room = kept.empty() || axis.position(mark.value) - axis.position(kept.back().value) >= least_gap;
+        if (!has_room && &mark == &marks.back()) kept.pop_back();
+        if (has_room || &mark == &marks.back()) kept.push_back(mark);
+    }
+    return kept;
+}
+
 std::vector<double> power_values(Span range, int wanted, double base) {
     const double low = std::log(range.low) / std::log(base);
     const double high = std::log(range.high) / std::log(base);
@@ -62,8 +74,9 @@ std::vector<Tick> Axis::ticks(Span range, int wanted) const {
     std::ranges::copy_if(marks, std::back_inserter(result), [&](const Tick& mark) {
         return mark.value >= range.low * (1 - 1e-9) && mark.value <= range.high * (1 + 1e-9);
     });
-    if (!result.empty()) return result;
-
+    if (!result.empty())
+        return spaced(std::move(result), *this,
+                      (position(range.high) - position(range.low)) / (2.2 * std::max(wanted, 2)));
     if (!proportions.empty() && log) {
         // The sides are round, and not the points.
         const Axis scales{.unit = Unit::count, .log = true};
@@ -75,13 +88,14 @@ std::vector<Tick> Axis::ticks(Span range, int wanted) const {
         if (result.size() >= 2) return result;
         result.clear();
     }
-    wanted = std::max(wanted, 2);
+    wanted = std::max(wanted, 3);
     std::vector<double> values;
-    // A long stride can leave a single power in the range.
-    for (int asked = wanted; log && values.size() < 2 && asked <= 2 * wanted; ++asked)
+    // A long stride can leave too few powers in the range.
+    for (int asked = wanted; log && values.size() < 3 && asked <= 2 * wanted; ++asked)
         values = power_values(range, asked, unit == Unit::count ? 2 : 10);
-    const bool powers = values.size() >= 2;
-    if (!powers) values = even_values(range, wanted);
+    const bool powers = values.size() >= 3;
+    for (int asked = wanted; !powers && asked <= 2 * wanted && (asked == wanted || values.size() < 3); ++asked)
+        values = even_values(range, asked);
     for (const double value : values) {
         // Powers of two are written alike all along an axis that reaches large ones.
         const bool raised = powers && unit == Unit::count && range.high > 2000;

@@ -10,6 +10,8 @@ namespace isoscope {
 Figure curves_over_p(const Scene& scene, Quantity quantity);
 /// Against size, for several machines.
 Figure curves_over_size(const Scene& scene, Quantity quantity);
+/// Efficiency against size, as far as the size that the chosen machine needs, which is marked.
+Figure required_size_figure(const Scene& scene);
 /// The subject and its overlays, through the chosen point.
 Figure slice_over_p(const Scene& scene, Quantity quantity);
 Figure slice_over_argument(const Scene& scene, Quantity quantity);

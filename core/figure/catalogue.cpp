@@ -61,9 +61,9 @@ Catalogue::Catalogue(Snapshot snapshot, std::filesystem::path study)
         const auto open = [this, kind = entry.kind](const View& view, const HypercubeCosts& costs,
                                                     const std::stop_token& stop) {
             const GatherMode gather = view[option::gather];
-            auto model =
-                hypercube_scalability(MppModel(kind, costs.constants, gather == GatherMode::links),
-                                      view[option::most_n], view[option::most_p], costs.source, costs.work_factor);
+            auto model = hypercube_scalability(MppModel(kind, costs.constants, gather == GatherMode::links),
+                                               view[option::most_n], view[option::most_p], costs.source,
+                                               costs.work_factor, gather == GatherMode::off ? costs.matching_p : NAN);
             return gather == GatherMode::network ? with_gather(model, gathers_.periods(view, stop), view[option::ports])
                                                  : model;
         };
@@ -86,14 +86,15 @@ void Catalogue::add_subjects_of(const Series& series) {
     if (std::ranges::all_of(series.points, [](const Point* point) { return point->setup.device.is_hybrid(); }) ||
         (distribution && distribution->calibrates()))
         return;
-    const Subject plain{.id = slug(series.system) + "-" + series.id(),
-                        .title = series.system + ": " + series.title(),
-                        .problem_key = series.problem_key(),
-                        .series = &series,
-                        .series_rank = static_cast<std::size_t>(&series - all_series_.data()),
-                        .has_causes = !series.is_space && std::ranges::any_of(series.points, [](const Point* point) {
-                            return !uses_of(*point).empty();
-                        })};
+    const Subject plain{
+        .id = slug(series.system) + "-" + series.id(),
+        .title = series.system + ": " + series.title(),
+        .problem_key = series.problem_key(),
+        .series = &series,
+        .series_rank = static_cast<std::size_t>(&series - all_series_.data()),
+        .has_causes = !series.is_space &&
+                      std::ranges::any_of(series.points, [](const Point* point) { return !uses_of(*point).empty(); }),
+        .is_program = snapshot_.programs.contains(series.problem.workload)};
     const auto timings_of = [this, &series](const DeviceSet& device) {
         return [this, &series, device](const View& view, auto&&...) -> Opened {
             const TimedSeries& timed = timed_series(series, device);
@@ -109,6 +110,15 @@ void Catalogue::add_subjects_of(const Series& series) {
         };
     };
 
+    const auto counts_of = [this, &series](const DeviceSet& device) {
+        return [this, &series, device](const View& view) -> OnCounts {
+            return [&timed = timed_series(series, device), baseline = view.has(option::baseline)
+                                                                          ? view[option::baseline]
+                                                                          : 0](const std::vector<double>& counts) {
+                return timed.scalability({.baseline_p = baseline, .counts = counts});
+            };
+        };
+    };
     Subject& whole = subjects_.emplace_back(plain);
     if (series.is_space) {
         whole.has_curves = false;
@@ -133,6 +143,7 @@ void Catalogue::add_subjects_of(const Series& series) {
         };
     } else {
         whole.open = timings_of({});
+        whole.on_counts = counts_of({});
     }
     if (!whole.has_rank_model && !whole.has_device_models) return;
     for (const DeviceSet& device : scalable_devices(series)) {
@@ -144,6 +155,7 @@ void Catalogue::add_subjects_of(const Series& series) {
                                                      : "SMs");
         one.device = device;
         one.open = timings_of(device);
+        one.on_counts = counts_of(device);
     }
 }
 
@@ -151,14 +163,19 @@ void Catalogue::add_network_subjects(const CountedSeries& series) {
     const auto timed = std::ranges::find_if(
         all_series_, [&](const Series& one) { return std::ranges::count(one.points, series.points.front()) > 0; });
     for (const Wiring wiring : {Wiring::full, Wiring::hypercube, Wiring::mesh}) {
-        const auto open = [this, &series, wiring](const View& view, auto&&...) {
-            auto counts = doublings_up_to(view[option::most_p]);
-            if (view[option::p] >= 1) counts.push_back(std::round(view[option::p]));
-            std::erase_if(counts, [&](double p) { return p < series.points.front()->setup.count(); });
+        const auto on_counts = [this, &series, wiring](const View& view) -> OnCounts {
             const std::scoped_lock lock(mutex_);
             auto& formula = cost_formulas_[{&series, wiring, view[option::work]}];
             if (!formula) formula = std::make_shared<CostFormula>(series, wiring, view[option::work]);
-            return network_scalability(formula, link(view), counts);
+            return [formula, on = link(view)](const std::vector<double>& counts) {
+                return network_scalability(formula, on, counts);
+            };
+        };
+        const auto open = [on_counts, &series](const View& view, auto&&...) {
+            auto counts = doublings_up_to(view[option::most_p]);
+            if (view[option::p] >= 1) counts.push_back(std::round(view[option::p]));
+            std::erase_if(counts, [&](double p) { return p < series.points.front()->setup.count(); });
+            return on_counts(view)(counts);
         };
         const std::string title = fmt::format("{}: {} on {}", series.system, series.title, to_words(wiring));
         subjects_.push_back({.id = slug(title),
@@ -166,7 +183,9 @@ void Catalogue::add_network_subjects(const CountedSeries& series) {
                              .problem_key = timed != all_series_.end() ? timed->problem_key() : series.workload,
                              .open = open,
                              .counted = &series,
-                             .is_alternative = wiring != Wiring::full});
+                             .is_alternative = wiring != Wiring::full,
+                             .is_program = true,
+                             .on_counts = on_counts});
     }
 }
 
@@ -192,7 +211,7 @@ const TimedSeries& Catalogue::timed_series(const Series& series, const DeviceSet
 }
 
 const Subject& Catalogue::find(const std::string& id) const {
-    const auto found = id.empty() ? subjects_.begin() : std::ranges::find(subjects_, id, &Subject::id);
+    const auto found = id.empty() || id == "first" ? subjects_.begin() : std::ranges::find(subjects_, id, &Subject::id);
     if (found != subjects_.end()) return *found;
     std::vector<std::string> ids;
     for (const Subject& subject : subjects_) ids.push_back(subject.id);

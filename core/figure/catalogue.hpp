@@ -8,6 +8,7 @@
 #include "core/analysis/hybrid/heterogeneous_scalability.hpp"
 #include "core/analysis/network/network_model.hpp"
 #include "core/analysis/ranks/rank_model.hpp"
+#include "core/analysis/scaling/scalability_tables.hpp"
 #include "core/analysis/scaling/timed_series.hpp"
 #include "core/figure/fit/subject_fit.hpp"
 #include "core/figure/gather/gather_memory.hpp"
@@ -21,6 +22,8 @@ struct HypercubeCosts {
     std::string source;
     /// Beside real transforms, the model has half the work and half the words, which the constants include.
     double work_factor = 1;
+    /// Beside unlike processors, the formula is also evaluated at their p, although no hypercube has that many nodes.
+    double matching_p = NAN;
 };
 
 /// Something to draw. Figures and pages ask what it has, never what it is.
@@ -57,6 +60,10 @@ struct Subject {
     /// Of the devices that have models.
     bool has_several_devices = false;
     bool has_gpu = false;
+    /// Its points are a user's program's, so its n means nothing to another workload.
+    bool is_program = false;
+    /// For timings and cost formulas, whose models take any count of processors.
+    std::function<OnCounts(const View&)> on_counts = {};
 
     bool is_analytic() const { return series == nullptr; }
     bool has_curves_in_seconds() const { return has_curves && (is_analytic() || series->has_unit); }
@@ -66,6 +73,19 @@ struct Subject {
                                                     has_curves_in_seconds() && other.has_curves_in_seconds());
     }
 
+    /// Whether a list should offer it as an overlay. A program is set beside other programs, formulas and its own
+    /// networks.
+    bool suits(const Subject& other) const {
+        const auto workload = [](const Subject& one) {
+            return one.counted != nullptr  ? one.counted->workload
+                   : one.series != nullptr ? one.series->problem.workload
+                                           : "";
+        };
+        if (!can_share_chart_with(other)) return false;
+        if (typed != nullptr || other.typed != nullptr || !(is_program || other.is_program)) return true;
+        return is_program == other.is_program &&
+               (workload(*this) == workload(other) || (counted == nullptr && other.counted == nullptr));
+    }
     /// Equal for subjects whose curves come about in the same way.
     auto sources() const {
         return std::tuple(has_curves, has_device_models, has_rank_model, built_in.has_value(), typed != nullptr,
@@ -88,7 +108,7 @@ public:
     const std::vector<Series>& all_series() const { return all_series_; }
     /// The study's, largest series first; then the typed formulas and the built-in ones.
     const std::vector<Subject>& subjects() const { return subjects_; }
-    /// An empty id means the first. Throws InputError for an unknown one.
+    /// An empty id, or `first`, means the first. Throws InputError for an unknown one.
     const Subject& find(const std::string& id) const;
 
     /// A series' devices, with the view's speeds and kind of efficiency.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/figure/devices/compared_devices.hpp"
+#include "core/model/timing/causes.hpp"
 
 namespace isoscope {
 namespace {
@@ -22,6 +23,7 @@ Colours own_colours(const Scene& scene, bool has_devices) {
     for (int colour = 0; const double target : usual_efficiencies)
         colours.try_emplace(efficiency_label(target), colour++);
     colours.try_emplace(efficiency_label(scene.target), static_cast<int>(usual_efficiencies.size()));
+    for (int colour = 0; const char* cause : cause_names) colours.try_emplace(cause, colour++);
     if (!has_devices) return colours;
     for (int colour = 0; const ComparedDevice& device : compared_devices(scene))
         colours.try_emplace(device.label, colour++);

@@ -1,4 +1,4 @@
-// A size, a machine, a target efficiency or a device has one colour in all the figures of a view.
+// A size, a machine, a target efficiency, a cause or a device has one colour in all the figures of a view.
 #pragma once
 
 #include <array>

@@ -17,25 +17,52 @@ Figure comparison_figure(const Table& table) {
         figure.why_empty = "Nothing is compared yet.";
         return figure;
     }
-    for (int colour = 0; const std::string verdict : {"unclear", "slower", "faster"}) {
-        Trace trace{verdict, Trace::Style::points, colour++};
-        for (std::size_t row = 0; row < table.rows.size(); ++row) {
-            const auto& cells = table.rows[row];
-            if (cells[table.column("verdict")] != Cell{verdict}) continue;
-            const auto number = [&](const char* name) { return number_in(cells[table.column(name)]).value_or(NAN); };
-            Names settings;
-            for (std::ptrdiff_t k = 0; k < table.column("before"); ++k)
-                settings.push_back(table.columns[k] + " = " + display(cells[k]));
-            const Origin origin = parse_origin(exact_text(cells[table.column("origin")]));
-            trace.data.push_back({static_cast<double>(row + 1),
-                                  {number("ratio"), number("low"), number("high"), origin},
-                                  join(settings, ", ")});
+    const auto settings = std::span(table.columns).first(table.column("before"));
+    const auto varies = [&](const std::string& name) {
+        return std::ranges::count(settings, name) > 0 &&
+               std::ranges::all_of(table.rows,
+                                   [&](const auto& row) { return number_in(row[table.column(name)]) > 0; }) &&
+               std::ranges::any_of(table.rows, [&](const auto& row) {
+                   return row[table.column(name)] != table.rows.front()[table.column(name)];
+               });
+    };
+    const std::string along = varies("n")         ? "n"
+                              : varies("p")       ? "p"
+                              : varies("threads") ? "threads"
+                              : varies("batch")   ? "batch"
+                                                  : "";
+    if (!along.empty()) figure.x = {along == "n" ? "Problem size n" : along, along, Axis::Unit::count, true};
+    // p follows from these.
+    const auto is_in_p = [&](const std::string& name) {
+        return (name == "threads" || name == "ranks") && std::ranges::count(settings, "p") > 0 &&
+               !(varies("threads") && varies("ranks"));
+    };
+    Span drawn;
+    for (const auto& row : table.rows) {
+        const auto number = [&](const std::string& name) { return number_in(row[table.column(name)]).value_or(NAN); };
+        Names words;
+        for (const std::string& name : settings) {
+            const auto differs = [&](const auto& other) {
+                return other[table.column(name)] != row[table.column(name)];
+            };
+            if (name != along && !along.empty() && !is_in_p(name) && std::ranges::any_of(table.rows, differs))
+                words.push_back(name + " = " + display(row[table.column(name)]));
         }
-        if (!trace.data.empty()) figure.traces.push_back(std::move(trace));
+        if (std::isnan(number("ratio"))) continue;
+        const std::string name = words.empty() ? "all points" : join(words, ", ");
+        auto trace = std::ranges::find(figure.traces, name, &Trace::name);
+        if (trace == figure.traces.end())
+            trace = figure.traces.insert(trace, {name, along.empty() ? Trace::Style::points : Trace::Style::joined,
+                                                 static_cast<int>(figure.traces.size())});
+        trace->data.push_back(
+            {along.empty() ? static_cast<double>(&row - table.rows.data() + 1) : number(along),
+             {number("ratio"), number("low"), number("high"), parse_origin(exact_text(row[table.column("origin")]))},
+             exact_text(row[table.column("verdict")])});
+        drawn.include(trace->data.back().x);
     }
+    for (Trace& trace : figure.traces) std::ranges::stable_sort(trace.data, {}, &Datum::x);
     const Estimate one{.value = 1, .origin = Origin::analytic};
-    figure.traces.push_back(
-        {"no change", Trace::Style::guide, 0, {{0, one}, {static_cast<double>(table.rows.size() + 1), one}}});
+    figure.traces.push_back({"no change", Trace::Style::guide, 0, {{drawn.low, one}, {drawn.high, one}}});
     return figure;
 }
 

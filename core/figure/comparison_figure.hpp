@@ -1,4 +1,4 @@
-// The ratios of a comparison, with their intervals, coloured by verdict.
+// The ratios of a comparison, with their intervals, over n, with a curve for each p.
 #pragma once
 
 #include "core/figure/figure.hpp"

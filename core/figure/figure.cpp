@@ -198,6 +198,12 @@ bool Figure::stands_apart(const Trace& one) const {
            std::ranges::any_of(traces, [&](const Trace& other) { return is_line(other, Origin::predicted); });
 }
 
+std::string Figure::short_caption() const {
+    std::size_t end = 0;
+    for (int sentence = 0; sentence < 3 && end != std::string::npos; ++sentence) end = caption.find(". ", end + 1);
+    return end == std::string::npos ? caption : caption.substr(0, end + 1);
+}
+
 std::string Figure::shown_name(const std::string& entry) const {
     const auto renames = [&](const std::string& renaming) { return renaming.starts_with(entry + "="); };
     const auto found = std::find_if(renamings.rbegin(), renamings.rend(), renames);

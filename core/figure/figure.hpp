@@ -81,6 +81,8 @@ struct Figure {
     /// Each is an entry of the legend, an equals sign, and the words that take its place.
     std::vector<std::string> renamings;
 
+    /// A picture has room for the caption's first three sentences. The report and a caption's own file have the rest.
+    std::string short_caption() const;
     std::string shown_name(const std::string& entry) const;
     bool shows(const std::string& entry) const { return !hidden.contains(entry); }
     bool shows(const Trace& one) const;

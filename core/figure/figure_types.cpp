@@ -33,6 +33,8 @@ constexpr Need needs_causes{
     "This figure needs a program that was run with \"Explain\" ticked, or a transform on ranks."};
 constexpr Need needs_counts{[](const Subject& subject) { return subject.counted != nullptr; },
                             "This figure needs an explained MPI program. Choose a subject that puts it on a network."};
+constexpr Need needs_model{[](const Subject& subject) { return subject.on_counts != nullptr; },
+                           "This figure needs timings on equal processors, or a program on a network."};
 constexpr Need needs_points{[](const Subject& subject) { return subject.series != nullptr; },
                             "A fit needs points. Measure or import some, and choose them as the subject."};
 
@@ -134,6 +136,9 @@ std::vector<FigureType> all_types() {
           &needs_counts}});
     add_quantity(types, Quantity::speedup, "Speedup: the baseline's time over this machine's, on the same problem");
     add_quantity(types, Quantity::efficiency, "Efficiency: the part of the machine's speed that goes into useful work");
+    types.push_back({"required-size", "Efficiency", "Up to the required size",
+                     "Efficiency against size, as far as the size that holds the target",
+                     [](const Scene& scene) { return required_size_figure(scene.beyond_timings()); }, &needs_model});
     add_quantity(types, Quantity::isoefficiency,
                  "Isoefficiency: the smallest problem from which efficiency stays at or above a target");
     types.insert(types.end(),
@@ -174,7 +179,11 @@ std::vector<FigureType> all_types() {
                      &needs_devices});
     types.push_back(
         {"per-watt", "Devices", "Per watt", "Rates over the power that you enter", per_watt_figure, &needs_devices});
-    for (FigureType& type : types) type.compares_devices = type.group == "Devices";
+    for (FigureType& type : types) {
+        type.compares_devices = type.group == "Devices";
+        type.needs_sizes = type.group == "Isoefficiency" ||
+                           contains_any(type.name, {"-surface", "-map", "-size", "weak-scaling", "gustafson"});
+    }
     add_general("gather-flow", "Gather", "Flow", "Where the data goes, and the bottleneck", gather_flow_figure);
     add_general("gather-schedule", "Gather", "Schedule", "Who sends to whom, and when", gather_schedule_figure);
     add_general("gather-times", "Gather", "Times", "The bound and the schedules, beside the usual ways to gather",
@@ -232,6 +241,23 @@ void apply_edits(Figure& figure, const View& view) {
 
 bool FigureType::applies_to(const Subject& subject) const {
     return need != nullptr ? need->is_met(subject) : is_general || subject.has_curves;
+}
+
+bool FigureType::is_offered_for(const Subject& subject, const Catalogue& catalogue) const {
+    if (compares_devices && is_general) return !catalogue.snapshot().peaks.empty();
+    if (is_general) return subject.has_several_devices || subject.built_in;
+    if (!applies_to(subject) || subject.series == nullptr || !subject.is_only_points()) return applies_to(subject);
+    const auto& points = subject.series->points;
+    if (name == "stages")
+        return std::ranges::any_of(points, [](const Point* point) {
+            return std::ranges::any_of(point->readings, [](const auto& entry) {
+                const Reading* declared = find_reading(entry.first);
+                return declared == nullptr || !declared->stage.empty();
+            });
+        });
+    const bool has_sizes =
+        std::ranges::any_of(points, [&](const Point* point) { return point->problem != points.front()->problem; });
+    return has_sizes || !needs_sizes;
 }
 
 const std::vector<FigureType>& figure_types() {

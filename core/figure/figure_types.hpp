@@ -27,8 +27,11 @@ struct FigureType {
     /// It is of the network or of the whole study, whatever the subject.
     bool is_general = false;
     bool compares_devices = false;
+    bool needs_sizes = false;
 
     bool applies_to(const Subject& subject) const;
+    /// Whether it also has anything to show, as far as that is known without building it.
+    bool is_offered_for(const Subject& subject, const Catalogue& catalogue) const;
 };
 
 const std::vector<FigureType>& figure_types();

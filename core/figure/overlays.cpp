@@ -84,9 +84,10 @@ struct Opened {
 };
 
 Opened open_alone(const Catalogue& catalogue, const Subject& subject, const Subject* beside, const View& view,
-                  const std::stop_token& stop) {
-    const HypercubeCosts costs =
+                  double matching_p, const std::stop_token& stop) {
+    HypercubeCosts costs =
         subject.built_in ? hypercube_costs(catalogue, *subject.built_in, beside, view) : HypercubeCosts{};
+    costs.matching_p = matching_p;
     Opened opened{&subject, subject.open(view, costs, stop), operations_of(subject)};
     opened.own.work = opened.curves->about().work;
     if (subject.built_in)
@@ -193,7 +194,9 @@ std::vector<std::shared_ptr<const Scalability>> open_together(const Catalogue& c
     // On a chart of unlike processors, the view's p is in the chart's unit, and is no count of any subject's own.
     if (subjects.size() > 1 && !std::ranges::all_of(subjects, counts_processors)) common.set(option::p, "");
     std::vector<Opened> all;
-    for (const Subject* subject : subjects) all.push_back(open_alone(catalogue, *subject, lead, common, stop));
+    for (const Subject* subject : subjects)
+        all.push_back(
+            open_alone(catalogue, *subject, lead, common, common.has(option::p) ? NAN : view[option::p], stop));
     const bool is_mixed = all.size() > 1 && !std::ranges::all_of(subjects, counts_processors);
     // A typed formula has no speed, so its processors count as the chart's.
     const Opened& first =

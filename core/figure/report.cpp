@@ -11,8 +11,10 @@
 #include "core/base/typeset.hpp"
 #include "core/base/version.hpp"
 #include "core/figure/causes/cause_sections.hpp"
+#include "core/figure/conclusion.hpp"
 #include "core/figure/export_plan.hpp"
 #include "core/figure/fit/fit_figures.hpp"
+#include "core/figure/method.hpp"
 #include "core/study/point_table.hpp"
 
 namespace isoscope {
@@ -153,23 +155,10 @@ Section points_section(const Snapshot& snapshot) {
     return section;
 }
 
-Section method_section() {
-    return {"Method of the measured points",
-            {"A time is the median wall-clock time of one run, from host memory to host memory, with warm caches and "
-             "with planning left out. Each point is visited several times, spread through its sweep, and set up afresh "
-             "each time. Its time is the median of the visits' medians. Its 95% interval comes from the differences "
-             "between three or more visits, and says what an independent study would find. Short runs are repeated "
-             "until a sample lasts a millisecond. A visit in which other programs took the cores is taken again.",
-             "The input is random. Outside the timed region, each point's output is compared with an independent "
-             "reference, and fails if its error passes the workload's tolerance: for Fourier transforms, a relative L2 "
-             "error of 1e-5 in f32 and 1e-12 in f64. "
-             "Points that the user excluded, that had more threads or ranks than cores, or whose planning was cut "
-             "short, are set aside."}};
-}
-
 /// Adds the named figures that have something to show.
 void add_figures(Chapter& chapter, const Scene& scene, const std::vector<std::string>& names) {
     for (const std::string& name : names) {
+        if (!find_figure_type(name).is_offered_for(scene.entry, scene.catalogue)) continue;
         if (Figure figure = build_figure(scene, name); figure.why_empty.empty())
             chapter.figures.push_back(std::move(figure));
     }
@@ -185,6 +174,27 @@ void add_overlays(Chapter& chapter, const Scene& scene) {
             typeset(to_text(find(*overlay, scene.target, overlay->nearest_machine(p)), overlay->about())));
     chapter.sections.push_back(section);
     add_figures(chapter, scene, {"isoefficiency-by-p", "efficiency-by-p", "time-by-p", "winner-map"});
+}
+
+Chapter chapter_of(const Scene& scene) {
+    const Subject& subject = scene.entry;
+    const View& view = scene.view;
+    Chapter chapter{subject.title, describe_causes(scene)};
+    std::ranges::move(describe_subject(scene), std::back_inserter(chapter.sections));
+    add_figures(chapter, scene,
+                subject.on_counts && subject.device.empty()
+                    ? Names{"strong-scaling", "speedup", "required-size", "lost-efficiency", "lost-efficiency-by-size",
+                            "traffic", "efficiency-map", "isoefficiency"}
+                    : Names{"time", "speedup", "lost-efficiency", "efficiency-surface", "efficiency-map",
+                            "isoefficiency", "hybrid-gain", "prediction-error", "model-error"});
+    if (!scene.overlays.empty()) add_overlays(chapter, scene);
+    if (view.has(option::design_size) || view.has(option::deadline) || view.has(option::price) ||
+        view.has(option::power))
+        add_figures(chapter, scene, {"design-front"});
+    for (const FigureType& type : figure_types()) {
+        if (type.is_fit && !subject.has_curves) add_figures(chapter, scene, {type.name});
+    }
+    return chapter;
 }
 
 }  // namespace
@@ -211,37 +221,30 @@ std::vector<Section> describe_subject(const Scene& scene) {
 std::vector<Chapter> build_report(const Catalogue& catalogue, const View& view, const std::string& study_name,
                                   const std::stop_token& stop) {
     const Snapshot& snapshot = catalogue.snapshot();
-    Section about{"", {fmt::format("Written by Isoscope {}. {}", version(), left_out_of_export(catalogue, view))}};
-    std::vector<Chapter> chapters{{"Scalability report: " + study_name, {about}}};
-    Section findings{"Findings"};
-    if (!snapshot.points.empty()) {
-        auto& sections = chapters.front().sections;
-        sections.push_back({.heading = "Systems", .table = system_table(snapshot.systems)});
-        if (std::ranges::count(snapshot.points, Origin::measured, &Point::origin) > 0)
-            sections.push_back(method_section());
-        sections.push_back(points_section(snapshot));
-    }
-    if (!snapshot.peaks.empty())
-        add_figures(chapters.front(), Scene(catalogue, view), {"peak-rates", "peak-bandwidths", "roofline"});
+    std::vector<Chapter> chapters{{"Scalability report: " + study_name}};
+    // The Fourier transform on a hypercube says nothing of a user's program.
+    const bool has_transforms = snapshot.points.empty() || std::ranges::any_of(snapshot.points, [](const Point& point) {
+                                    return !point.setup.device.empty();
+                                });
     for (const Subject* subject : exported_subjects(catalogue, view)) {
-        if (!view.has(option::subject) && subject->is_alternative) continue;
+        if (!view.has(option::subject) && (subject->is_alternative || (subject->built_in && !has_transforms))) continue;
         if (stop.stop_requested()) throw Cancelled();
         const Scene scene(catalogue, view_of(*subject, catalogue, view));
-        if (subject->has_curves) findings.paragraphs.push_back(subject->title + ". " + typeset(finding(scene)));
-        Chapter& chapter = chapters.emplace_back(Chapter{subject->title, describe_subject(scene)});
-        std::ranges::move(describe_causes(scene), std::back_inserter(chapter.sections));
-        add_figures(chapter, scene,
-                    {"time", "speedup", "lost-efficiency", "lost-efficiency-by-size", "traffic", "efficiency-surface",
-                     "efficiency-map", "isoefficiency", "hybrid-gain", "prediction-error", "model-error"});
-        if (!scene.overlays.empty()) add_overlays(chapter, scene);
-        if (view.has(option::design_size) || view.has(option::deadline) || view.has(option::price) ||
-            view.has(option::power))
-            add_figures(chapter, scene, {"design-front"});
-        for (const FigureType& type : figure_types()) {
-            if (type.is_fit && !subject->has_curves) add_figures(chapter, scene, {type.name});
-        }
+        if (subject->has_curves)
+            chapters.front().sections.push_back({.heading = subject->title, .statements = summary_of(scene)});
+        chapters.push_back(chapter_of(scene));
     }
-    if (!findings.paragraphs.empty()) chapters.front().sections.insert(chapters.front().sections.begin(), findings);
+    if (const std::string words = left_out_of_export(catalogue, view); !words.empty())
+        chapters.front().sections.push_back({"", {words}});
+    Chapter& method = chapters.emplace_back(Chapter{"Systems and method", method_sections(snapshot)});
+    if (!snapshot.points.empty()) {
+        method.sections.insert(method.sections.begin(),
+                               {.heading = "Systems", .table = system_table(snapshot.systems)});
+        method.sections.push_back(points_section(snapshot));
+    }
+    method.sections.push_back({"", {fmt::format("Written by Isoscope {}.", version())}});
+    if (!snapshot.peaks.empty())
+        add_figures(method, Scene(catalogue, view), {"peak-rates", "peak-bandwidths", "roofline"});
     return chapters;
 }
 

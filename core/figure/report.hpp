@@ -3,6 +3,7 @@
 
 #include <stop_token>
 
+#include "core/figure/conclusion.hpp"
 #include "core/figure/figure_types.hpp"
 
 namespace isoscope {
@@ -12,19 +13,21 @@ struct Section {
     std::vector<std::string> paragraphs = {};
     std::vector<Formula> formulas = {};
     Table table = {};
+    /// They come before the paragraphs.
+    std::vector<Statement> statements = {};
 };
 
 struct Chapter {
     std::string title;
-    std::vector<Section> sections;
+    std::vector<Section> sections = {};
     std::vector<Figure> figures = {};
 };
 
 /// A subject's definitions and formulas, its fits with their errors, and its isoefficiency in numbers.
 std::vector<Section> describe_subject(const Scene& scene);
 
-/// The first chapter has the findings, and is about the study; then comes one for each exported subject that is
-/// measured, and one for the hypercube.
+/// The first chapter has each subject's summary. Then comes one for each subject, and a last on the systems and the
+/// method.
 std::vector<Chapter> build_report(const Catalogue& catalogue, const View& view, const std::string& study_name,
                                   const std::stop_token& stop = {});
 

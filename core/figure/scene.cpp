@@ -7,6 +7,7 @@
 
 #include "core/analysis/scaling/finding_text.hpp"
 #include "core/base/error.hpp"
+#include "core/model/timing/timing_model.hpp"
 
 namespace isoscope {
 namespace {
@@ -26,9 +27,17 @@ std::vector<double> choosable_sizes(const Scalability& subject) {
     return sizes.size() < 2 ? subject.about().sizes : thinned(std::vector(sizes.begin(), sizes.end()), 128);
 }
 
-/// The largest size that both ends of the ladder know without extrapolating.
+/// Of timings, the largest size that ran on the most machines. Of a model, the largest that both ends of the ladder
+/// know without extrapolating.
 double usual_size(const Scalability& subject, const std::vector<double>& sizes) {
     if (subject.about().origin == Origin::analytic) return sizes[sizes.size() * 5 / 8];
+    if (subject.about().timing_model) {
+        std::map<double, int> machines;
+        for (const Timing& timing : subject.about().timing_model->timings()) ++machines[timing.size];
+        return std::ranges::max_element(machines, {},
+                                        [](const auto& entry) { return std::pair(entry.second, entry.first); })
+            ->first;
+    }
     const auto ladder = subject.ladder();
     const auto known = [&](double size, std::size_t machine) {
         const Estimate seconds = subject.at(size, machine).seconds;
@@ -99,6 +108,12 @@ Scene::Scene(const Catalogue& of, const View& seen, std::stop_token hurry)
         size = std::ranges::min(sizes, {}, [&](double timed) { return std::abs(std::log(timed / size)); });
     }
     machine = view.has(option::p) ? subject->nearest_machine(view[option::p]) : subject->ladder().back();
+    // A lone run on more processors, as verifying makes, is no place to start from.
+    for (std::size_t m = 0; !view.has(option::p) && about().timing_model && m < about().machines.size(); ++m) {
+        if (about().machines[m].p != about().baseline_p &&
+            std::ranges::count(subject->runs(m), usual_size(*subject, sizes), &Performance::size) > 0)
+            machine = m;
+    }
     curve_sizes = sizes_for_curves(sizes, about().origin);
     curve_machines = machines_for_curves(*subject);
 }
@@ -111,13 +126,45 @@ void Scene::open(const View& how) {
 
 Scene Scene::beyond_timings() const {
     Scene wider = *this;
-    if (std::ranges::any_of(entries, [](const Subject* one) {
-            return one->is_only_points() || one->typed != nullptr || one->counted != nullptr;
-        }))
+    if (std::ranges::any_of(entries,
+                            [](const Subject* one) {
+                                return one->is_only_points() || one->typed != nullptr || one->counted != nullptr;
+                            }) ||
+        (entries.size() > 1 && view.has(option::p)))
         wider.open(view);
+    for (std::size_t& m : wider.curve_machines) m = wider.subject->nearest_machine(about().machines[m].p);
     wider.machine = wider.subject->nearest_machine(view.has(option::p) ? view[option::p] : about().machines[machine].p);
     if (!view.has(option::p) && wider.subject == subject) wider.machine = machine;
     return wider;
+}
+
+double Scene::size_of(std::size_t compared) const {
+    const Subject& other = *entries.at(compared);
+    if (compared == 0 || !other.is_program || !other.is_only_points()) return size;
+    const auto own = choosable_sizes(*overlays[compared - 1]);
+    const bool is_same_program =
+        !entry.is_analytic() && other.series->problem.workload == entry.series->problem.workload;
+    return is_same_program || std::ranges::count(own, size) > 0 ? size : usual_size(*overlays[compared - 1], own);
+}
+
+std::vector<double> Scene::sizes_to_answer() const {
+    std::vector<double> all = about().sizes;
+    if (!entry.on_counts || about().judged_sizes.empty() || !about().draws_beyond ||
+        about().machines[machine].p == about().baseline_p)
+        return all;
+    const RequiredSize required = subject->required_size_on(target, machine);
+    if (!required.exists() || required.is_bound) return all;
+    // A little room on either side, in steps that are even on a logarithmic axis.
+    constexpr double room = 1.3;
+    constexpr int steps = 6;
+    for (const auto& [from, to] : {std::pair{all.front(), std::min(all.front(), required.value / room)},
+                                   {all.back(), std::max(all.back(), required.value * room)}}) {
+        for (int k = 1;
+             k <= steps && from != to && (required.value < all.front() || required.value > about().sizes.back()); ++k)
+            all.push_back(from * std::pow(to / from, 1.0 * k / steps));
+    }
+    std::ranges::sort(all);
+    return all;
 }
 
 MppCosts Scene::costs() const {
@@ -211,7 +258,10 @@ Axis argument_axis(const Scalability::About& about, Quantity quantity) {
 }
 
 Axis p_axis(const Scalability::About& about) {
-    return {fmt::format("p ({})", about.p_name), "p", Axis::Unit::count, true};
+    Axis axis{fmt::format("p ({})", about.p_name), "p", Axis::Unit::count, true};
+    for (const Machine& machine : about.is_observed() ? about.machines : std::vector<Machine>{})
+        axis.marks.push_back({machine.p, fmt::format("{:g}", machine.p)});
+    return axis;
 }
 
 std::string provenance(const Scalability::About& about, Quantity quantity) {

@@ -20,6 +20,10 @@ struct Scene {
     Scene beyond_timings() const;
     /// The subject, then its overlays.
     std::vector<const Scalability*> compared() const;
+    /// The chosen size; or, for an overlay that is another program and never ran it, that program's usual one.
+    double size_of(std::size_t compared) const;
+    /// The subject's sizes, carried on so that the required one is among them.
+    std::vector<double> sizes_to_answer() const;
     /// The constants of the first analytic model among them, or those that one would get.
     MppCosts costs() const;
 

@@ -16,7 +16,8 @@ enum class CaptionPlace { inside, nowhere, beside };
 
 namespace option {
 
-inline const Option<std::string> subject{"subject", "", "The model or measured system to draw"};
+inline const Option<std::string> subject{"subject", "",
+                                         "The model or measured system to draw; first is the largest series"};
 inline const Option<std::string> figure{"figure", "", "The figure, such as efficiency-surface"};
 inline const Option<Names> with{"with", "", "Another subject, to overlay in slices and the winner map"};
 inline const Option<Names> overlay{"overlay", "", "Another study, whose systems become subjects"};

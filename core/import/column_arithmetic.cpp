@@ -122,7 +122,12 @@ void allow_any_time(const ImportPlan& plan, Doubt& doubt) {
         const Role role = plan.meanings[c].role;
         if (!plan.table.is_numeric(c)) continue;
         if (role == Role::time || role == Role::unknown) doubt.times.push_back(plan.heading(c));
-        if (role == Role::rate || role == Role::unknown) doubt.rates.push_back(plan.heading(c));
+        if (role != Role::rate && role != Role::unknown) continue;
+        doubt.rates.push_back(plan.heading(c));
+        for (std::size_t each = 0; each < plan.roles.size() && plan.times.empty(); ++each) {
+            if (plan.meanings[each].role == Role::processors)
+                doubt.rates.push_back(product_of(plan.heading(c), plan.heading(each)));
+        }
     }
     if (std::ranges::count(plan.meanings, Role::processors, &Meaning::role) == 0) allow_any_processors(plan, doubt);
 }

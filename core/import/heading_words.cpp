@@ -7,6 +7,8 @@
 
 #include <re2/re2.h>
 
+#include "core/import/formats/number_text.hpp"
+
 namespace isoscope {
 namespace {
 
@@ -61,7 +63,8 @@ const std::map<std::string, Word, std::less<>>& known_words() {
          "speedup efficiency overhead error err residual norm checksum sum result memory mem rss maxrss energy "
          "power flop cycles instructions misses ipc percent pct ratio imbalance variance var stderr sem cv "
          "ci low high user sys utime stime"},
-        {Word::status, "status state success ok failed rc exit exitcode returncode retcode warmup phase excluded"},
+        {Word::status,
+         "status state success ok failed rc exit exitcode returncode retcode warmup phase excluded oom valid"},
         {Word::counter, "run rep repeat repetition trial sample id index idx seed visit attempt"},
         {Word::count, "count runs reps repeats repetitions trials samples rounds iteration"},
         {Word::setting, "step timestep iter iterations dt tol tolerance eps epsilon cfl name model type"},
@@ -144,10 +147,14 @@ Meaning meaning_of(std::string_view heading) {
     const auto bracket = heading.find_last_of("([");
     const bool has_brackets = bracket != std::string_view::npos && bracket > 0;
     const std::string unit = has_brackets ? name_and_unit(heading).second : "";
+    if (has_brackets && unit.empty() && lower(heading).starts_with("t(")) return {Role::time};
     if (!unit.empty() && meaning_of(unit).role == Role::rate) return meaning_of(unit);
+    if (unit.find('/') != std::string::npos && seconds_in(unit.substr(0, unit.find('/')))) return {Role::time};
     Names words = words_in(unit.empty() ? heading : heading.substr(0, bracket));
     if (std::string joined = join(words, ""); known_words().contains(joined)) words = {std::move(joined)};
 
+    // "per GPU throughput" is "throughput per GPU".
+    if (words.size() > 2 && words.front() == "per") std::rotate(words.begin(), words.begin() + 2, words.end());
     // The words after `per` only say whether it is a rate, or one processor's share.
     const auto per = std::ranges::find(words, "per");
     const Names divisor(per, words.end());
@@ -171,7 +178,7 @@ Meaning meaning_of(std::string_view heading) {
         divisor, [](const std::string& word) { return speaks_of_time(word) || seconds_in(word) || word == "day"; });
 
     const auto share = std::ranges::find_if(divisor, [](const std::string& word) {
-        return word_kind(word) >= Word::processors && word_kind(word) <= Word::rank;
+        return word == "node" || (word_kind(word) >= Word::processors && word_kind(word) <= Word::rank);
     });
     const std::string share_of = share != divisor.end() ? *share : "";
 
@@ -195,7 +202,9 @@ Meaning meaning_of(std::string_view heading) {
     if (last == Word::counter) return {Role::counter};
     if (is_only(Word::count)) return {Role::count};
     if (is_only(Word::processors) || is_only(Word::nodes))
-        return {.role = Role::processors, .is_nodes = has(Word::nodes)};
+        return {.role = Role::processors,
+                .is_nodes = has(Word::nodes),
+                .share_of = words.back() == "ppn" ? "node" : share_of};
     if (!is_only(Word::size) && !is_only(Word::side)) return {};
     return {.role = Role::size,
             .distance = has(Word::side) ? 1 : 0,
@@ -222,7 +231,11 @@ const char* outcome_in(std::string_view heading, const std::string& cell) {
     if (is_truth && name == "phase") return nullptr;
     if (is_truth && contains_any(name, {"warm", "excluded"}))
         return !is_set ? "" : name == "excluded" ? "excluded" : "warmup";
-    if (is_truth) return is_set == (name == "success" || name == "ok" || (!number && name != "failed")) ? "" : "failed";
+    if (is_truth)
+        return is_set == (name == "success" || name == "ok" || name == "valid" ||
+                          (!number && name != "failed" && name != "oom"))
+                   ? ""
+                   : "failed";
     if (word.starts_with("warm")) return "warmup";
     if (word.starts_with("skip")) return "skipped";
     // The whole of it must match, up to any detail after a colon, so that "no errors" is no error.
@@ -230,7 +243,9 @@ const char* outcome_in(std::string_view heading, const std::string& cell) {
     std::ranges::replace_if(
         phrase, [](char c) { return c == '_' || c == '-'; }, ' ');
     if (name != "phase" && RE2::FullMatch(phrase, bad)) return "failed";
-    return RE2::FullMatch(phrase, good) ? "" : nullptr;
+    return RE2::FullMatch(phrase, good)             ? ""
+           : name == "error" || name == "exception" ? (is_missing(cell) ? "" : "failed")
+                                                    : nullptr;
 }
 
 }  // namespace isoscope

@@ -38,7 +38,7 @@ struct Meaning {
     bool is_share = false;
     /// Nodes hold the processors, and so never multiply them.
     bool is_nodes = false;
-    /// For a rate that is one processor's, the word for that, such as `gpu`.
+    /// For a rate or a count that is one processor's or one node's, the word for that, such as `gpu`.
     std::string share_of = {};
     /// A result that the plan must reproduce.
     Ratio ratio = Ratio::none;

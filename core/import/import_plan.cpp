@@ -75,8 +75,13 @@ public:
             table_.find(condition.column) ? table_.keep_where(condition) : later.push_back(condition);
         read_headings();
         if (const Columns wide = wide_columns(); !wide.empty()) {
-            make_long(table_, wide, options_.across, options_.time_unit, options_.time.empty());
-            is_wide_ = true;
+            for (const std::size_t c : wide) plan_.wide.push_back(heading(c));
+            has_wide_rates_ =
+                !options_.rate.empty() || (options_.time.empty() && std::ranges::all_of(wide, [&](std::size_t c) {
+                                               return meanings_[c].role == Role::rate;
+                                           }));
+            make_long(table_, wide, options_.across, has_wide_rates_ ? "none" : options_.time_unit,
+                      (options_.time + options_.rate).empty());
             read_headings();
         }
         for (const Condition& condition : later) table_.keep_where(condition);
@@ -138,10 +143,13 @@ private:
             const bool has_values = table_.is_numeric(c) ||
                                     (role == Role::time && (meaning.distance < 0 ||
                                                             std::ranges::any_of(table_.columns[c].cells, is_duration)));
-            // A size may be a formula such as chunk*threads.
+            // The processors may also stand in a formula, such as chunk*threads.
             const bool is_free =
                 plan_.roles[c] == Role::unknown ||
-                (role == Role::processors && plan_.roles[c] == Role::size && !table_.find(options_.size));
+                (role == Role::processors &&
+                 (plan_.roles[c] == Role::size ? !table_.find(options_.size)
+                                               : plan_.roles[c] != Role::ignored && plan_.roles[c] != Role::parameter &&
+                                                     !table_.find(plan_.stated.time + plan_.stated.rate)));
             if (!is_free || (meaning.role != role && !is_counted_rank) || !has_values) continue;
             const bool is_own_name = lower(heading(c)) == (role == Role::size   ? "n"
                                                            : role == Role::time ? "seconds"
@@ -176,24 +184,26 @@ private:
     }
 
     Columns wide_columns() const {
-        if (table_.is_formatted || plan_.is_ours || !options_.rate.empty() ||
-            (!table_.has_header && options_.across.empty()))
-            return {};
-        if (options_.time.empty()) {
+        if (table_.is_formatted || plan_.is_ours || (!table_.has_header && options_.across.empty())) return {};
+        const std::string& named = options_.rate.empty() ? options_.time : options_.rate;
+        if (named.empty()) {
             const Columns times = candidates(Role::time);
             return times.empty() || meanings_[times.front()].distance > 2 ? numbered_columns(table_) : Columns{};
         }
-        const bool is_list = !table_.find(options_.time) && table_.find(split(options_.time, ',').front()) &&
-                             options_.time.find(',') != std::string::npos;
-        return is_list || !options_.across.empty() ? columns_named(table_, options_.time, "the time (--time)")
-                                                   : Columns{};
+        const bool is_list =
+            !table_.find(named) && table_.find(split(named, ',').front()) && named.find(',') != std::string::npos;
+        return is_list || !options_.across.empty() ? columns_named(table_, named, "the time (--time)") : Columns{};
     }
 
     void choose_time() {
         std::string& time = plan_.stated.time;
         std::string& rate = plan_.stated.rate;
         if (!time.empty() && !rate.empty()) throw InputError("give --time or --rate, not both");
-        if (is_wide_) {
+        if (has_wide_rates_) {
+            rate = join(plan_.wide, ",");
+            return take_rate(heading(table_.columns.size() - 1));
+        }
+        if (!plan_.wide.empty()) {
             take_time(heading(table_.columns.size() - 1));
             if (options_.fitted) time = heading(table_.columns.size() - 1);
             return;
@@ -223,7 +233,10 @@ private:
             (times.empty() ? rate : time) = times.empty() ? one_of_them(rates, "the rate", &Doubt::rates)
                                                           : one_of_them(times, "the time", &Doubt::times);
         }
-        if (rate.empty()) return take_time(time);
+        rate.empty() ? take_time(time) : take_rate(rate);
+    }
+
+    void take_rate(const std::string& rate) {
         const ColumnFormula inverse = formula(rate, "the rate (--rate)");
         for (const std::size_t c : inverse.columns()) take_role(c, Role::rate);
         plan_.times = values_of(inverse);
@@ -256,6 +269,18 @@ private:
 
     std::string usual_processors() {
         if (const auto total = total_of_processors(plan_)) return heading(*total);
+        // GPUs per node multiply the nodes.
+        for (std::size_t c = 0; c < meanings_.size(); ++c) {
+            for (std::size_t whole = 0;
+                 whole < meanings_.size() && meanings_[c].role == Role::processors && !meanings_[c].share_of.empty();
+                 ++whole) {
+                if (meanings_[whole].role == Role::processors && meanings_[whole].share_of.empty() &&
+                    contains_any(lower(heading(whole)), {meanings_[c].share_of}) && plan_.roles[c] == Role::unknown &&
+                    plan_.roles[whole] == Role::unknown && table_.varies(whole) && table_.is_numeric(whole) &&
+                    table_.is_numeric(c))
+                    return product_of(heading(whole), heading(c));
+            }
+        }
         return one_of_them(candidates(Role::processors), "the processors", &Doubt::procs);
     }
 
@@ -264,7 +289,9 @@ private:
         const auto column = plan_.stated.rate.empty() ? std::nullopt : table_.find(plan_.stated.rate);
         if (!column || plan_.processors.empty() || options_.fitted) return;
         const std::string& each = meanings_[*column].share_of;
-        if (each.empty() || !contains_any(lower(plan_.stated.procs), {each})) return;
+        if (each.empty() || !contains_any(lower(plan_.stated.procs), {each}) ||
+            (each == "node" && !table_.find(plan_.stated.procs)))
+            return;
         plan_.stated.rate = product_of(plan_.stated.rate, plan_.stated.procs);
         std::ranges::transform(plan_.times, plan_.processors, plan_.times.begin(), std::divides{});
     }
@@ -318,7 +345,7 @@ private:
     DataTable& table_;
     std::vector<Meaning>& meanings_;
     TableOptions options_;
-    bool is_wide_ = false;
+    bool has_wide_rates_ = false;
 };
 
 }  // namespace

@@ -79,6 +79,8 @@ struct ImportPlan {
     /// `isoscope-cli show` wrote the table.
     bool is_ours = false;
 
+    /// The headings of a wide table's columns of times.
+    Names wide;
     std::vector<Doubt> doubts;
     /// The headings of the file's own speedup and efficiency, where the plan gives the same.
     Names reproduced;

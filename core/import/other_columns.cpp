@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 #include <fmt/format.h>
@@ -94,10 +95,27 @@ bool counts_warm_ups(const DataTable& table, std::size_t column) {
     return std::ranges::count(values, 0) == 0 || std::ranges::any_of(values, [](double value) { return value > 1; });
 }
 
+/// Whatever its heading, a column of words says how the runs ended if some word is a failure, and every word is known.
+bool holds_outcomes(const DataTable& table, std::size_t column) {
+    const auto& [heading, cells, role, is_ours] = table.columns[column];
+    if (role != Role::unknown || table.is_numeric(column)) return false;
+    static const RE2 truth("true|false|yes|no|y|n|[-\\d.:]+");
+    std::unordered_set<std::string_view> seen;
+    bool has_failure = false;
+    for (const std::string& cell : cells) {
+        if (!seen.insert(cell).second) continue;
+        const char* outcome = RE2::FullMatch(lower(cell), truth) ? nullptr : outcome_in(heading, cell);
+        if (outcome == nullptr) return false;
+        has_failure |= outcome == std::string_view("failed");
+    }
+    return has_failure;
+}
+
 /// The role that a column has whatever the rows around it; unknown if they decide.
 Role own_role(const ImportPlan& plan, std::size_t c) {
     const auto& meanings = plan.meanings;
     const DataTable& table = plan.table;
+    if (holds_outcomes(table, c)) return Role::status;
     const auto time = plan.column_of(Role::time);
     const bool has_deviation = std::ranges::count(meanings, Role::deviation, &Meaning::role) > 0;
     const bool is_mean = time && (has_deviation || meanings[*time].is_average);
@@ -182,7 +200,7 @@ bool looks_measured(const DataTable& table, std::size_t column) {
 }
 
 void count_listed_devices(DataTable& table) {
-    static const RE2 list(R"([\[(]?(\d\d?(-\d\d?)?([,;] ?| |\b))+[\])]?)");
+    static const RE2 list(R"([\[(]?((?:[a-z]+:)?\d\d?(-\d\d?)?([,;] ?| |\b))+[\])]?)");
     static const RE2 range(R"((\d+)(?:-(\d+))?)");
     for (DataTable::Column& column : table.columns) {
         const auto has_several = [](const std::string& cell) {

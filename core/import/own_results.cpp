@@ -89,11 +89,16 @@ Agreement agreement(const PlanCurves& curves, std::size_t column, int power) {
                                                        : Agreement::none;
 }
 
+bool may_be_ratio(const DataTable& table, std::size_t column) {
+    const auto counts = counts_in(table, column);
+    return counts.empty() || std::ranges::count(counts, 100) > 0;
+}
+
 void test_own_results(ImportPlan& plan, const PlanCurves& curves, const TableOptions& given) {
     Doubt doubt{.may_ignore = true};
     for (std::size_t c = 0; c < plan.roles.size(); ++c) {
         if (plan.roles[c] != Role::result &&
-            (std::ranges::count(plan.following, c) == 0 || !counts_in(plan.table, c).empty()))
+            (std::ranges::count(plan.following, c) == 0 || !may_be_ratio(plan.table, c)))
             continue;
         const Ratio ratio = plan.meanings[c].ratio;
         const int power = (ratio == Ratio::efficiency ? -1 : 0) + (given.is_weak ? 1 : 0);

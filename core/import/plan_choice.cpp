@@ -88,7 +88,8 @@ public:
                 std::ranges::count(kept, one.results, &Candidate::results) == 0)
                 kept.push_back(one);
         }
-        std::ranges::stable_partition(kept, [](const Candidate& one) { return one.given.is_weak; });
+        std::stable_partition(kept.begin(), kept.end(),
+                              [](const Candidate& one) { return one.given.is_weak && !one.given.size.empty(); });
         return kept;
     }
 
@@ -112,6 +113,7 @@ private:
 
     static bool gives_two_roles(const ImportPlan& plan) {
         const std::string time = plan.stated.time + plan.stated.rate;
+        if (!plan.wide.empty()) return false;
         const std::string divisor = plan.table.find(time) ? "" : time.substr(time.find('/') + 1);
         return divisor == plan.stated.size || std::ranges::count(split(plan.stated.procs, '*'), divisor) > 0 ||
                time == plan.stated.procs || time == plan.stated.size ||
@@ -179,7 +181,7 @@ void ask(ImportPlan& plan, const std::vector<Candidate>& readings, const TableOp
         std::ranges::copy(doubt.columns, std::back_inserter(plan.doubtful));
     }
     std::ranges::sort(plan.doubtful);
-    plan.doubtful.erase(std::ranges::unique(plan.doubtful).begin(), plan.doubtful.end());
+    plan.doubtful.erase(std::unique(plan.doubtful.begin(), plan.doubtful.end()), plan.doubtful.end());
     plan.question =
         fmt::format("{}: {}. {}", plan.table.source, join(reasons, "; and "),
                     readings.empty()       ? "Name the columns with --size, --procs, --time or --rate, and --ignore"
@@ -204,7 +206,8 @@ ImportPlan plan_import(DataTable table, const TableOptions& options) {
     if (plan.doubts.empty()) return plan;
     const auto readings = Search(tried, plan, options).best();
     if (std::ranges::all_of(plan.doubts, &Doubt::is_hint) &&
-        (readings.empty() || readings.front().is_odd || !readings.front().has_curve))
+        (readings.empty() || readings.front().is_odd || !readings.front().has_curve ||
+         (plan.processors.empty() && readings.front().reproduced == 0)))
         return plan;
     if (is_whole && readings.size() == 1 && readings.front().reproduced > 0 &&
         readings.front().given.is_weak == options.is_weak && readings.front().given.where == options.where)

@@ -45,7 +45,8 @@ bool is_explained(const ImportPlan& plan, const PlanCurves& curves, std::size_t 
     if (!plan.sizes.empty() && (plan.meanings[c].is_side || plan.table.numbers(c) == plan.sizes)) return true;
     if (std::ranges::none_of(values, [](double value) { return std::isnan(value); }) && has_odd_fractions(values))
         return true;
-    if (counts.empty() && std::max(agreement(curves, c, 0), agreement(curves, c, -1)) == Agreement::exact) return true;
+    if (may_be_ratio(plan.table, c) && std::max(agreement(curves, c, 0), agreement(curves, c, -1)) == Agreement::exact)
+        return true;
     // A rate in whole numbers falls as the time rises. Where the speedup is ideal, so would any count.
     return plan.meanings[c].role == Role::unknown && std::abs(curves.slope() - 1) > 0.1 &&
            agreement(curves, c, 0) > Agreement::none;
@@ -156,7 +157,7 @@ void test_series(ImportPlan& plan, const PlanCurves& curves) {
     std::set<double> counts;
     for (const auto& curve : curves.curves) counts.insert({curve.runs.front().p, curve.runs.back().p});
     const auto alone = std::ranges::count(curves.curves, 1, [](const auto& curve) { return curve.runs.size(); });
-    if (counts.size() < 2 || 2 * alone < std::ssize(curves.curves)) return;
+    if (counts.size() < 2 || alone < 2 || 2 * alone < std::ssize(curves.curves)) return;
     Doubt doubt{.columns = plan.separating, .is_hint = true, .may_ignore = true};
     for (const std::size_t c : plan.separating) {
         if (plan.stated.rate.empty() && !counts_in(plan.table, c).empty())
@@ -175,7 +176,7 @@ void test_series(ImportPlan& plan, const PlanCurves& curves) {
 void test_physics(ImportPlan& plan, const PlanCurves& curves) {
     const double slope = curves.slope();
     if (!(slope < least_ordinary_slope || slope > most_ordinary_slope)) return;
-    const std::string& time = plan.stated.rate.empty() ? plan.stated.time : plan.stated.rate;
+    const std::string time = !plan.wide.empty() ? plan.wide.front() + "…" : plan.stated.time + plan.stated.rate;
     Doubt doubt{.why = fmt::format("by '{}' over '{}', the speedup {}", time, plan.stated.procs,
                                    slope > 1      ? "rises far faster than p"
                                    : slope > -0.5 ? "stays at about 1"
@@ -184,7 +185,8 @@ void test_physics(ImportPlan& plan, const PlanCurves& curves) {
     const auto column = plan.table.find(time);
     if (column) doubt.columns = {*column};
     allow_any_processors(plan, doubt);
-    if (!plan.stated.rate.empty()) doubt.rates = {product_of(time, plan.stated.procs)};
+    if (!plan.stated.rate.empty() && plan.wide.empty()) doubt.rates = {product_of(time, plan.stated.procs)};
+    if (!plan.wide.empty() && !plan.seconds_per_unit) doubt.rates = {join(plan.wide, ",")};
     // A plain time may well fail to fall. One with another name may be a rate, a sum over the processors, or no time at
     // all.
     if (column && plan.stated.rate.empty() && plan.meanings[*column].distance > 2) {
@@ -202,6 +204,10 @@ void test_plan(ImportPlan& plan, const PlanCurves& curves, const TableOptions& g
     // Under weak scaling, much else grows with the size.
     given.is_weak && !given.size.empty() ? plan.ignore(plan.following) : test_following(plan, curves);
     if (plan.table.is_formatted || given.fitted) return;
+    if (plan.processors.empty() && given.procs.empty()) {
+        Doubt& doubt = plan.doubts.emplace_back(Doubt{.why = "no column is known for the processors", .is_hint = true});
+        allow_any_processors(plan, doubt);
+    }
     test_own_results(plan, curves, given);
     test_arithmetic(plan, given);
     test_repeats(plan, curves, given, is_offer);

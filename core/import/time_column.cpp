@@ -58,7 +58,8 @@ void refuse_other_quantity(const DataTable& table) {
                                (words.size() < 3 && meaning_of(words.back()).role >= Role::rate &&
                                 meaning_of(words.back()).role <= Role::result)))
             throw InputError(
-                fmt::format("{}: '{:.60}' suggests that its values are no times: give --time-unit, which is none if so",
+                fmt::format("{}: '{:.60}' suggests that its values are no times: name its columns with --rate if more "
+                            "is faster, or give --time-unit, which is none for what is no time",
                             table.source, trim(text)));
     }
 }
@@ -67,6 +68,7 @@ std::optional<double> stated_scale(const DataTable& table, std::size_t column, c
     if (!given_unit.empty()) return seconds_in(given_unit);
     if (const auto scale = table.seconds_per_unit(column)) return scale;
     const std::string& heading = table.columns[column].heading;
+    if (const auto scale = seconds_in(split(table.unit(column) + "/", '/').front())) return scale;
     if (!table.unit(column).empty())
         throw InputError(
             fmt::format("{}: '{}' is no known unit of time: give --time-unit", table.source, table.unit(column)));

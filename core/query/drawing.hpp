@@ -1,6 +1,7 @@
 // The figures, descriptions and designs that a view of a study gives.
 #pragma once
 
+#include "core/figure/conclusion.hpp"
 #include "core/figure/design/design_figures.hpp"
 #include "core/figure/figure_types.hpp"
 #include "core/figure/report.hpp"
@@ -32,7 +33,8 @@ struct Drawing {
     std::vector<Section> description;
     std::vector<Candidate> designs;
     std::shared_ptr<const SubjectFit> fit;
-    std::string finding;
+    /// The subject's summary, or the comparison of the two sides.
+    std::vector<Statement> conclusion;
     /// The constants of the hypercube, if one is drawn.
     std::optional<MppCosts> costs;
     std::shared_ptr<const Heterogeneous> devices;

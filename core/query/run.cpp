@@ -211,6 +211,9 @@ std::string RunQuery::command_line() const {
 
     add("accept", program.accept, "0");
     add("run-limit", fmt::format("{}", sweep.measure.run_limit_seconds), "300");
+    add("visits", sweep.visits ? std::to_string(*sweep.visits) : "");
+    if (sweep.measure.sampling.busy_limit != usual_busy_limit)
+        add("busy-limit", fmt::format("{}", sweep.measure.sampling.busy_limit));
     add("total-budget", fmt::format("{}", total_budget_seconds), "0");
     add("verify-budget", fmt::format("{}", verify_budget_seconds), "600");
     if (grid.is_weak) line += " --weak --work=" + shell_quote(grid.work);

@@ -51,7 +51,7 @@ void require_shared_size(const FileSeries& read) {
 bool rate_counts_work(const std::vector<Timing>& timings, const std::vector<double>& work) {
     const double efficiency =
         timings.front().time.median * timings.front().p / (timings.back().time.median * timings.back().p);
-    return std::abs(std::log(efficiency)) < std::abs(std::log(efficiency * work.back() / work.front()));
+    return !(std::abs(std::log(efficiency)) > std::abs(std::log(efficiency * work.back() / work.front())));
 }
 
 /// The work of each of a series' timings. `sources` gets the words for where it came from.
@@ -65,6 +65,8 @@ std::vector<double> work_of_series(const FileSeries& read, const FileSeries::One
         sources.insert("the rate includes it");
         return std::vector(series.rows.size(), 1.0);
     }
+    if (!given.empty() && read.columns.size.empty() && std::isnan(work.front()))
+        throw InputError("--work needs a size: name its column or formula with --size");
     if (!given.empty()) return work;
     if (!first.setup.device.empty()) {
         for (const std::size_t row : series.rows) work.push_back(work_of(read.point_at(row).problem));

@@ -13,10 +13,6 @@
 namespace isoscope {
 namespace {
 
-/// Processors are sought up to this many times the most that were timed, at eight counts for each doubling.
-constexpr int judged_doublings = 6;
-constexpr int counts_in_a_doubling = 8;
-
 Link link_of(const ScaleQuery& query) {
     Link link{NAN, NAN};
     if (const auto preset = query.link.size() == 1 ? link_preset(query.link.front()) : std::nullopt) {
@@ -78,14 +74,7 @@ Table model_table(const OnCounts& open, const Questions& asked, bool has_size) {
     const Scalability::About own = open({})->about();
     const auto sizes = asked.sizes.empty() ? own.sizes : asked.sizes;
     if (asked.targets.empty()) return prediction_table(*open(asked.counts), sizes, asked.counts);
-    auto counts = asked.counts;
-    const double doublings = std::log2(own.machines.back().p / own.machines.front().p) + judged_doublings;
-    for (int k = 1; asked.counts.empty() && k <= doublings * counts_in_a_doubling; ++k)
-        counts.push_back(std::round(own.machines.front().p * std::exp2(1.0 * k / counts_in_a_doubling)));
-    return processors_table(*open(counts), sizes, asked.targets, asked.counts, [&](double size, double p) {
-        const auto on = open({p});
-        return on->predict(size, on->nearest_machine(p));
-    });
+    return processors_table(open, sizes, asked.targets, asked.counts);
 }
 
 Names brief_columns(const Table& table, const Questions& asked, bool has_one_baseline) {

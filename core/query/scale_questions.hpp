@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/analysis/scaling/scalability.hpp"
+#include "core/analysis/scaling/scalability_tables.hpp"
 #include "core/query/scale.hpp"
 
 namespace isoscope {
@@ -17,8 +18,6 @@ struct Questions {
     std::vector<double> sizes;
 };
 
-/// Opens a subject on the counts of processors that it has, and on these.
-using OnCounts = std::function<std::shared_ptr<const Scalability>(const std::vector<double>&)>;
 Table model_table(const OnCounts& open, const Questions& asked, bool has_size);
 
 /// A terminal has no room for every column.

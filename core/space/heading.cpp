@@ -44,6 +44,8 @@ std::optional<double> seconds_in(std::string_view unit) {
 
 std::pair<std::string, std::string> name_and_unit(std::string_view heading) {
     const std::string text = lower(trim(heading));
+    // The brackets of T(p) hold no unit.
+    if (text.ends_with("(p)") || text.ends_with("(n)") || text.ends_with("(n,p)")) return {text, ""};
     if (const auto open = text.find_last_of("([");
         open != std::string::npos && open > 0 && (text.back() == ')' || text.back() == ']')) {
         return {std::string(trim(text.substr(0, open))),

@@ -135,7 +135,7 @@ private slots:
     void the_report_has_the_profiles_and_the_design_that_was_asked_for() {
         const Catalogue catalogue(profiled_snapshot());
         const auto chapters = build_report(catalogue, View(Facts{{"deadline", "100"}}), "lab");
-        QCOMPARE(chapters.at(0).figures.back().name, std::string("roofline"));
+        QCOMPARE(chapters.back().figures.back().name, std::string("roofline"));
         QCOMPARE(chapters.at(1).figures.back().name, std::string("design-front"));
     }
 };

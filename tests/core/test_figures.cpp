@@ -193,6 +193,8 @@ private slots:
     void no_figure_goes_blank() {
         std::set<std::string> blank;
         for (const FigureType& type : figure_types()) blank.insert(type.name);
+        // No example has counted messages; test_network draws them.
+        blank.erase("traffic");
         for (const char* name : {"h100", "devices", "ranks", "shapes", "program"}) {
             const Catalogue catalogue(
                 Study::open(SOURCE_FOLDER "/resources/examples/" + std::string(name) + ".isoscope").snapshot());
@@ -252,7 +254,7 @@ private slots:
             const View view(Facts{{"subject", catalogue.subjects().front().id}});
             for (const ExportItem& item : plan_export(catalogue, view))
                 RC_ASSERT(!figure_table(item.figure).rows.empty());
-            RC_ASSERT(build_report(catalogue, view, "part").size() == 2U);
+            RC_ASSERT(build_report(catalogue, view, "part").size() == 3U);
         }));
     }
 };

@@ -150,8 +150,7 @@ private slots:
         const Catalogue catalogue(query.file.read(warnings).snapshot);
         const View view(Facts{{"efficiency", "0.8"}, {"p", "32"}});
         QCOMPARE(finding(Scene(catalogue, view)), printed);
-        VERIFY_SAYS(build_report(catalogue, view, "times").front().sections.front().paragraphs.front(),
-                    typeset(printed));
+        VERIFY_SAYS(build_report(catalogue, view, "times").at(1).sections.front().paragraphs.front(), typeset(printed));
     }
 
     void the_report_draws_overlays_where_they_can_share_a_chart() {
@@ -167,7 +166,7 @@ private slots:
             QVERIFY(std::ranges::count(legend_names(*slice), "Transpose on a hypercube") == 1);
         }
         // The batches of the lab solve another problem.
-        QVERIFY(overlaid > 0 && overlaid < chapters.size() - 1);
+        QVERIFY(overlaid > 0 && overlaid < chapters.size() - 2);
     }
 
     void a_series_keeps_its_colour() {

@@ -207,6 +207,14 @@ private slots:
             "batch|1|05:30\n9999_3+|a|4|02:30\n");
         QTest::newRow("steps and jobs") << QByteArray(
             "JobID|NCPUS|Elapsed\n1|1|08:00\n2|4|09:00\n2.0|2|05:00\n2.1|4|02:30\n");
+        QTest::newRow("error column") << QByteArray("p,time,error\n1,8,\n2,5,\n4,2.5,\n8,0.1,CUDA out of memory\n");
+        QTest::newRow("remark") << QByteArray("p,time,comment\n1,8,\n2,5,\n4,2.5,\n4,0.1,crashed\n");
+        QTest::newRow("wide rates") << QByteArray(
+            "model,1 GPU (img/s),2 GPUs (img/s),4 GPUs (img/s)\nsmall,100,160,320\n");
+        QTest::newRow("for each node") << QByteArray("nodes,gpus_per_node,tokens/s/GPU\n1,4,100\n1,8,80\n2,8,80\n");
+        QTest::newRow("textbook") << QByteArray("p,T(p),S(p),E(p)\n1,8,1,1\n2,5,1.6,0.8\n4,2.5,3.2,0.8\n");
+        QTest::newRow("German") << QByteArray(
+            "Prozesse;Laufzeit [s];Beschleunigung;Effizienz\n1;8;1;1\n2;5;1,6;0,8\n4;2,5;3,2;0,8\n");
         QTest::newRow("xlsx") << read_file(SOURCE_FOLDER "/tests/data/sheets.xlsx");
         QTest::newRow("ods") << read_file(SOURCE_FOLDER "/tests/data/sheets.ods");
     }

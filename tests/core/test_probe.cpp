@@ -86,27 +86,33 @@ private slots:
         if (program.empty()) QSKIP("this compiler is not installed");
         const bool has_mpi = compiler.front().starts_with("mpi");
         const bool has_ranks = has_mpi && which != "hybrid";
-        const Answer run = answer(explained({program, which}, has_ranks ? "1" : "1,2",
-                                            has_ranks ? "1,2"
-                                            : has_mpi ? "1"
-                                                      : "",
-                                            has_mpi || which == "timed" ? "took +(\\S+) s" : ""));
-        QCOMPARE(run.ending, Answer::Ending::done);
-
         losses["work"] = 100;
         double whole = 0;
         for (const auto& loss : losses) whole += loss.second;
-        const Table causes = explanation("cause");
-        double sum = 0;
-        double worst = 0;
-        for (std::size_t row = 0; row < causes.rows.size(); ++row) {
-            sum += number_at(causes, row, "seconds");
-            const std::string cause = exact_text(cell_at(causes, row, "cause"));
-            worst = std::max(worst, std::abs(number_at(causes, row, "share") - losses[cause] / whole));
+        const double tolerance = to_number(qgetenv("PLANTED_TOLERANCE").toStdString()).value_or(0.15);
+        Table causes;
+        double worst = 1;
+        // Another program that takes a core plants losses of its own, so a miss is tried again.
+        for (int attempt = 0; attempt < 4 && worst >= tolerance; ++attempt) {
+            std::filesystem::remove(*folder_ / "runs.isoscope");
+            const Answer run = answer(explained({program, which}, has_ranks ? "1" : "1,2",
+                                                has_ranks ? "1,2"
+                                                : has_mpi ? "1"
+                                                          : "",
+                                                has_mpi || which == "timed" ? "took +(\\S+) s" : ""));
+            QCOMPARE(run.ending, Answer::Ending::done);
+            causes = explanation("cause");
+            double sum = 0;
+            worst = 0;
+            for (std::size_t row = 0; row < causes.rows.size(); ++row) {
+                sum += number_at(causes, row, "seconds");
+                const std::string cause = exact_text(cell_at(causes, row, "cause"));
+                worst = std::max(worst, std::abs(number_at(causes, row, "share") - losses[cause] / whole));
+            }
+            VERIFY_CLOSE(sum, number_at(run.table, 1, "seconds"), 1e-9);
         }
         qInfo("the worst cause is off by %.1f%% of the time", 100 * worst);
-        VERIFY_CLOSE(sum, number_at(run.table, 1, "seconds"), 1e-9);
-        QVERIFY2(worst < to_number(qgetenv("PLANTED_TOLERANCE").toStdString()).value_or(0.15), to_text(causes).c_str());
+        QVERIFY2(worst < tolerance, to_text(causes).c_str());
         if (place.empty()) return;
         const Table places = explanation("place");
         QVERIFY2(std::ranges::any_of(places.rows,

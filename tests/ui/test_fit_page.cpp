@@ -28,11 +28,14 @@ private slots:
         }
         file.close();
         (new ImportDialog(window.bench(), {window.folder / "runs.csv"}, window.main.get()))->open();
-        QTRY_VERIFY(window.find<QLabel>("verdict").text().contains("--time"));
+        QTRY_VERIFY(window.find<QLabel>("verdict").text().contains("known for the time"));
+        QVERIFY(window.find<QComboBox>("readings").itemText(0).contains("--time=cost"));
         for (const auto& [field, text] : {std::pair{"size", "cells"}, {"time", "cost"}, {"time-unit", "ms"}})
             window.type(*window.find<QComboBox>(field).lineEdit(), text);
         QTRY_VERIFY(window.find<QPushButton>("do import").isEnabled());
         QVERIFY(window.find<QLabel>("verdict").text().startsWith("16 points"));
+        VERIFY_CLOSE(window.find<QDialog>().findChild<FigureView*>()->figure().traces.at(0).data.back().y.value,
+                     805.0 / 105, 1e-9);
         window.click("do import");
         QCOMPARE(window.bench().document.own_points().size(), 84U + 16U);
         QCOMPARE(window.bench().subject().id, "runs-times");

@@ -70,7 +70,7 @@ ComparePage::ComparePage(Workbench& bench)
     auto* table = new QTableView;
     table->setObjectName("comparison");
     show_as_rows(*table, model_);
-    // The figure refers to rows by number.
+    // With neither n nor p, the figure refers to rows by number.
     table->verticalHeader()->show();
     connect(&model_, &TableModel::modelReset, table, &QTableView::resizeColumnsToContents);
     auto* splitter = new QSplitter;

@@ -4,6 +4,7 @@
 #include <QGridLayout>
 #include <QPushButton>
 
+#include "ui/publish/report_file.hpp"
 #include "ui/symbols.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets/labels.hpp"
@@ -11,19 +12,15 @@
 namespace isoscope {
 namespace {
 
-const std::vector<std::string> quantities{"Speedup", "Efficiency", "Isoefficiency"};
+const Names quantities{"Curves", "Speedup", "Efficiency", "Isoefficiency"};
 
-std::vector<std::string> figures_of(const std::string& quantity) {
-    std::vector<std::string> names;
+Names figures_of(const std::string& quantity) {
+    if (quantity == quantities.front()) return {"strong-scaling", "required-size"};
+    Names names;
     for (const FigureType& type : figure_types()) {
-        if (type.group == quantity && type.label != "Curves") names.push_back(type.name);
+        if (type.group == quantity && type.label != "Curves" && type.need == nullptr) names.push_back(type.name);
     }
     return names;
-}
-
-int quantity_of(const FigureType& type) {
-    const auto found = std::ranges::find(quantities, type.group);
-    return found == quantities.end() ? 1 : static_cast<int>(found - quantities.begin());
 }
 
 }  // namespace
@@ -46,7 +43,7 @@ ExplorePage::ExplorePage(Workbench& bench)
     hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     bar->addWidget(hint, 1);
     connect(quantities_, &QButtonGroup::idClicked, this, [this](int id) {
-        bench_.set_options({{option::figure, figures_of(quantities[id])[current()]}});
+        bench_.set_options({{option::figure, figures_of(quantities[id])[id == 0 ? 1 : current()]}});
     });
 
     auto* layout = new QGridLayout(this);
@@ -65,18 +62,48 @@ ExplorePage::ExplorePage(Workbench& bench)
     connect(this, &Page::changed, this, &ExplorePage::follow_drawing);
 }
 
+int ExplorePage::quantity() const {
+    const FigureType& type = chosen_figure();
+    const Subject& subject = bench_.subject();
+    const bool has_sizes = find_figure_type("efficiency-surface").is_offered_for(subject, *bench_.document.catalogue());
+    if (subject.on_counts && (!has_sizes || std::ranges::count(figures_of(quantities.front()), type.name) > 0))
+        return 0;
+    const auto found = std::ranges::find(quantities, type.group);
+    return found != quantities.end() ? static_cast<int>(found - quantities.begin()) : subject.on_counts ? 0 : 2;
+}
+
 std::optional<Order> ExplorePage::order() const {
-    return Order{.figures = figures_of(quantities[quantity_of(chosen_figure())]), .finding = true};
+    Names figures = figures_of(quantities[quantity()]);
+    if (quantity() == 0 &&
+        !find_figure_type(figures.back()).is_offered_for(bench_.subject(), *bench_.document.catalogue()))
+        figures.back() = "efficiency-by-p";
+    if (quantity() == 0 && bench_.view().has(option::with)) figures = {"time-by-p", "efficiency-by-p"};
+    return Order{.figures = figures, .finding = true};
 }
 
 std::size_t ExplorePage::current() const {
-    const auto names = figures_of(quantities[quantity_of(chosen_figure())]);
-    return static_cast<std::size_t>(std::ranges::find(names, chosen_figure().name) - names.begin()) % names.size();
+    const auto names = figures_of(quantities[quantity()]);
+    return quantity() == 0 ? 0
+                           : static_cast<std::size_t>(std::ranges::find(names, chosen_figure().name) - names.begin()) %
+                                 names.size();
+}
+
+void ExplorePage::choose(const std::string& figure) {
+    // A slice that stands in for a curve belongs to another button.
+    if (quantity() != 0 || std::ranges::count(figures_of(quantities.front()), figure) > 0) Page::choose(figure);
 }
 
 void ExplorePage::follow_drawing() {
-    quantities_->button(quantity_of(chosen_figure()))->setChecked(true);
-    finding_->setText(to_rich_text(bench_.drawing().finding));
+    const Subject& subject = bench_.subject();
+    const bool has_sizes = find_figure_type("efficiency-surface").is_offered_for(subject, *bench_.document.catalogue());
+    for (int id = 0; id < std::ssize(quantities); ++id)
+        quantities_->button(id)->setVisible(id == 0 ? subject.on_counts != nullptr : has_sizes || !subject.on_counts);
+    quantities_->button(quantity())->setChecked(true);
+    for (FigureView* lower : std::span(figure_views()).subspan(2)) lower->setVisible(quantity() != 0);
+    static_cast<QGridLayout*>(layout())->setRowStretch(3, quantity() != 0 ? 7 : 0);
+    const auto& conclusion = bench_.drawing().conclusion;
+    finding_->setFont(product_font(conclusion.size() > 1 ? base_font_pixels : 15));
+    finding_->setText(to_html(conclusion));
 }
 
 }  // namespace isoscope

@@ -1,4 +1,4 @@
-// The finding, over one quantity drawn four ways: a surface, a heat map and two slices, all through one chosen point.
+// The summary, over plain curves or one quantity drawn four ways: a surface, a heat map and two slices.
 #pragma once
 
 #include "ui/pages/page.hpp"
@@ -16,7 +16,10 @@ public:
 
 private:
     std::optional<Order> order() const override;
+    /// The index of the button that is down, and that of the current figure among its own.
+    int quantity() const;
     std::size_t current() const;
+    void choose(const std::string& figure) override;
     void follow_drawing();
 
     QButtonGroup* quantities_;

@@ -62,7 +62,8 @@ void FiguresPage::follow_drawing() {
     for (QTreeWidgetItemIterator item(list_, QTreeWidgetItemIterator::NoChildren); *item != nullptr; ++item) {
         const std::string name = (*item)->data(0, Qt::UserRole).toString().toStdString();
         const FigureType& type = find_figure_type(name);
-        (*item)->setHidden(!type.applies_to(bench_.subject()) && type.name != figure.name);
+        (*item)->setHidden(!type.is_offered_for(bench_.subject(), *bench_.document.catalogue()) &&
+                           type.name != figure.name);
         if (type.name == figure.name && !(*item)->isSelected()) list_->setCurrentItem(*item);
     }
     for (int index = 0; index < list_->topLevelItemCount(); ++index) {

@@ -22,6 +22,7 @@ void Page::show_drawing(const Drawing& drawing) {
     const auto wanted = order();
     if (!wanted || !isVisible() || !std::ranges::equal(wanted->figures, drawing.figures, {}, {}, &Figure::name)) return;
     for (std::size_t i = 0; i < drawing.figures.size(); ++i) views_.at(i)->set_figure(drawing.figures[i]);
+    for (FigureView* spare : std::span(views_).subspan(drawing.figures.size())) spare->set_figure({.why_empty = " "});
     for (FigureView* view : views_) view->set_current(views_.size() > 1 && has_controls() && view == current_figure());
     emit changed();
 }
@@ -42,7 +43,10 @@ bool Page::needs_constants() const {
 
 const FigureType& Page::chosen_figure() const {
     const auto named = std::ranges::find(figure_types(), bench_.view()[option::figure], &FigureType::name);
-    return named != figure_types().end() ? *named : find_figure_type("efficiency-surface");
+    const Subject& subject = bench_.subject();
+    return named != figure_types().end()
+               ? *named
+               : find_figure_type(subject.on_counts && subject.device.empty() ? "required-size" : "efficiency-surface");
 }
 
 FigureView* Page::add_figure_view(FigurePainter::Parts parts) {
@@ -51,14 +55,20 @@ FigureView* Page::add_figure_view(FigurePainter::Parts parts) {
             [this, view](const ViewEdits& options) { bench_.set_options(options, view->figure().name); });
     connect(view, &FigureView::picked, this, [this, view](double x, double y) { pick(view->figure(), x, y); });
     connect(view, &FigureView::pressed, this, [this, view] {
-        if (!view->figure().name.empty()) bench_.set_options({{option::figure, view->figure().name}});
+        if (!view->figure().name.empty()) choose(view->figure().name);
     });
     return view;
 }
 
+void Page::choose(const std::string& figure) {
+    bench_.set_options({{option::figure, figure}});
+}
+
 QWidget* Page::add_caption() {
     auto* caption = new CaptionStrip;
-    connect(this, &Page::changed, caption, [this, caption] { caption->set_text(current_figure()->figure().caption); });
+    connect(this, &Page::changed, caption, [this, caption] {
+        caption->set_text(current_figure()->figure().short_caption(), current_figure()->figure().caption);
+    });
     return caption;
 }
 

@@ -34,6 +34,8 @@ signals:
 protected:
     /// No value means that the page draws nothing now.
     virtual std::optional<Order> order() const { return std::nullopt; }
+    /// The user pressed on that figure.
+    virtual void choose(const std::string& figure);
     /// It shows the next of the ordered figures, and its pointer edits the view.
     FigureView* add_figure_view(FigurePainter::Parts parts);
     /// A label with the current figure's caption, for figures that are too small for their own.

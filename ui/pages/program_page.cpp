@@ -6,13 +6,16 @@
 #include <QDialogButtonBox>
 #include <QFontDatabase>
 #include <QGridLayout>
+#include <QMouseEvent>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QScrollArea>
+#include <QTextBlock>
 
 #include "core/base/error.hpp"
 #include "core/base/typeset.hpp"
 #include "core/device/program/command_words.hpp"
+#include "core/device/program/time_pattern.hpp"
 #include "ui/symbols.hpp"
 #include "ui/widgets/choices.hpp"
 #include "ui/widgets/labels.hpp"
@@ -54,6 +57,7 @@ ProgramPage::ProgramPage(Workbench& bench)
       cancel_(new QPushButton("Cancel")),
       doing_(plain_label()),
       finding_(answer_label()),
+      failures_(read_only_text("failures")),
       output_(read_only_text("output")) {
     auto* scroller = new QScrollArea;
     scroller->setWidget(form_);
@@ -68,7 +72,8 @@ ProgramPage::ProgramPage(Workbench& bench)
     stored_->setObjectName("stored");
     stored_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     trial_->setToolTip("Runs the first point once, and stores nothing");
-    output_->setFixedHeight(170);
+    output_->setFixedHeight(140);
+    output_->viewport()->installEventFilter(this);
     output_->setPlaceholderText("A trial's output and time appear here, and so does a sweep's answer.");
     doing_->setWordWrap(false);
     doing_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -84,7 +89,11 @@ ProgramPage::ProgramPage(Workbench& bench)
     layout->setRowStretch(1, 1);
     auto* results = new QVBoxLayout;
     results->addWidget(finding_);
+    results->addWidget(failures_);
     results->addWidget(output_);
+    failures_->setFixedHeight(76);
+    failures_->hide();
+    finding_->setFont(product_font());
     finding_->hide();
     layout->addLayout(results, 2, 1, 1, 2);
     layout->addWidget(doing_, 3, 1, 1, 2);
@@ -102,8 +111,10 @@ ProgramPage::ProgramPage(Workbench& bench)
     connect(&bench.sweep, &SweepControl::state_changed, this, &ProgramPage::follow_state);
     connect(&bench.sweep, &SweepControl::measured, this, [this](const Point& point) {
         if (point.usable()) newest_id_ = point.id;
-        if (!point.reason.empty() && point.setup.device.empty())
-            output_->appendPlainText(qt(describe(point.problem, point.setup) + ": " + point.reason));
+        if (point.reason.empty() || !point.setup.device.empty()) return;
+        failures_->appendPlainText(qt(fmt::format("{} {}: {}", describe(point.problem, point.setup),
+                                                  to_string(point.status), ProgramForm::with_fields(point.reason))));
+        failures_->show();
     });
     connect(&bench.sweep, &SweepControl::held_up, this,
             [this](const QString& why) { doing_->setText("Held up: " + why); });
@@ -111,6 +122,7 @@ ProgramPage::ProgramPage(Workbench& bench)
         doing_->setText(qt(fmt::format("Visit {} of {}. Timing ", done + 1, total)) + point);
     });
     connect(&bench.document, &Document::changed, this, &ProgramPage::follow_study);
+    connect(&bench.document, &Document::replaced, this, &ProgramPage::clear_results);
     connect(&bench, &Workbench::view_changed, this, [this] {
         if (order()) return;
         for (FigureView* view : figure_views())
@@ -137,7 +149,8 @@ std::optional<Order> ProgramPage::order() const {
     if (subject.is_analytic() ||
         !bench_.document.catalogue()->snapshot().programs.contains(subject.series->problem.workload))
         return std::nullopt;
-    return subject.has_curves ? Order{{"time", "efficiency"}} : Order{{"what-if", "predicted-against-actual"}};
+    return subject.has_curves ? Order{{"strong-scaling", "required-size"}}
+                              : Order{{"what-if", "predicted-against-actual"}};
 }
 
 void ProgramPage::follow_state() {
@@ -166,6 +179,7 @@ void ProgramPage::start(bool is_trial) {
     RunQuery query;
     if (!bench_.messages.attempt([&] { query = form_->query(); })) return;
     query.is_trial = is_trial;
+    if (!is_from_study_) bench_.document.leave_example();
     if (query.program.folder.empty()) query.program.folder = std::filesystem::current_path();
     if (!is_from_study_ || std::ranges::count(trusted_, query.program) > 0) return run(query);
 
@@ -189,21 +203,54 @@ void ProgramPage::start(bool is_trial) {
     dialog->open();
 }
 
+void ProgramPage::clear_results() {
+    answer_ = {};
+    trial_lines_ = 0;
+    output_->clear();
+    failures_->clear();
+    failures_->hide();
+    finding_->hide();
+}
+
+bool ProgramPage::eventFilter(QObject* /*output*/, QEvent* event) {
+    if (event->type() != QEvent::MouseButtonRelease || output_->textCursor().hasSelection()) return false;
+    const QTextCursor cursor = output_->cursorForPosition(static_cast<QMouseEvent*>(event)->pos());
+    const QString line = cursor.block().text();
+    const std::string pattern =
+        pattern_for_number(line.toStdString(), line.left(cursor.positionInBlock()).toUtf8().size());
+    if (cursor.blockNumber() >= trial_lines_ || pattern.empty()) return false;
+    form_->set_pattern(pattern);
+    doing_->setText("The pattern is filled in. Another trial shows the time that it finds.");
+    return false;
+}
+
 void ProgramPage::run(const RunQuery& query) {
     is_from_study_ = false;
     trusted_.push_back(query.program);
-    output_->clear();
+    clear_results();
     emit bench_.messages.mended();
+    if (const auto target = to_number(trim(query.efficiency)))
+        bench_.edit_view([&](View& view) {
+            view.set(option::efficiency,
+                     std::clamp(*target, option::efficiency.limits.low, option::efficiency.limits.high));
+        });
     // Tables need their columns, and messages must be read whole.
     output_->setLineWrapMode(QPlainTextEdit::WidgetWidth);
-    finding_->hide();
-    bench_.sweep.run_program(
-        query, [this, is_trial = query.is_trial](const Answer& answer) { show_answer(answer, is_trial); });
+    bench_.sweep.run_program(query, ProgramForm::with_fields, [this, is_trial = query.is_trial](const Answer& answer) {
+        show_answer(answer, is_trial);
+    });
 }
 
 void ProgramPage::show_answer(const Answer& answer, bool is_trial) {
     Table table = answer.brief.empty() ? answer.table : select_columns(answer.table, answer.brief);
-    if (is_trial) output_->appendPlainText(qt(exact_text(std::exchange(table.summary, {}).front().second) + "\n"));
+    if (is_trial) {
+        output_->appendPlainText(qt(exact_text(std::exchange(table.summary, {}).front().second) + "\n"));
+        trial_lines_ = output_->blockCount();
+        Cell& reason = table.rows.front().back();
+        reason = text_cell(ProgramForm::with_fields(exact_text(reason)));
+        finding_->setText("If the program prints its own time, click that number below.");
+        finding_->show();
+    }
     answer_ = answer.table;
     if (const auto found = std::ranges::find(table.summary, "finding", &std::pair<std::string, Cell>::first);
         found != table.summary.end()) {

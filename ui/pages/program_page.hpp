@@ -22,6 +22,8 @@ public:
 
 private:
     std::optional<Order> order() const override;
+    bool eventFilter(QObject* output, QEvent* event) override;
+    void clear_results();
     void follow_state();
     void follow_study();
     /// A command that came out of a study is shown whole, and runs only if the user agrees.
@@ -36,7 +38,10 @@ private:
     QPushButton* cancel_;
     QLabel* doing_;
     QLabel* finding_;
+    QPlainTextEdit* failures_;
     QPlainTextEdit* output_;
+    /// The first lines of that are a trial's output, whose numbers can be clicked.
+    int trial_lines_ = 0;
     Table answer_;
     /// The form was filled from a study, and the user has not yet agreed to run that.
     bool is_from_study_ = false;

@@ -134,7 +134,9 @@ void FigurePainter::draw(Canvas& canvas, QSizeF size, const Figure& figure, cons
     const QRectF page({}, size);
     const QRectF room = page.adjusted(8, 6, -8, -6);
     const QString title = (parts.short_title ? qt(figure.title).section(" — ", 0, 0) : qt(figure.title)).trimmed();
-    const QString caption = parts.caption && figure.why_empty.empty() ? qt(figure.caption) : QString();
+    const QString caption = parts.caption && figure.why_empty.empty()
+                                ? qt(parts.whole_caption ? figure.caption : figure.short_caption())
+                                : QString();
     const QFont title_font = product_font(parts.short_title ? 13 : 14, true);
     const TextBlock caption_block(caption, product_font(11), room.width());
     const double top = room.top() + wrapped_height(title_font, title, room.width()) + 2;

@@ -15,6 +15,7 @@ public:
         bool short_title = false;
         /// Entries of the legend that are switched off, faintly, so that they can be switched on again.
         bool hidden_entries = true;
+        bool whole_caption = false;
     };
 
     /// In units in which plain text is `base_font_pixels` high.

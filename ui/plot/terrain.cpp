@@ -25,7 +25,10 @@ Terrain::Terrain(const Figure& figure, const QRectF& area) : figure_(figure) {
     const Grid& grid = figure.grid;
     Span values = grid.values();
     for (const Marker& marker : figure.markers) values.include(marker.z.value);
-    ranges_ = {{{grid.x.front(), grid.x.back()}, {grid.y.front(), grid.y.back()}, figure.z.range(values)}};
+    const auto reach = [](const Axis& axis, const std::vector<double>& nodes) {
+        return Span{std::min(nodes.front(), axis.at_least.low), std::max(nodes.back(), axis.at_least.high)};
+    };
+    ranges_ = {{reach(figure.x, grid.x), reach(figure.y, grid.y), figure.z.range(values)}};
     for (const double x : grid.x) us_.push_back(fraction(0, x));
     for (const double y : grid.y) vs_.push_back(fraction(1, y));
     const Span z{figure.z.position(ranges_[2].low), figure.z.position(ranges_[2].high)};
@@ -63,7 +66,7 @@ GridPlace Terrain::place_of(double u, double v) const {
 }
 
 Spot Terrain::ground(double u, double v) const {
-    const bool inside = u >= 0 && u <= 1 && v >= 0 && v <= 1;
+    const bool inside = u >= us_.front() && u <= us_.back() && v >= vs_.front() && v <= vs_.back();
     return {u, v, inside ? sample(figure_.grid, ws_, place_of(u, v)) : NAN};
 }
 

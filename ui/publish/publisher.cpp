@@ -27,8 +27,8 @@ void Publisher::write_report(const std::filesystem::path& path) {
     view.forget_subject();
     view.set_list(option::with, bench_.view()[option::with]);
     jobs_.run([=, this, catalogue = bench_.document.catalogue(), name = bench_.document.name()] {
-        return [this, path, chapters = build_report(*catalogue, view, name, stop_.get_token())] {
-            queue(report_steps(chapters, path), fmt::format("Wrote the report to {}.", path.string()));
+        return [this, path, catalogue, chapters = build_report(*catalogue, view, name, stop_.get_token())] {
+            queue(report_steps(chapters, catalogue, path), fmt::format("Wrote the report to {}.", path.string()));
         };
     });
 }

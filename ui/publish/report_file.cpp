@@ -16,6 +16,7 @@
 #include "core/base/typeset.hpp"
 #include "core/base/version.hpp"
 #include "ui/plot/figure_painter.hpp"
+#include "ui/publish/web_page.hpp"
 #include "ui/symbols.hpp"
 #include "ui/text.hpp"
 
@@ -41,7 +42,18 @@ std::string cell_words(const std::string& column, const Cell& cell) {
     return column == "term" ? typeset(display(cell)) : display(cell);
 }
 
-QString table_html(const Table& table, const Theme& theme) {
+}  // namespace
+
+QString to_html(const std::vector<Statement>& statements) {
+    if (statements.size() == 1 && statements.front().topic.empty()) return to_rich_text(statements.front().words);
+    QString html = "<table class=summary cellspacing=0 cellpadding=1>";
+    for (const auto& [topic, words] : statements)
+        html += "<tr>" + element("th", topic, "align=left style='padding-right:10px; white-space:nowrap'") +
+                element("td", words) + "</tr>";
+    return html + "</table>";
+}
+
+QString to_html(const Table& table, const Theme& theme) {
     const auto is_used = [&](std::size_t column) {
         return std::ranges::any_of(table.rows, [&](const auto& row) { return row[column].index() != 0; });
     };
@@ -65,6 +77,8 @@ QString table_html(const Table& table, const Theme& theme) {
     }
     return html + "</table>";
 }
+
+namespace {
 
 /// Fills pages from top to bottom.
 class Pages {
@@ -107,7 +121,7 @@ public:
         if (used_ + size.height() > height_) start_page();
         canvas_->painter().save();
         canvas_->painter().translate(0, used_);
-        figures_.draw(*canvas_, size, figure, Theme::of(false), {});
+        figures_.draw(*canvas_, size, figure, Theme::of(false), {.whole_caption = true});
         canvas_->painter().restore();
         used_ += size.height() + 10;
     }
@@ -147,18 +161,21 @@ QString to_html(const std::string& title, const std::vector<Section>& sections, 
         if (!section.heading.empty())
             html += element("p", section.heading,
                             "style='font-size:15px; font-weight:bold; margin-top:18px; margin-bottom:4px'");
+        if (!section.statements.empty()) html += "<div>" + to_html(section.statements) + "</div>";
         for (const std::string& paragraph : section.paragraphs)
             html += element("p", paragraph, "style='margin-top:4px; margin-bottom:8px'");
         for (const Formula& formula : section.formulas)
             html += element("p", typeset(formula.text), "style='margin-left:24px; margin-top:3px; margin-bottom:3px'");
-        if (!section.table.rows.empty()) html += table_html(section.table, theme);
+        if (!section.table.rows.empty()) html += to_html(section.table, theme);
     }
     return html;
 }
 
-Steps report_steps(std::vector<Chapter> chapters, const std::filesystem::path& path) {
-    if (lower(path.extension().string()) != ".pdf")
-        throw InputError("a report's name must end in .pdf: " + path.string());
+Steps report_steps(std::vector<Chapter> chapters, const std::shared_ptr<const Catalogue>& study,
+                   const std::filesystem::path& path) {
+    const std::string kind = lower(path.extension().string());
+    if (kind == ".html") return web_page_steps(std::move(chapters), study, path);
+    if (kind != ".pdf") throw InputError("a report's name must end in .html or .pdf: " + path.string());
     const auto pages = std::make_shared<Pages>(chapters.front().title);
     Steps steps;
     for (Chapter& chapter : chapters) {

@@ -40,6 +40,10 @@ public:
     /// Calls `then` once it is loaded.
     void open(const std::filesystem::path& path, const std::function<void()>& then = {});
     void close();
+    /// The user's own times must not land in a copy of an example that was only being looked at.
+    void leave_example() {
+        if (is_example(path_)) close();
+    }
     void save_as(const std::filesystem::path& path);
     /// Studies too, which are merged.
     void import(const std::vector<std::filesystem::path>& files, const TableOptions& options = {});

@@ -75,13 +75,18 @@ void SweepControl::launch(const std::function<void(const std::filesystem::path&,
     document_.modify([](Study&) {}, begin);
 }
 
-void SweepControl::run_program(const RunQuery& query, const std::function<void(const Answer&)>& then) {
+void SweepControl::run_program(const RunQuery& query, std::string (*reword)(const std::string&),
+                               const std::function<void(const Answer&)>& then) {
     launch([=, this](const auto& path, const auto& stop) {
         RunQuery asked = query;
         asked.study = path;
         asked.sweep.measure.activity = &activity_;
-        const auto say = [this](const std::string& words) { emit messages_.noticed(qt(words)); };
-        on_window_thread([then, result = answer(asked, {say, say, observer(stop), stop})] { then(result); });
+        const auto say = [this, reword](const std::string& words) { emit messages_.noticed(qt(reword(words))); };
+        try {
+            on_window_thread([then, result = answer(asked, {say, say, observer(stop), stop})] { then(result); });
+        } catch (const InputError& error) {
+            throw InputError(reword(error.what()));
+        }
     });
 }
 
@@ -138,6 +143,7 @@ void SweepControl::start_quick_study() {
             document_.modify([](Study&) {}, [this, system] { emit quick_study_finished(system); });
         });
     };
+    if (state_ == State::idle) document_.leave_example();
     launch(job, true);
 }
 

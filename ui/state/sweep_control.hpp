@@ -30,8 +30,9 @@ public:
     /// Adds samples to points of one system, which must be this machine.
     void measure_again(const std::vector<const Point*>& points);
     void profile(const std::string& device);
-    /// `then` runs on the window's thread.
-    void run_program(const RunQuery& query, const std::function<void(const Answer&)>& then);
+    /// `reword` is applied to messages. `then` runs on the window's thread.
+    void run_program(const RunQuery& query, std::string (*reword)(const std::string&),
+                     const std::function<void(const Answer&)>& then);
     void set_paused(bool paused);
     void cancel();
     /// Starts the sweep that was cancelled again; it skips what is finished.

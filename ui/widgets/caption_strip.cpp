@@ -12,10 +12,11 @@ CaptionStrip::CaptionStrip() {
     wrap();
 }
 
-void CaptionStrip::set_text(const std::string& text) {
+void CaptionStrip::set_text(const std::string& text, const std::string& whole) {
+    setToolTip(tip(whole));
     if (text_ == qt(text)) return;
     text_ = qt(text);
-    setToolTip(tip(text));
+
     wrap();
     update();
 }

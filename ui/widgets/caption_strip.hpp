@@ -10,7 +10,8 @@ namespace isoscope {
 class CaptionStrip : public QWidget {
 public:
     CaptionStrip();
-    void set_text(const std::string& text);
+    /// The tooltip has the whole of it.
+    void set_text(const std::string& text, const std::string& whole);
 
 protected:
     void paintEvent(QPaintEvent* event) override;

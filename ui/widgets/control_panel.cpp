@@ -257,8 +257,7 @@ void ControlPanel::list_rivals() {
         return item;
     };
     for (const Subject& subject : bench_.document.catalogue()->subjects()) {
-        if (&subject == &chosen || !subject.can_share_chart_with(chosen) || subject.series_rank >= most_choices)
-            continue;
+        if (&subject == &chosen || !subject.suits(chosen) || subject.series_rank >= most_choices) continue;
         QListWidgetItem* item = next_item(
             subject.title, subject.title + ". Tick it to add it to the slices and to the map of which is fastest.");
         item->setFlags(Qt::ItemIsEnabled | Qt::ItemIsUserCheckable);

@@ -194,6 +194,7 @@ ImportDialog::ImportDialog(Workbench& bench, std::vector<std::filesystem::path> 
     layout->setColumnStretch(1, 1);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(buttons, &QDialogButtonBox::accepted, this, [this] {
+        bench_.document.leave_example();
         bench_.document.import(files_, options_);
         accept();
     });

@@ -1,5 +1,6 @@
 #include "ui/widgets/navigation.hpp"
 
+#include <QApplication>
 #include <QBoxLayout>
 #include <QTabBar>
 
@@ -31,13 +32,22 @@ Navigation::Navigation(const Workbench& bench)
         row->addWidget(bar);
         layout->addLayout(row);
     }
-    pages_->setStyleSheet(
-        "QTabBar::tab { border: none; border-bottom: 2px solid transparent; padding: 5px 12px; color: palette(text) }"
-        "QTabBar::tab:selected { border-bottom-color: palette(highlight); color: palette(highlight) }");
+    colour_tabs();
     connect(places_, &QTabBar::currentChanged, this, [this](int index) { go_to(static_cast<Place>(index)); });
     connect(pages_, &QTabBar::currentChanged, this, [this](int index) { go_to(listed_.at(index)); });
+    connect(&bench, &Workbench::view_changed, this, &Navigation::colour_tabs);
     connect(&bench, &Workbench::view_changed, this, &Navigation::list_pages);
     list_pages();
+}
+
+/// A style sheet keeps the colours of the palette that it was set under.
+void Navigation::colour_tabs() {
+    if (palette() == QApplication::palette() && !pages_->styleSheet().isEmpty()) return;
+    setPalette(QApplication::palette());
+    pages_->setStyleSheet(
+        QString("QTabBar::tab { border: none; border-bottom: 2px solid transparent; padding: 5px 12px; color: %1 }"
+                "QTabBar::tab:selected { border-bottom-color: %2; color: %2 }")
+            .arg(palette().text().color().name(), palette().highlight().color().name()));
 }
 
 bool Navigation::applies(const TabEntry& entry) const {

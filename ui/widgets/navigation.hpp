@@ -29,6 +29,7 @@ signals:
     void moved();
 
 private:
+    void colour_tabs();
     bool applies(const TabEntry& entry) const;
     void list_pages();
 

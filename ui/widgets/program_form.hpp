@@ -6,6 +6,8 @@
 #include "core/query/run.hpp"
 
 class QCheckBox;
+class QComboBox;
+class QPlainTextEdit;
 class QFormLayout;
 class QLineEdit;
 
@@ -23,16 +25,21 @@ public:
     RunQuery query() const;
     void show_program(const std::string& name, const Program& program);
 
+    void set_pattern(const std::string& pattern);
+    /// A message of the command line's, with the form's fields in place of its flags.
+    static std::string with_fields(const std::string& message);
+
 signals:
     void changed();
 
 private:
-    void add_rare_entries(QFormLayout& form);
-    void add_entry(QFormLayout& form, const char* name, const QString& label, const QString& example,
-                   const QString& help);
+    void add_command(QFormLayout& form);
+    void add_fields(QFormLayout& form, std::initializer_list<const char*> names);
     std::string text(const char* name) const;
 
     std::map<std::string, QLineEdit*> entries_;
+    std::map<std::string, QComboBox*> choices_;
+    QPlainTextEdit* command_;
     QCheckBox* verify_;
     QCheckBox* explain_;
     QCheckBox* folds_;

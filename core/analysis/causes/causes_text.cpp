@@ -97,6 +97,20 @@ std::string to_text(const CauseFinding& found, const Scalability::About& about) 
     return join(sentences, " ");
 }
 
+std::string brief_text(const CauseFinding& found) {
+    Names losses;
+    for (const auto& loss : found.losses)
+        losses.push_back(fmt::format("{} {} {}{}", percent(loss.share), losses.empty() ? "of the time goes to" : "to",
+                                     cause_meanings.at(loss.cause),
+                                     loss.cause == cause::imbalance && found.uneven_cores > loss.share / 2
+                                         ? ", mostly from cores of unequal speed"
+                                     : loss.place && loss.share_of_place > 0.5
+                                         ? ", mostly " + loss.place->place.phrase()
+                                         : ""));
+    return losses.empty() ? fmt::format("No cause takes as much as {} of the time.", percent(least_named_share))
+                          : join(losses, "; ") + ".";
+}
+
 std::string causes_text(const Scalability& subject) {
     const auto found = find_causes(subject, subject.about().sizes.back(), subject.about().machines.back().p);
     return found ? to_text(*found, subject.about()) : "";

@@ -34,6 +34,8 @@ std::optional<CauseFinding> find_causes(const Scalability& subject, double size,
                                         std::optional<double> target = {});
 
 std::string to_text(const CauseFinding& found, const Scalability::About& about);
+/// Only the losses and their places, in one sentence.
+std::string brief_text(const CauseFinding& found);
 /// At the largest size on the most processors; empty if no run is explained.
 std::string causes_text(const Scalability& subject);
 /// What was left out or could not be seen, and what probing cost.

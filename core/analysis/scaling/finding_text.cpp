@@ -1,5 +1,7 @@
 #include "core/analysis/scaling/finding_text.hpp"
 
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "core/base/table.hpp"
@@ -51,10 +53,22 @@ std::string required_words(const RequiredSize& size, const About& about) {
 void add_size(Names& sentences, const Finding& found, const About& about) {
     const RequiredSize& size = found.required;
     const char* name = about.size_name == "batch" ? "the batch" : "n";
+    if (size.is_bound && about.timing_model) {
+        // Far below the timed sizes, the model knows little.
+        const double least = about.sizes.front();
+        sentences.push_back(
+            size.high > least
+                ? fmt::format("{} probably holds from {} on, the smallest size that ran, but may need {}, {}.",
+                              goal_words(found, about), named_size(about, least),
+                              std::isinf(size.high) ? "far more" : named_size(about, size.high, 2),
+                              basis_of(about, false))
+                : fmt::format("{} holds at every size from {} on, the smallest that ran, {}.", goal_words(found, about),
+                              named_size(about, least), basis_of(about, found.runs_machine.p != found.machine.p)));
+        return;
+    }
     if (size.is_bound) {
         sentences.push_back(fmt::format("{} holds at every size from {} on, {}.", goal_words(found, about),
-                                        named_size(about, size.value, 3),
-                                        basis_of(about, about.timing_model != nullptr)));
+                                        named_size(about, size.value, 3), basis_of(about, false)));
         return;
     }
     if (about.timing_model && size.high < about.sizes.front() && found.runs_machine.p == found.machine.p) {
@@ -131,7 +145,8 @@ std::string machine_words(const About& about, const Machine& machine) {
     if (machine.p == 1) return "p = 1";
     if (about.p_name.find(' ') != std::string::npos)
         return fmt::format("p = {} ({})", about_size(machine.p), about.p_name);
-    return fmt::format("{} {}", about_size(machine.p, 9), about.p_name.empty() ? "processors" : about.p_name);
+    return fmt::format("{} {}", about_size(std::round(machine.p), 9),
+                       about.p_name.empty() ? "processors" : about.p_name);
 }
 
 std::string percent_words(const Estimate& efficiency) {
@@ -163,29 +178,32 @@ std::string wild_sentence(const std::vector<Timing>& wild, const About& about) {
                        wild.size() == 1 ? "counts" : "count", join(names, "; "));
 }
 
-std::string to_text(const Finding& found, const About& about) {
+FindingWords words_of(const Finding& found, const About& about) {
     using Verdict = Finding::Verdict;
     if (about.machines.size() < 2)
-        return cautions(about) + "Efficiency needs times on two or more counts of processors, and these have one.";
+        return {cautions(about) + "Efficiency needs times on two or more counts of processors, and these have one."};
     if (about.timing_model && found.machine.p == about.baseline_p)
-        return fmt::format("p = {:g} is the baseline, whose efficiency is 1 at every size.", found.machine.p);
-    if (about.never_speeds_up) return cautions(about) + size_of_each_rank + ".";
+        return {fmt::format("p = {:g} is the baseline, whose efficiency is 1 at every size.", found.machine.p)};
+    if (about.never_speeds_up) return {cautions(about) + size_of_each_rank + "."};
+
     Names sentences;
     (found.verdict == Verdict::size      ? add_size
      : found.verdict == Verdict::no_size ? add_no_size
                                          : add_doubt)(sentences, found, about);
-    if (found.verdict == Verdict::size) add_cost(sentences, found, about);
+    if (found.verdict == Verdict::size && !found.required.is_bound) add_cost(sentences, found, about);
     if (const auto& run = found.verified)
-        sentences.push_back(fmt::format("{} was predicted to reach {:.0f}%, and then ran at {}.",
+        sentences.push_back(fmt::format("As a check, {} was predicted to reach {:.0f}%, and then ran at {}.",
                                         named_size(about, run->first.size), 100 * run->second,
-                                        percent_words(run->first.efficiency))
-                                .insert(0, "As a check, "));
-    if (found.causes) sentences.push_back(to_text(*found.causes, about));
+                                        percent_words(run->first.efficiency)));
+    FindingWords words{cautions(about) + join(std::exchange(sentences, {}), " ")};
+
+    if (found.causes) words.losses = to_text(*found.causes, about);
     if (const auto& cause = found.cause; cause && !found.causes)
-        sentences.push_back(
+        words.losses =
             fmt::format("At {}, the largest overhead is {}.",
                         found.verdict == Verdict::size ? "the required size" : named_size(about, found.cause_size, 3),
-                        cause->meaning.empty() ? "from " + cause->name : cause->meaning));
+                        cause->meaning.empty() ? "from " + cause->name : cause->meaning);
+
     if (const Growth& growth = found.growth; !growth.order.empty() || growth.exponent.exists())
         sentences.push_back(fmt::format("Work must grow {}as {}.",
                                         growth.is_least && !growth.order.empty() ? "at least " : "",
@@ -193,7 +211,13 @@ std::string to_text(const Finding& found, const About& about) {
     if (about.remark && found.cause_size > 0)
         sentences.push_back(about.remark(found.cause_size, found.machine.p, found.target));
     if (!found.wild.empty()) sentences.push_back(wild_sentence(found.wild, about));
-    return cautions(about) + join(sentences, " ");
+    words.remarks = join(sentences, " ");
+    return words;
+}
+
+std::string to_text(const Finding& found, const About& about) {
+    const auto [size, losses, remarks] = words_of(found, about);
+    return size + (losses.empty() ? "" : " " + losses) + (remarks.empty() ? "" : " " + remarks);
 }
 
 }  // namespace isoscope

@@ -5,7 +5,15 @@
 
 namespace isoscope {
 
-/// "To hold 80% efficiency on 64 threads, n must be about 38,000 (31,000 to 47,000), …"
+struct FindingWords {
+    std::string size;
+    std::string losses = {};
+    /// On the growth of the work, the network and wild timings.
+    std::string remarks = {};
+};
+
+FindingWords words_of(const Finding& found, const Scalability::About& about);
+/// All of those: "To hold 80% efficiency on 64 threads, n must be about 38,000 (31,000 to 47,000), …"
 std::string to_text(const Finding& found, const Scalability::About& about);
 
 inline constexpr const char* size_of_each_rank =

@@ -10,7 +10,8 @@
 namespace isoscope {
 
 std::shared_ptr<const Scalability> hypercube_scalability(const MppModel& model, double most_n, double most_p,
-                                                         const std::string& costs_source, double work_factor) {
+                                                         const std::string& costs_source, double work_factor,
+                                                         double matching_p) {
     const MppCosts& costs = model.costs();
     const bool direct = model.algorithm().kind == MppKind::direct;
     Scalability::About about{
@@ -37,7 +38,13 @@ std::shared_ptr<const Scalability> hypercube_scalability(const MppModel& model, 
             about.machines.push_back({p, "p = " + format_size(p)});
     }
     about.sizes = analytic_sizes(most_n);
-    return model_scalability(std::make_shared<MppModel>(model), std::move(about));
+    const auto own = std::make_shared<MppModel>(model);
+    if (matching_p > 1 && std::ranges::count(about.machines, matching_p, &Machine::p) == 0) {
+        own->allow(matching_p);
+        about.machines.insert(std::ranges::upper_bound(about.machines, matching_p, {}, &Machine::p),
+                              {matching_p, "p = " + about_size(matching_p), "", false});
+    }
+    return model_scalability(own, std::move(about));
 }
 
 std::string workload_of(MppKind kind) {

@@ -10,7 +10,8 @@ namespace isoscope {
 /// Over every p that the topology allows up to `most_p`, and n up to `most_n`. `costs_source` ends the sentence that
 /// gives the constants.
 std::shared_ptr<const Scalability> hypercube_scalability(const MppModel& model, double most_n, double most_p,
-                                                         const std::string& costs_source, double work_factor = 1);
+                                                         const std::string& costs_source, double work_factor = 1,
+                                                         double matching_p = NAN);
 
 /// The workload that an algorithm runs, and the operations that it counts for one point's update.
 std::string workload_of(MppKind kind);

@@ -20,6 +20,17 @@ std::vector<double> or_all(std::vector<double> counts, const Scalability& subjec
     return counts;
 }
 
+/// Processors are sought up to 64 times the most that there are, at eight counts for each doubling.
+std::vector<double> judged_counts(const Scalability::About& about) {
+    constexpr int further_doublings = 6;
+    constexpr double counts_in_a_doubling = 8;
+    const double doublings = std::log2(about.machines.back().p / about.machines.front().p) + further_doublings;
+    std::vector<double> counts;
+    for (int k = 1; k <= doublings * counts_in_a_doubling; ++k)
+        counts.push_back(std::round(about.machines.front().p * std::exp2(k / counts_in_a_doubling)));
+    return counts;
+}
+
 void add_with_interval(std::vector<Cell>& row, const Estimate& value) {
     row.insert(row.end(), {number_cell(value.value), number_cell(value.low), number_cell(value.high)});
 }
@@ -163,9 +174,15 @@ Table prediction_table(const Scalability& subject, const std::vector<double>& si
     return table;
 }
 
-Table processors_table(const Scalability& subject, const std::vector<double>& sizes, const std::vector<double>& targets,
-                       const std::vector<double>& counts, const std::function<Performance(double, double)>& on) {
+Table processors_table(const OnCounts& open, const std::vector<double>& sizes, const std::vector<double>& targets,
+                       const std::vector<double>& counts) {
+    const auto opened = open(counts.empty() ? judged_counts(open({})->about()) : counts);
+    const Scalability& subject = *opened;
     const auto& about = subject.about();
+    const auto on = [&](double size, double p) {
+        const auto one = open({p});
+        return one->predict(size, one->nearest_machine(p));
+    };
     auto tried = or_all(counts, subject);
     std::ranges::sort(tried);
     check_row_count(sizes.size(), targets.size());

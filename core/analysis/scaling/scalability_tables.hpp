@@ -23,9 +23,12 @@ Table isoefficiency_table(const Scalability& subject, const std::vector<double>&
 /// The model's time, speedup and efficiency at each size and count.
 Table prediction_table(const Scalability& subject, const std::vector<double>& sizes, std::vector<double> counts = {});
 
+/// Opens a subject on the counts of processors that it has, and on these.
+using OnCounts = std::function<std::shared_ptr<const Scalability>(const std::vector<double>&)>;
+
 /// For each size: the most processors that hold each efficiency, and the fastest count. With no counts, any whole
-/// number within the subject's machines may be the answer, and `on` gives the subject on that many.
-Table processors_table(const Scalability& subject, const std::vector<double>& sizes, const std::vector<double>& targets,
-                       const std::vector<double>& counts, const std::function<Performance(double size, double p)>& on);
+/// number may be the answer. The summary has the first row as a sentence.
+Table processors_table(const OnCounts& open, const std::vector<double>& sizes, const std::vector<double>& targets,
+                       const std::vector<double>& counts);
 
 }  // namespace isoscope

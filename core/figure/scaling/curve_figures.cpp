@@ -27,10 +27,10 @@ bool is_predicted(const Datum& datum) {
 }
 
 std::vector<Trace> series_over_argument(const Scalability& subject, Quantity quantity, std::size_t machine,
-                                        const std::string& name, int colour) {
+                                        const std::string& name, int colour, std::vector<double> arguments = {}) {
     const Machine& info = subject.about().machines[machine];
     Trace line{name, Style::line, colour};
-    const auto arguments = arguments_of(subject, quantity);
+    if (arguments.empty()) arguments = arguments_of(subject, quantity);
     auto values = evaluate(subject, quantity, arguments, machine);
     for (std::size_t i = 0; i < values.size(); ++i)
         line.data.push_back({arguments[i], std::move(values[i]), info.label});
@@ -133,6 +133,11 @@ void finish_over_p(Figure& figure, const Scene& scene, Quantity quantity, bool w
     finish(figure, scene, quantity, with_overlays);
     const auto& about = scene.about();
     figure.x = p_axis(about);
+    for (const auto& overlay : with_overlays && !figure.x.marks.empty() ? scene.overlays : decltype(scene.overlays){})
+        std::ranges::copy(p_axis(overlay->about()).marks, std::back_inserter(figure.x.marks));
+    if (with_overlays &&
+        !std::ranges::all_of(scene.overlays, [](const auto& overlay) { return overlay->about().is_observed(); }))
+        figure.x.marks.clear();
     std::set<std::string> units;
     for (const Scalability* subject : scene.compared()) units.insert(subject->about().p_name);
     if (with_overlays) figure.x.label = fmt::format("p ({})", join({units.begin(), units.end()}, ", or "));
@@ -236,14 +241,45 @@ Figure curves_over_size(const Scene& scene, Quantity quantity) {
     return figure;
 }
 
+Figure required_size_figure(const Scene& scene) {
+    const auto& about = scene.about();
+    const Machine& chosen = about.machines[scene.machine];
+    Figure figure{.title = "Efficiency against size"};
+    for (std::size_t m = 0; m < about.machines.size(); ++m) {
+        const bool is_among_few = !scene.subject->runs(m).empty() && about.machines[m].p != about.baseline_p &&
+                                  std::ranges::count(scene.curve_machines, m) > 0;
+        if (m == scene.machine || is_among_few)
+            add(figure,
+                series_over_argument(*scene.subject, Quantity::efficiency, m, about.machines[m].label,
+                                     static_cast<int>(m), m == scene.machine ? scene.sizes_to_answer() : about.sizes));
+    }
+    for (Trace& trace : figure.traces) {
+        for (Datum& datum : trace.data) {
+            if (trace.style == Style::line && trace.name != chosen.label) datum.y.low = datum.y.high = NAN;
+        }
+    }
+    finish_over_argument(figure, scene, Quantity::efficiency, false);
+    if (about.judged_sizes.empty() || !about.draws_beyond || chosen.p == about.baseline_p) return figure;
+    if (const RequiredSize size = scene.subject->required_size_on(scene.target, scene.machine);
+        size.exists() && !size.is_bound)
+        figure.traces.push_back({chosen.label,
+                                 Style::points,
+                                 static_cast<int>(scene.machine),
+                                 {{size.value,
+                                   {.value = scene.target, .origin = size.origin, .extrapolated = size.extrapolated},
+                                   "the required size",
+                                   "n = " + about_size(size.value, 2)}}});
+    return figure;
+}
+
 Figure slice_over_p(const Scene& scene, Quantity quantity) {
     const double argument = quantity == Quantity::isoefficiency ? scene.target : scene.size;
     Figure figure{.title = fmt::format("{} at {}", name_of(quantity), argument_text(scene, quantity, argument))};
     for (int colour = 0; const Scalability* subject : scene.compared()) {
-        add(figure,
-            traces_over_p(*subject, quantity, argument,
-                          scene.overlays.empty() ? argument_text(scene, quantity, argument) : subject->about().title,
-                          colour++));
+        const double own = quantity == Quantity::isoefficiency ? argument : scene.size_of(colour);
+        std::string name = scene.overlays.empty() ? argument_text(scene, quantity, argument) : subject->about().title;
+        if (own != argument) name += ", at " + subject->about().size_label(own);
+        add(figure, traces_over_p(*subject, quantity, own, name, colour++));
     }
     finish_over_p(figure, scene, quantity, true);
     return figure;
@@ -255,9 +291,11 @@ Figure slice_over_argument(const Scene& scene, Quantity quantity) {
     for (int colour = 0; const Scalability* subject : scene.compared()) {
         const std::size_t machine = subject == scene.subject.get() ? scene.machine : subject->nearest_machine(chosen.p);
         const std::string& label = subject->about().machines[machine].label;
-        add(figure,
-            series_over_argument(*subject, quantity, machine,
-                                 scene.overlays.empty() ? label : subject->about().title + ", " + label, colour++));
+        add(figure, series_over_argument(
+                        *subject, quantity, machine,
+                        scene.overlays.empty() ? label : subject->about().title + ", " + label, colour++,
+                        quantity == Quantity::efficiency && subject == scene.subject.get() ? scene.sizes_to_answer()
+                                                                                           : std::vector<double>{}));
     }
     finish_over_argument(figure, scene, quantity, true);
     return figure;

@@ -12,7 +12,7 @@ namespace {
 Figure frame(const Scene& scene, Quantity quantity, Figure::Kind kind) {
     const auto& about = scene.about();
     Figure figure{.kind = kind, .x = argument_axis(about, quantity), .y = p_axis(about)};
-    figure.grid.x = arguments_of(*scene.subject, quantity);
+    figure.grid.x = quantity == Quantity::efficiency ? scene.sizes_to_answer() : arguments_of(*scene.subject, quantity);
     for (const std::size_t m : scene.subject->ladder()) {
         const Machine& machine = about.machines[m];
         figure.grid.y.push_back(machine.p);
@@ -129,6 +129,8 @@ Estimate winner_of(const std::vector<Estimate>& times) {
 /// A real transform would always beat a complex one, and a cube is no rival of a line.
 bool has_same_kind(const Subject& a, const Subject& b) {
     if (a.built_in && b.built_in) return is_three_dimensional(*a.built_in) == is_three_dimensional(*b.built_in);
+    if (a.is_program || b.is_program)
+        return a.suits(b) && (a.counted != nullptr || a.series->problem.workload == b.series->problem.workload);
     return a.series == nullptr || b.series == nullptr ||
            (a.series->problem.transform == b.series->problem.transform &&
             a.series->problem.proportions == b.series->problem.proportions);

@@ -15,7 +15,7 @@ std::optional<DataTable> read_intel_mpi(std::string_view text, const std::string
     std::string benchmark;
     std::string processes;
     std::string mode;
-    std::string groups;
+
     std::vector<std::string_view> headings;
     std::map<std::string, int> tables;
     int run = 0;
@@ -25,18 +25,18 @@ std::optional<DataTable> read_intel_mpi(std::string_view text, const std::string
         if (line.starts_with("# Benchmarking ")) {
             benchmark = slug(words.at(2));
             mode.clear();
-            groups.clear();
+
             headings.clear();
         }
         // A count may have more after it, such as the order of the ranks under -map.
         if (line.starts_with('#')) {
             RE2::PartialMatch(std::string(line), R"(#processes = (\d+))", &processes);
-            RE2::PartialMatch(std::string(line), R"((\d+) groups of (\d+) processes)", &groups, &processes);
+            RE2::PartialMatch(std::string(line), R"(groups of (\d+) processes)", &processes);
         }
         if (line.starts_with('#') && line.find("MODE:") != std::string_view::npos) mode = lower(words.back());
         if (std::ranges::count(words, "#repetitions") > 0) {
             headings = words;
-            run = ++tables[join({benchmark, processes, groups, mode}, " ")];
+            run = ++tables[join({benchmark, processes, mode}, " ")];
         }
         if (words.empty() || headings.empty() || !to_number(words.front())) continue;
         const auto time = std::ranges::find_if(headings, [](std::string_view name) {
@@ -53,7 +53,7 @@ std::optional<DataTable> read_intel_mpi(std::string_view text, const std::string
         const std::string bytes(place < std::min(headings.size(), words.size()) ? words[place] : "");
         table.set("n", bytes);
         table.set_parameter("bytes", bytes);
-        table.set_parameter("groups", groups);
+
         table.set_parameter("processes", processes);
         table.set_parameter("mode", mode);
         table.set_parameter("section", run > 1 ? std::to_string(run) : "");

@@ -55,7 +55,8 @@ void keep_runs(DataTable& table, const Names& ids, const Names& names, const Nam
         const bool is_helper = !names.empty() && is_helper_step(names[row]);
         const auto dot = id.find('.');
         // An ID that was cut short, and so ends in a plus, may have lost its step.
-        const bool may_be_step = dot == std::string::npos && id.ends_with('+') && row > 0 && id == ids[row - 1];
+        const bool may_be_step = dot == std::string::npos && id.ends_with('+') && row > 0 &&
+                                 ids[row - 1].starts_with(id.substr(0, id.size() - 1));
         if (may_be_step && !is_helper && partitions.empty())
             throw InputError(table.place(row) +
                              ": the ID is cut short, so a job cannot be told from a step: give sacct --parsable2");
@@ -104,6 +105,15 @@ std::optional<DataTable> read_sacct(std::string_view text, const std::string& so
         return found != names.end() ? table.columns[found - names.begin()].cells : Names{};
     };
     keep_runs(table, cells_of("jobid"), cells_of("jobname"), cells_of("partition"));
+    const Names cpus = cells_of(std::ranges::count(names, "ncpus") > 0 ? "ncpus" : "alloccpus");
+    const Names nodes = cells_of("nnodes");
+    for (std::size_t row = 0; row < std::min(cpus.size(), nodes.size()) && std::ranges::count(names, "jobname") == 0;
+         ++row) {
+        if (cpus[row] == nodes[row] && table.columns[ids - names.begin()].cells[row].find('.') != std::string::npos)
+            throw InputError(table.place(row) +
+                             ": a step with one CPU on each node may be mpirun's daemons: give sacct the field "
+                             "JobName, or -X for whole jobs");
+    }
 
     static const std::set<std::string> results{"start",     "end",        "submit",   "eligible", "nodelist",
                                                "cputime",   "cputimeraw", "totalcpu", "usercpu",  "systemcpu",

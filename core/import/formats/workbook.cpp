@@ -108,6 +108,13 @@ public:
         rows[row][column] = text;
     }
 
+    /// A value that is merged down a column holds for each of those rows.
+    void fill_down(std::size_t row, std::size_t column, std::size_t count) {
+        if (all.empty() || row >= all.back().rows.size() || column >= all.back().rows[row].size()) return;
+        const std::string text = all.back().rows[row][column];
+        for (std::size_t k = 1; k < count && !text.empty(); ++k) set(row + k, column, text);
+    }
+
     std::vector<Sheet> all;
 
 private:
@@ -152,6 +159,13 @@ Names shared_strings(const std::string& xml) {
     return strings;
 }
 
+/// From 1, of a reference such as AB12.
+std::size_t column_in(std::string_view reference) {
+    std::size_t column = 0;
+    for (const char letter : reference) column = letter >= 'A' ? 26 * column + letter - 'A' + 1 : column;
+    return column;
+}
+
 std::vector<Sheet> read_xlsx(Archive& archive) {
     Facts paths;
     std::vector<std::pair<std::string, std::string>> listed;
@@ -171,9 +185,13 @@ std::vector<Sheet> read_xlsx(Archive& archive) {
     bool is_duration = false;
     walk.start = [&](std::string_view name, Facts& with) {
         if (name == "row") std::tie(row, column) = std::pair(whole_in(with["r"], static_cast<double>(row + 1)), 0);
+        std::string letters;
+        if (std::size_t first = 0, last = 0;
+            name == "mergeCell" &&
+            RE2::FullMatch(with["ref"], R"(([A-Z]+)(\d+):[A-Z]+(\d+))", &letters, &first, &last) && last > first)
+            sheets.fill_down(first - 1, column_in(letters) - 1, last - first + 1);
         if (name != "c") return;
-        column = with["r"].empty() ? column + 1 : 0;
-        for (const char letter : with["r"]) column = letter >= 'A' ? 26 * column + letter - 'A' + 1 : column;
+        column = with["r"].empty() ? column + 1 : column_in(with["r"]);
         std::tie(type, value, is_duration) = std::tuple(with["t"], "", durations.contains(whole_in(with["s"], 0)));
     };
     walk.end = [&](std::string_view name, const std::string& text) {
@@ -197,7 +215,7 @@ std::vector<Sheet> read_xlsx(Archive& archive) {
 
 std::vector<Sheet> read_ods(Archive& archive) {
     Sheets sheets;
-    std::size_t row = 0, column = 0, rows = 1, columns = 1;
+    std::size_t row = 0, column = 0, rows = 1, columns = 1, merged_rows = 1;
     std::string value, words;
     bool is_comment = false;
     XmlWalk walk;
@@ -207,6 +225,7 @@ std::vector<Sheet> read_ods(Archive& archive) {
         is_comment |= name == "annotation";
         if (!name.ends_with("table-cell")) return;
         columns = whole_in(with["number-columns-repeated"], 1);
+        merged_rows = whole_in(with["number-rows-spanned"], 1);
         words.clear();
         value = with["value-type"] == "string" ? "" : with["value"] + with["boolean-value"];
         double hours = 0, minutes = 0, seconds = 0;
@@ -221,6 +240,7 @@ std::vector<Sheet> read_ods(Archive& archive) {
         const std::string_view cell = value.empty() ? trim(words) : value;
         for (std::size_t k = 0; k < rows * columns && !cell.empty(); ++k)
             sheets.set(row + k / columns, column + k % columns, cell);
+        sheets.fill_down(row, column, merged_rows);
         column += columns;
     };
     walk.over(archive.unpack("content.xml"));

@@ -128,6 +128,7 @@ Formula MppModel::formula() const {
 }
 
 std::string MppModel::objection(double p) const {
+    if (p == allowed_p_) return {};
     int exponent = 0;
     const bool power_of_two = p >= 1 && std::frexp(p, &exponent) == 0.5;
     if (kind_ == MppKind::mesh) return power_of_two && exponent % 2 == 1 ? "" : "the mesh needs p to be a power of 4";

@@ -67,6 +67,8 @@ public:
     const MppCosts& costs() const { return costs_; }
     bool gathers() const { return gathers_; }
 
+    /// Lets the formula be evaluated at a p that no such machine has.
+    void allow(double p) { allowed_p_ = p; }
     /// Why there is no such machine, or no such run on it; empty if there is.
     std::string objection(double p) const;
     std::string objection(double log2_n, double p) const;
@@ -90,6 +92,7 @@ private:
     MppKind kind_;
     MppCosts costs_;
     bool gathers_;
+    double allowed_p_ = NAN;
 };
 
 }  // namespace isoscope
