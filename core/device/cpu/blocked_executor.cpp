@@ -13,7 +13,21 @@ constexpr std::int64_t most_whole_bytes = 16 << 20;
 constexpr std::int64_t least_shared_bytes = 128 << 10;
 /// The next transform of a batch is fetched ahead if the cache has room for it.
 constexpr std::int64_t most_fetched_bytes = 512 << 10;
-constexpr std::int64_t blocked_piece_bytes = 256 << 10;
+
+/// Cores run at unequal speeds, so each thread's share comes in pieces that others can take. Large pieces read memory
+/// faster.
+std::int64_t blocked_piece_bytes(const Job& job) {
+    constexpr std::int64_t pieces_a_thread = 16;
+    return std::clamp<std::int64_t>(
+        job.problem.batch * job.problem.input_bytes() / job.setup.threads() / pieces_a_thread, 32 << 10, 512 << 10);
+}
+
+/// Results that fit in the threads' own caches should stay there, and a noisy trial must not decide otherwise.
+bool may_stream(const Job& job) {
+    constexpr std::int64_t least_bytes = 4 << 20;
+    constexpr std::int64_t least_bytes_a_thread = 1 << 20;
+    return std::ssize(job.buffers.output) >= std::max(least_bytes, least_bytes_a_thread * job.setup.threads());
+}
 
 bool has_phases(const Job& job) {
     if (job.shared) return shares_one_transform(job);
@@ -43,13 +57,13 @@ public:
           input_bytes_(job.problem.input_bytes()),
           output_bytes_(job.problem.output_bytes()),
           plans_{job.setup.word(setting::planner), &job_.planning},
-          fft_(job.problem, required_passes(job), plans_) {
+          fft_(job.problem, required_passes(job), plans_, has_phases(job)) {
         traits_ = {.lanes = job.setup.threads(),
-                   .piece = std::max<std::int64_t>(1, blocked_piece_bytes / input_bytes_),
+                   .piece = std::max<std::int64_t>(1, blocked_piece_bytes(job) / input_bytes_),
                    .plan_seconds = planning_.seconds() + plans_.seconds,
                    .lesser_rigour = plans_.lesser_rigour};
-        if (has_phases(job)) traits_.phases = fft_.passes().phases(job.problem.batch, blocked_piece_bytes);
-        if (job.buffers.output.size() >= 4 << 20) traits_.variants = has_phases(job) ? 3 : 2;
+        if (has_phases(job)) traits_.phases = fft_.passes().phases(job.problem.batch, blocked_piece_bytes(job));
+        if (may_stream(job)) traits_.variants = has_phases(job) ? 3 : 2;
         const std::int64_t bytes = has_phases(job) ? fft_.scratch_bytes() : fft_.whole_scratch_bytes();
         check_memory(static_cast<double>(bytes) * traits_.lanes);
         for (int lane = 0; lane < traits_.lanes; ++lane) scratch_.push_back(std::make_unique<HostBuffer>(bytes));

@@ -21,6 +21,10 @@ bool is_faster_blocked(const Problem& line, const TwoPasses& passes) {
            size_kind(static_cast<double>(line.n)) != SizeKind::other;
 }
 
+ColumnFft::Source source_of(bool is_shared, std::int64_t pitch) {
+    return is_shared && !can_prefetch(pitch) ? ColumnFft::Source::memory : ColumnFft::Source::prefetched;
+}
+
 bool has_library_alignment(const std::byte* array) {
     return reinterpret_cast<std::uintptr_t>(array) % 16 == 0;
 }
@@ -62,13 +66,17 @@ void LineFft::run(std::byte* from, std::byte* to, Workspace space) const {
     if (result != to) copy_out({result, static_cast<std::size_t>(output_bytes_)}, to, space.streams);
 }
 
-BlockedFft::BlockedFft(const Problem& problem, TwoPasses passes, SmallPlans& plans)
+BlockedFft::BlockedFft(const Problem& problem, TwoPasses passes, SmallPlans& plans, bool is_shared)
     : passes_(std::move(passes)),
       point_bytes_(static_cast<std::int64_t>(problem.complex_bytes())),
-      columns_(passes_.column_sides, problem.precision, plans, passes_.is_inverse()) {
+      row_bytes_(passes_.row_bytes()),
+      columns_(passes_.column_sides, problem.precision, plans, passes_.is_inverse(), source_of(is_shared, row_bytes_)) {
     if (passes_.untangles()) untangling_.emplace(problem);
     if (passes_.transposes()) {
-        row_columns_.emplace(Sides{passes_.members}, problem.precision, plans).transpose_with_twiddles(passes_.groups);
+        row_columns_
+            .emplace(Sides{passes_.members}, problem.precision, plans, false,
+                     source_of(is_shared, passes_.groups * point_bytes_))
+            .transpose_with_twiddles(passes_.groups);
         return;
     }
     Sides sides = passes_.row.sides();
@@ -90,7 +98,7 @@ BlockedFft::BlockedFft(const Problem& problem, TwoPasses passes, SmallPlans& pla
 
 std::int64_t BlockedFft::plane_bytes() const {
     if (!line_fft_ || !row_columns_) return 0;
-    return lines_ * padded_pitch(passes_.row_bytes() / lines_);
+    return lines_ * padded_pitch(row_bytes_ / lines_);
 }
 
 std::int64_t BlockedFft::scratch_bytes() const {
@@ -104,16 +112,19 @@ std::int64_t BlockedFft::stage_count() const {
 }
 
 BlockedFft::Arrays BlockedFft::shared_arrays(std::byte* input, std::byte* output) const {
-    return {input, output, {passes_.is_inverse() ? input : output, passes_.row_bytes()}};
+    return {input, output, {passes_.is_inverse() ? input : output, row_bytes_}};
 }
 
 void BlockedFft::run(Pass pass, Range units, const Arrays& arrays, Workspace space) const {
-    const Range items = passes_.items(pass, units);
+    run_items(pass, passes_.items(pass, units), arrays, space);
+}
+
+void BlockedFft::run_items(Pass pass, Range items, const Arrays& arrays, Workspace space) const {
     if (pass == Pass::untangling)
         return untangling_->run(passes_.order.front() == pass ? arrays.input : arrays.output, items);
     if (pass == Pass::columns) {
-        if (passes_.is_inverse()) return columns_.run({arrays.input, passes_.row_bytes()}, arrays.middle, items, space);
-        return columns_.run(arrays.middle, {arrays.output, passes_.row_bytes()}, items, space);
+        if (passes_.is_inverse()) return columns_.run({arrays.input, row_bytes_}, arrays.middle, items, space);
+        return columns_.run(arrays.middle, {arrays.output, row_bytes_}, items, space);
     }
     if (passes_.transposes()) return run_transposing(items, arrays, space);
     for (std::int64_t row = items.first; row < items.first + items.count; ++row)
@@ -121,31 +132,36 @@ void BlockedFft::run(Pass pass, Range units, const Arrays& arrays, Workspace spa
 }
 
 void BlockedFft::run_whole(std::byte* input, std::byte* output, Workspace space) const {
-    const Arrays arrays{input, output, {space.scratch, padded_pitch(passes_.row_bytes())}};
-    for (const Pass pass : passes_.order)
-        run(pass, {0, passes_.units(pass)}, arrays,
-            space.after(middle_bytes(), space.streams && pass == passes_.order.back()));
+    const Arrays arrays{input, output, {space.scratch, padded_pitch(row_bytes_)}};
+    for (const Pass pass : passes_.order) {
+        // Counting units takes divisions, which would show in a short line.
+        const Range all = pass == Pass::untangling ? passes_.items(pass, {0, passes_.units(pass)})
+                                                   : Range{0, pass == Pass::rows ? columns_.height() : passes_.width};
+        run_items(pass, all, arrays, space.after(middle_bytes(), space.streams && pass == passes_.order.back()));
+    }
 }
 
 void BlockedFft::run_transposing(Range rows, const Arrays& arrays, Workspace space) const {
-    for_each_group(rows, passes_.groups, [&](std::int64_t outer, Range groups) {
+    const auto run_set = [&](std::int64_t outer, Range groups) {
         const std::int64_t first_row = outer * passes_.groups;
-        row_columns_->run({arrays.input + first_row * passes_.row_bytes(), passes_.groups * point_bytes_},
+        row_columns_->run({arrays.input + first_row * row_bytes_, passes_.groups * point_bytes_},
                           arrays.middle.from(first_row), groups, space);
-    });
+    };
+    columns_.height() == passes_.groups ? run_set(0, rows) : for_each_group(rows, passes_.groups, run_set);
 }
 
-void BlockedFft::run_lines(Matrix from, Matrix to, Range lines, const std::byte* next, Workspace space) const {
+void BlockedFft::run_lines(Matrix from, Matrix to, Range lines, const std::byte* next, Workspace space,
+                           Matrix results) const {
     Lookahead own;
     const bool looks_ahead = space.lookahead == nullptr;
     if (looks_ahead) space.lookahead = &own;
     for (std::int64_t line = lines.first, end = line + lines.count; line < end; ++line) {
         if (looks_ahead) {
-            own = {{line + 1 < end ? from.from(line + 1).start : const_cast<std::byte*>(next)},
-                   line_input_bytes_,
-                   1,
-                   0,
-                   1.0 / static_cast<double>(line_fft_->stage_count())};
+            std::byte* coming = line + 1 < end ? from.from(line + 1).start : const_cast<std::byte*>(next);
+            const double pace = 1.0 / static_cast<double>(line_fft_->stage_count());
+            own = results.start != nullptr
+                      ? Lookahead::of_two(coming, results.from(line).start, line_input_bytes_, pace)
+                      : Lookahead{{coming}, line_input_bytes_, 1, 0, pace};
         }
         line_fft_->run(from.from(line).start, to.from(line).start, space);
     }
@@ -159,14 +175,16 @@ void BlockedFft::run_forward_row(std::int64_t row, const Arrays& arrays, Workspa
     const std::int64_t member_bytes = member_lines * line_input_bytes_;
     const Matrix members{arrays.input + (row - group) * lines_ * line_input_bytes_ + group * member_bytes,
                          passes_.groups * member_bytes};
-    if (!row_columns_) return run_lines({members.start}, result, {0, 1}, members.from(1).start, space);
+    // Results that are not streamed must be in the cache before they can be stored.
+    const Matrix fetched = space.streams ? Matrix{} : result;
+    if (!row_columns_) return run_lines({members.start}, result, {0, 1}, members.from(1).start, space, fetched.from(1));
 
     const Matrix plane{space.scratch, padded_pitch(line_output_bytes_)};
     const Workspace inner = space.after(plane_bytes(), false);
-    if (member_lines == 1) run_lines(members, plane, {0, lines_}, members.start + member_bytes, inner);
+    if (member_lines == 1) run_lines(members, plane, {0, lines_}, members.start + member_bytes, inner, fetched);
     for (std::int64_t member = 0; member_lines > 1 && member < lines_ / member_lines; ++member) {
         run_lines({members.from(member).start, line_input_bytes_}, plane.from(member * member_lines), {0, member_lines},
-                  members.from(member + 1).start, inner);
+                  members.from(member + 1).start, inner, fetched.from(member * member_lines));
     }
     const std::byte* twiddles = group > 0 ? &group_twiddles_[group * lines_ * point_bytes_] : nullptr;
     Lookahead none;

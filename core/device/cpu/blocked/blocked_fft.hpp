@@ -37,7 +37,8 @@ public:
         Matrix middle;
     };
 
-    BlockedFft(const Problem& problem, TwoPasses passes, SmallPlans& plans);
+    /// `is_shared` says that `run` will take `shared_arrays`.
+    BlockedFft(const Problem& problem, TwoPasses passes, SmallPlans& plans, bool is_shared = false);
 
     const TwoPasses& passes() const { return passes_; }
     /// The arrays of a transform that threads share, whose matrix is its own output or, for c2r, its input.
@@ -52,17 +53,21 @@ public:
     std::int64_t stage_count() const;
 
 private:
+    void run_items(TwoPasses::Pass pass, Range items, const Arrays& arrays, Workspace space) const;
     void run_transposing(Range rows, const Arrays& arrays, Workspace space) const;
     void run_forward_row(std::int64_t row, const Arrays& arrays, Workspace space) const;
     void run_inverse_row(std::int64_t row, const Arrays& arrays, Workspace space) const;
-    /// A row's lines along the last side. Each fetches the one that follows it.
-    void run_lines(Matrix from, Matrix to, Range lines, const std::byte* next, Workspace space) const;
+    /// A row's lines along the last side. Each fetches the one that follows it, and a line of `results` if there are
+    /// any.
+    void run_lines(Matrix from, Matrix to, Range lines, const std::byte* next, Workspace space,
+                   Matrix results = {}) const;
     std::int64_t plane_bytes() const;
     /// With a gap, because a load waits for an earlier store to the same place in another page.
-    std::int64_t middle_bytes() const { return passes_.height() * padded_pitch(passes_.row_bytes()) + 704; }
+    std::int64_t middle_bytes() const { return columns_.height() * padded_pitch(row_bytes_) + 704; }
 
     TwoPasses passes_;
     std::int64_t point_bytes_;
+    std::int64_t row_bytes_;
     /// One line of a row, as the transform along the last side takes it and as it leaves it.
     std::int64_t line_input_bytes_ = 0;
     std::int64_t line_output_bytes_ = 0;

@@ -41,6 +41,17 @@ struct Lanes {
         Vector re;
         Vector im;
 
+        /// Vector by vector: a copy of the whole would go through the stack.
+        static Pair at(const std::byte* from) {
+            const auto* vectors = reinterpret_cast<const Vector*>(from);
+            return {vectors[0], vectors[1]};
+        }
+        void put(std::byte* to) const {
+            auto* vectors = reinterpret_cast<Vector*>(to);
+            vectors[0] = re;
+            vectors[1] = im;
+        }
+
         Pair operator+(const Pair& b) const { return {re + b.re, im + b.im}; }
         Pair operator-(const Pair& b) const { return {re - b.re, im - b.im}; }
         template <class Factor>
@@ -143,7 +154,7 @@ struct Lanes {
         });
     }
 
-    /// The forward transform of 1, 2, 3, 4, 5, 7 or 8 points.
+    /// The forward transform of 1, 2, 3, 4, 5, 7, 8 or 16 points.
     template <int Radix>
     static void transform(std::array<Pair, Radix>& x) {
         if constexpr (Radix % 2 == 0) {
@@ -159,8 +170,12 @@ struct Lanes {
             unrolled<half>([&](auto k) {
                 constexpr Real diagonal = std::numbers::sqrt2_v<Real> / 2;
                 Pair turned = odd[k];
-                if (8 * k / Radix % 2 == 1)
+                if constexpr (Radix == 16 && k % 2 == 1) {
+                    constexpr auto w = root(Radix - decltype(k)::value % 4, Radix);
+                    turned = turned.times(w[0], w[1]);
+                } else if (8 * k / Radix % 2 == 1) {
                     turned = {(turned.re + turned.im) * diagonal, (turned.im - turned.re) * diagonal};
+                }
                 if (4 * k >= Radix) turned = turned.times_minus_i();
                 x[k] = even[k] + turned;
                 x[k + half] = even[k] - turned;

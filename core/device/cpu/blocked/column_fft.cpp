@@ -1,6 +1,7 @@
 #include "core/device/cpu/blocked/column_fft.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <utility>
 
@@ -10,15 +11,34 @@
 namespace isoscope {
 namespace {
 
+/// Wide strips read memory faster, and narrow ones stay in the cache.
+std::int64_t strip_bytes(std::int64_t height, ColumnFft::Source source) {
+    if (source == ColumnFft::Source::prefetched) return height <= 1024 ? 256 : 128;
+    constexpr std::int64_t tile_bytes = 512 << 10;
+    return height > 4096 ? 128 : std::clamp<std::int64_t>(tile_bytes / height / 256 * 256, 256, 1024);
+}
+
 /// A factor that the kernel lacks comes last, where it needs no twiddles.
 Sides radices_of(std::int64_t side) {
     Sides radices;
     for (const std::int64_t radix : column_radices) {
-        // 4·4 is quicker than 8·2.
+        // 16 is quicker than 8·2.
         for (; side % radix == 0 && (radix != 8 || side % 32 != 16); side /= radix) radices.push_back(radix);
     }
     if (side > 1) radices.push_back(side);
     return radices;
+}
+
+Blocking blocking_of(std::span<const ColumnStage> stages, std::int64_t row_bytes) {
+    constexpr std::int64_t leaf_bytes = 16 << 10;
+    std::size_t last_wide = 0;
+    while (last_wide + 1 < stages.size() && stages[last_wide + 1].span() * row_bytes > leaf_bytes) ++last_wide;
+    const std::int64_t span = stages[last_wide].span();
+    if (span * row_bytes <= leaf_bytes) return {last_wide, span};
+    // A leaf is as many blocks of the later stages as fit, within one block of the last wide stage.
+    std::int64_t leaf = stages[last_wide].step;
+    while (span % (2 * leaf) == 0 && 2 * leaf * row_bytes <= leaf_bytes) leaf *= 2;
+    return {last_wide, leaf};
 }
 
 /// For each place that decimation in frequency leaves, its bin along that side.
@@ -37,14 +57,13 @@ std::vector<std::int32_t> bins_by_place(std::int64_t side, bool is_inverse) {
 
 }  // namespace
 
-ColumnFft::ColumnFft(const Sides& sides, Precision precision, SmallPlans& plans, bool is_inverse)
+ColumnFft::ColumnFft(const Sides& sides, Precision precision, SmallPlans& plans, bool is_inverse, Source source)
     : precision_(precision),
       point_bytes_(static_cast<std::int64_t>(Problem{.precision = precision}.complex_bytes())),
       kernel_(column_kernel(plans.instructions, precision)),
       lanes_(2 * kernel_.vector_bytes / point_bytes_),
       height_(product(sides)),
-      // Strips of 256 bytes read memory faster, and those of 128 let a tall one stay in the cache.
-      most_vectors_((height_ <= 1024 ? 256 : 128) / (2 * kernel_.vector_bytes)) {
+      most_vectors_(strip_bytes(height_, source) / (2 * kernel_.vector_bytes)) {
     if (height_ > 1 << 30) throw Unrunnable("a side is too long for the blocked transform");
     std::int64_t inner = height_;
     for (const std::int64_t side : sides) {
@@ -59,6 +78,8 @@ ColumnFft::ColumnFft(const Sides& sides, Precision precision, SmallPlans& plans,
     // Only the kernel's own stages read and write memory. One of radix 1 does nothing else.
     if (stages_.empty() || stages_.front().by_library) stages_.insert(stages_.begin(), {1, height_});
     if (stages_.back().by_library) stages_.push_back({1, 1});
+    for (std::int64_t vectors = 1; vectors <= most_vectors_; ++vectors)
+        blockings_.push_back(blocking_of(stages_, vectors * 2 * kernel_.vector_bytes));
 }
 
 void ColumnFft::add_stages(std::int64_t side, std::int64_t inner, SmallPlans& plans) {
@@ -118,8 +139,8 @@ std::vector<std::int32_t> ColumnFft::order_for(std::span<const std::int64_t> row
 
 void ColumnFft::run_in_order(std::span<const std::int32_t> order, Matrix from, Matrix to, Range columns,
                              Workspace space, const std::byte* row_twiddles) const {
-    // Rows that lie whole pages apart share a few sets of the cache, and would evict each other before their turn.
-    const bool looks_ahead = from.pitch % 4096 != 0;
+    const bool looks_ahead = space.lookahead == nullptr && can_prefetch(from.pitch);
+    const int lane_bits = std::countr_zero(static_cast<std::uint64_t>(lanes_));
     const bool may_repeat = from.start != to.start && !transposing_twiddles_ && columns.count >= lanes_;
     Lookahead own;
     Strip strip{.stages = stages_,
@@ -132,16 +153,16 @@ void ColumnFft::run_in_order(std::span<const std::int32_t> order, Matrix from, M
     for (std::int64_t at = columns.first, end = at + columns.count; at < end; at += strip.vectors * lanes_) {
         // A last vector that overlaps the one before it is quicker than a padded copy.
         if (may_repeat) at = std::min(at, end - lanes_);
-        strip.vectors = std::clamp<std::int64_t>((end - at) / lanes_, 1, most_vectors_);
+        strip.vectors = std::clamp<std::int64_t>((end - at) >> lane_bits, 1, most_vectors_);
+        strip.blocking = blockings_[strip.vectors - 1];
         strip.from = from.from(0, at * point_bytes_);
         strip.to = transposing_twiddles_ ? to.from(at) : to.from(0, at * point_bytes_);
         if (transposing_twiddles_)
-            strip.transposing_twiddles = &transposing_twiddles_->bytes()[at / lanes_ * twiddle_bytes_a_vector_];
+            strip.transposing_twiddles = &transposing_twiddles_->bytes()[(at >> lane_bits) * twiddle_bytes_a_vector_];
         if (end - at < lanes_) return run_edge(strip, end - at, space.scratch + tile_bytes());
         strip.streams = space.streams && strip.to.is_aligned();
-        const std::int64_t strip_bytes = strip.vectors * lanes_ * point_bytes_;
-        if (looks_ahead)
-            own = {strip.from.from(0, strip_bytes), strip_bytes, height_, 0, 1.0 / static_cast<double>(stage_count())};
+        const std::int64_t width = strip.vectors * lanes_ * point_bytes_;
+        if (looks_ahead) own = {strip.from.from(0, width), width, height_, 0, 1.0 / static_cast<double>(stage_count())};
         kernel_.run(strip);
     }
 }

@@ -19,10 +19,19 @@ struct Workspace {
     Workspace after(std::int64_t bytes, bool streaming) const { return {scratch + bytes, streaming, lookahead}; }
 };
 
+/// Rows that lie whole pages apart share a few sets of the cache, and would evict each other before their turn.
+constexpr bool can_prefetch(std::int64_t pitch) {
+    return pitch % 4096 != 0;
+}
+
 class ColumnFft {
 public:
+    /// Whether a strip is in the cache by the time of its turn, or must be read from memory then.
+    enum class Source { prefetched, memory };
+
     /// Each column is an array with those sides.
-    ColumnFft(const Sides& sides, Precision precision, SmallPlans& plans, bool is_inverse = false);
+    ColumnFft(const Sides& sides, Precision precision, SmallPlans& plans, bool is_inverse = false,
+              Source source = Source::prefetched);
 
     /// Makes `run` write column c as row c, with its point k multiplied by exp(−2πi·c·k/(columns·height)).
     void transpose_with_twiddles(std::int64_t columns);
@@ -57,6 +66,8 @@ private:
     std::int64_t height_;
     std::int64_t most_vectors_;
     std::vector<ColumnStage> stages_;
+    /// By a strip's width.
+    std::vector<Blocking> blockings_;
     std::vector<std::int32_t> order_{0};
     std::shared_ptr<HostBuffer> transposing_twiddles_;
     std::int64_t fine_count_ = 0;

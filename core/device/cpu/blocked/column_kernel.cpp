@@ -9,7 +9,45 @@
 namespace isoscope {
 namespace {
 
-constexpr std::int64_t leaf_bytes = 16 << 10;
+/// Compiles a function for the instructions that have vectors of that length. Each stage is a function of its own,
+/// because the compiler spills vectors to the stack if it has them all in one.
+template <int Bytes>
+struct Compiled {
+    template <auto body, class... Arguments>
+    [[gnu::flatten, gnu::noinline]] static void call(const Arguments&... arguments) {
+        body(arguments...);
+    }
+};
+
+#if defined(__x86_64__)
+template <>
+struct Compiled<32> {
+    template <auto body, class... Arguments>
+    [[gnu::target("avx2,fma,prfchw"), gnu::flatten, gnu::noinline]] static void call(const Arguments&... arguments) {
+        body(arguments...);
+    }
+};
+
+template <>
+struct Compiled<64> {
+    template <auto body, class... Arguments>
+    [[gnu::target("avx512f,fma,prfchw"), gnu::flatten, gnu::noinline]] static void call(const Arguments&... arguments) {
+        body(arguments...);
+    }
+};
+#endif
+
+/// Hides where a pointer came from. The compiler would otherwise keep a running pointer to every row, on the stack.
+template <class Pointer>
+Pointer opaque(Pointer pointer) {
+    asm("" : "+r"(pointer));
+    return pointer;
+}
+
+template <int Count, class Visit>
+void each_row(Matrix rows, const Visit& visit) {
+    unrolled<Count>([&](auto r) { visit(r, rows.start = opaque(r == 0 ? rows.start : rows.start + rows.pitch)); });
+}
 
 template <class Real, int Bytes>
 struct StripKernel : Lanes<Real, Bytes> {
@@ -17,60 +55,71 @@ struct StripKernel : Lanes<Real, Bytes> {
     using Base::points;
     using typename Base::Pair;
     using typename Base::Vector;
+    static constexpr std::int64_t pair_bytes = 2L * Bytes;
 
-    template <int Radix>
-    static void read(std::array<Pair, Radix>& x, const std::byte* from, std::int64_t distance, std::int64_t pitch) {
-        unrolled<Radix>([&](auto r) { x[r] = Base::load(from + r * distance); });
-        // The processor does not foresee rows that lie far apart.
-        unrolled<Radix>([&](auto r) {
-            for (int line = 0; line < 2 * Bytes; line += 64) __builtin_prefetch(from + r * distance + pitch + line);
-        });
+    template <bool IsWritten>
+    static void fetch_pair(const std::byte* pair) {
+        for (int line = 0; line < pair_bytes; line += 64) __builtin_prefetch(pair + line, IsWritten ? 1 : 0);
     }
 
-    static void write(Pair x, std::byte* to, const Real* twiddle, bool streams) {
-        if (twiddle != nullptr) x = x.times(twiddle[0], twiddle[1]);
-        x = Base::template shuffled<Base::joining>(x);
-        Base::store(to, x.re, streams);
-        Base::store(to + Bytes, x.im, streams);
+    /// The butterfly whose first place is `place`, in the strip's columns from `offset` bytes on.
+    template <int Radix>
+    static void write(std::array<Pair, Radix>& x, const Strip& strip, std::int64_t place, std::int64_t offset) {
+        const std::int32_t* rows = opaque(strip.order + place);
+        const Matrix to = strip.to.from(0, offset);
+        if (const auto* twiddles = reinterpret_cast<const Real*>(strip.row_twiddles))
+            unrolled<Radix>([&](auto r) { x[r] = x[r].times(twiddles[2L * rows[r]], twiddles[2L * rows[r] + 1]); });
+        // Stores that miss the cache wait for each other, and prefetches do not.
+        if (!strip.streams && place + 2L * Radix <= strip.height)
+            unrolled<Radix>([&](auto r) { fetch_pair<true>(to.from(rows[Radix + r]).start); });
+        const auto store_all = [&](auto streams) {
+            unrolled<Radix>([&](auto r) {
+                std::byte* const row = opaque(to.from(rows[r]).start);
+                const Pair joined = Base::template shuffled<Base::joining>(x[r]);
+                Base::store(row, joined.re, streams);
+                Base::store(row + Bytes, joined.im, streams);
+            });
+        };
+        strip.streams ? store_all(std::true_type{}) : store_all(std::false_type{});
     }
 
     /// A stage's butterflies in some places of the tile.
     template <int Radix, bool Reads, bool Writes>
-    static void butterflies(const Strip& given, const ColumnStage& stage, Range places) {
-        // Copies, which the compiler need not read again after every store.
-        const Strip strip = given;
+    static void butterflies(const Strip& strip, const ColumnStage& stage, Range places) {
         Lookahead ahead = *strip.lookahead;
-        const auto lines = static_cast<int>(std::ceil(ahead.pace * Radix * 2 * Bytes / 64));
+        const auto lines = static_cast<int>(std::ceil(ahead.pace * Radix * pair_bytes / 64));
         const std::int64_t step = Writes ? 1 : stage.step;
-        const auto* twiddles = stage.twiddles.empty() ? nullptr : reinterpret_cast<const Real*>(stage.twiddles.data());
-        const auto* row_twiddles = reinterpret_cast<const Real*>(strip.row_twiddles);
+        const std::int64_t width = strip.vectors * pair_bytes;
+        const std::int64_t pitch = strip.from.pitch;
+        const bool has_twiddles = !stage.twiddles.empty();
         for (std::int64_t block = places.first; block < places.first + places.count; block += Radix * step) {
-            for (std::int64_t j = 0; j < step; ++j) {
-                for (std::int64_t v = 0; v < strip.vectors; ++v) {
-                    Pair* const own = reinterpret_cast<Pair*>(strip.tile) + (block + j) * strip.vectors + v;
-                    std::array<Pair, Radix> x;
-                    if constexpr (Reads) {
-                        read<Radix>(x, strip.from.from(block + j, v * 2 * Bytes).start, step * strip.from.pitch,
-                                    strip.from.pitch);
-                    } else {
-                        unrolled<Radix>([&](auto r) { x[r] = own[r * step * strip.vectors]; });
-                    }
-                    ahead.fetch(lines);
-                    Base::template transform<Radix>(x);
-                    if (!Writes && twiddles != nullptr) {
-                        const Real* w = twiddles + j * 2 * (Radix - 1);
-                        unrolled<Radix - 1>([&](auto r) { x[r + 1] = x[r + 1].times(w[2 * r], w[2 * r + 1]); });
-                    }
-                    unrolled<Radix>([&](auto r) {
-                        if constexpr (Writes) {
-                            const std::int64_t row = strip.order[block + r];
-                            write(x[r], strip.to.from(row, v * 2 * Bytes).start,
-                                  row_twiddles != nullptr ? row_twiddles + 2 * row : nullptr, strip.streams);
-                        } else {
-                            own[r * step * strip.vectors] = x[r];
-                        }
-                    });
+            Matrix own{strip.tile + block * width, step * width};
+            Matrix from{strip.from.from(block).start, step * pitch};
+            const auto* w = reinterpret_cast<const Real*>(stage.twiddles.data());
+            // One loop over the rows and their vectors, since a loop over two vectors costs as much as it does.
+            for (std::int64_t j = 0, offset = 0; j < step; own.start += pair_bytes) {
+                ahead.fetch(lines);
+                std::array<Pair, Radix> x;
+                if constexpr (Reads) {
+                    each_row<Radix>(from.from(0, offset), [&](auto r, std::byte* row) { x[r] = Base::load(row); });
+                    // The processor does not foresee rows that lie far apart.
+                    each_row<Radix>(from.from(0, offset + pitch), [](auto, std::byte* row) { fetch_pair<false>(row); });
+                } else {
+                    each_row<Radix>(own, [&](auto r, std::byte* row) { x[r] = Pair::at(row); });
                 }
+                Base::template transform<Radix>(x);
+                if constexpr (Writes) {
+                    write<Radix>(x, strip, block, offset);
+                } else {
+                    if (has_twiddles)
+                        unrolled<Radix - 1>([&](auto r) { x[r + 1] = x[r + 1].times(w[2 * r], w[2 * r + 1]); });
+                    each_row<Radix>(own, [&](auto r, std::byte* row) { x[r].put(row); });
+                }
+                if ((offset += pair_bytes) < width) continue;
+                offset = 0;
+                ++j;
+                from.start += pitch;
+                w += has_twiddles ? 2 * (Radix - 1) : 0;
             }
         }
         *strip.lookahead = ahead;
@@ -96,105 +145,97 @@ struct StripKernel : Lanes<Real, Bytes> {
 
     template <bool Reads, bool Writes>
     static void stage_with(const Strip& strip, const ColumnStage& stage, Range places) {
-        if (stage.radix == 1 && (Reads || Writes)) return butterflies<1, Reads, Writes>(strip, stage, places);
+        if (stage.radix == 1 && (Reads || Writes))
+            return Compiled<Bytes>::template call<butterflies<1, Reads, Writes>>(strip, stage, places);
         unrolled<column_radices.size()>([&](auto index) {
             constexpr int radix = column_radices[decltype(index)::value];
-            if (stage.radix == radix) butterflies<radix, Reads, Writes>(strip, stage, places);
+            if (stage.radix == radix)
+                Compiled<Bytes>::template call<butterflies<radix, Reads, Writes>>(strip, stage, places);
         });
     }
 
     static void run_stage(const Strip& strip, std::size_t index, Range places) {
         const ColumnStage& stage = strip.stages[index];
         const bool writes = index + 1 == strip.stages.size() && strip.transposing_twiddles == nullptr;
-        if (stage.by_library) return library_stage(strip, stage, places);
+        if (stage.by_library) return Compiled<Bytes>::template call<library_stage>(strip, stage, places);
         if (index > 0)
             return writes ? stage_with<false, true>(strip, stage, places)
                           : stage_with<false, false>(strip, stage, places);
         writes ? stage_with<true, true>(strip, stage, places) : stage_with<true, false>(strip, stage, places);
     }
 
-    /// Each column gets a whole cache line at a time, which a streaming store needs.
-    static void write_transposed(const Strip& given) {
+    /// The points of a cache line.
+    static constexpr int line_points = 64 / Bytes * points;
+
+    /// Multiplies `line_points` rows of a pair of vectors by their twiddles, and writes each column as a cache line.
+    template <bool Streams>
+    static void write_lines(Matrix tile, const std::int32_t* places, const Pair* fine, const Pair& coarse, Matrix to) {
         constexpr int squares = 64 / Bytes;
-        const Strip strip = given;
+        std::array<std::array<Vector, points>, 2UL * squares> parts;
+        unrolled<line_points>([&](auto k) {
+            const Pair x = Pair::at(opaque(tile.from(places[k]).start)).times(fine[k].times(coarse));
+            const Pair joined = Base::template shuffled<Base::joining>(x);
+            parts[k / points][k % points] = joined.re;
+            parts[squares + k / points][k % points] = joined.im;
+        });
+        unrolled<2 * squares>([&](auto part) { Base::transpose(parts[part]); });
+        each_row<2 * points>(to, [&](auto c, std::byte* row) {
+            unrolled<squares>([&](auto square) {
+                Base::store(row + square * Bytes, parts[c / points * squares + square][c % points], Streams);
+            });
+        });
+    }
+
+    /// Each column gets a whole cache line at a time, which a streaming store needs.
+    static void write_transposed(const Strip& strip) {
+        constexpr std::int64_t point_bytes = 2 * sizeof(Real);
         Lookahead ahead = *strip.lookahead;
         const auto lines = static_cast<int>(std::ceil(ahead.pace * 2 * points));
-        const std::int64_t coarse_count = (strip.height + strip.fine_count - 1) / strip.fine_count;
+        const Pair* next = reinterpret_cast<const Pair*>(strip.transposing_twiddles);
         for (std::int64_t v = 0; v < strip.vectors; ++v) {
-            const Pair* tile = reinterpret_cast<const Pair*>(strip.tile) + v;
-            const Pair* fine =
-                reinterpret_cast<const Pair*>(strip.transposing_twiddles) + v * (strip.fine_count + coarse_count);
-            const Pair* coarse = fine + strip.fine_count;
-            for (std::int64_t first = 0, near = 0; first < strip.height; first += std::int64_t{squares} * points) {
-                std::array<std::array<std::array<Vector, points>, squares>, 2> halves;
-                unrolled<squares * points>([&](auto k) {
-                    const Pair x = tile[strip.order[first + k] * strip.vectors].times(fine[near + k].times(*coarse));
-                    const Pair joined = Base::template shuffled<Base::joining>(x);
-                    halves[0][k / points][k % points] = joined.re;
-                    halves[1][k / points][k % points] = joined.im;
-                });
+            const Matrix tile{strip.tile + v * pair_bytes, strip.vectors * pair_bytes};
+            const Pair* const fine = next;
+            next += strip.fine_count;
+            for (std::int64_t first = 0; first < strip.height; first += line_points) {
                 ahead.fetch(lines);
-                if ((near += std::int64_t{squares} * points) == strip.fine_count) near = 0, ++coarse;
-                const auto bytes = std::min<std::int64_t>(64, (strip.height - first) * 2 * sizeof(Real));
-                unrolled<2>([&](auto half) {
-                    unrolled<squares>([&](auto square) { Base::transpose(halves[half][square]); });
-                    unrolled<points>([&](auto c) {
-                        std::byte* to = strip.to.from((2 * v + half) * points + c, first * 2 * sizeof(Real)).start;
-                        std::array<std::byte, 64> line;
-                        unrolled<squares>([&](auto square) {
-                            Base::store((bytes == 64 ? to : line.data()) + square * Bytes, halves[half][square][c],
-                                        strip.streams && bytes == 64);
-                        });
-                        if (bytes < 64) std::memcpy(to, line.data(), bytes);
-                    });
-                });
+                const std::int64_t near = first & (strip.fine_count - 1);
+                if (near == 0) ++next;
+                const Pair coarse{next[-1].re, next[-1].im};
+                const Matrix to = strip.to.from(2 * v * points, first * point_bytes);
+                const bool is_whole = strip.height - first >= line_points;
+                std::array<std::byte, 64UL * 2 * points> ragged;
+                if (strip.streams && is_whole) {
+                    write_lines<true>(tile, strip.order + first, fine + near, coarse, to);
+                } else {
+                    write_lines<false>(tile, strip.order + first, fine + near, coarse,
+                                       is_whole ? to : Matrix{ragged.data(), 64});
+                }
+                for (std::int64_t c = 0; !is_whole && c < 2L * points; ++c)
+                    std::memcpy(to.from(c).start, &ragged[c * 64], (strip.height - first) * point_bytes);
             }
         }
         *strip.lookahead = ahead;
     }
 
     static void run(const Strip& strip) {
-        const auto span_of = [&](std::size_t index) { return strip.stages[index].radix * strip.stages[index].step; };
-        std::size_t last_wide = 0;
-        while (last_wide + 1 < strip.stages.size() && span_of(last_wide + 1) * strip.vectors * 2 * Bytes > leaf_bytes)
-            ++last_wide;
-        // A leaf is as many blocks of the later stages as fit, within one block of the last wide stage.
-        std::int64_t leaf = strip.stages[last_wide].step;
-        while (span_of(last_wide) % (2 * leaf) == 0 && 2 * leaf * strip.vectors * 2 * Bytes <= leaf_bytes) leaf *= 2;
+        const auto [last_wide, leaf] = strip.blocking;
         for (std::int64_t first = 0; first < strip.height; first += leaf) {
             for (std::size_t index = 0; index < strip.stages.size(); ++index) {
-                const std::int64_t span = index > last_wide ? leaf : span_of(index);
+                const std::int64_t span = index > last_wide ? leaf : strip.stages[index].span();
                 if (index > last_wide || first == 0 || first % span == 0) run_stage(strip, index, {first, span});
             }
         }
-        if (strip.transposing_twiddles != nullptr) write_transposed(strip);
+        if (strip.transposing_twiddles != nullptr) Compiled<Bytes>::template call<write_transposed>(strip);
     }
 };
-
-#if defined(__x86_64__)
-template <class Real>
-[[gnu::target("avx512f,fma"), gnu::flatten]] void strip_avx512(const Strip& strip) {
-    StripKernel<Real, 64>::run(strip);
-}
-
-template <class Real>
-[[gnu::target("avx2,fma"), gnu::flatten]] void strip_avx2(const Strip& strip) {
-    StripKernel<Real, 32>::run(strip);
-}
-#endif
-
-template <class Real>
-[[gnu::flatten]] void strip_portable(const Strip& strip) {
-    StripKernel<Real, 16>::run(strip);
-}
 
 template <class Real>
 ColumnKernel kernel_with([[maybe_unused]] Instructions instructions) {
 #if defined(__x86_64__)
-    if (instructions == Instructions::avx512) return {strip_avx512<Real>, 64};
-    if (instructions == Instructions::avx2) return {strip_avx2<Real>, 32};
+    if (instructions == Instructions::avx512) return {StripKernel<Real, 64>::run, 64};
+    if (instructions == Instructions::avx2) return {StripKernel<Real, 32>::run, 32};
 #endif
-    return {strip_portable<Real>, 16};
+    return {StripKernel<Real, 16>::run, 16};
 }
 
 }  // namespace

@@ -26,10 +26,17 @@ struct Lookahead {
     /// Its bytes over those that the kernel will pass through meanwhile, counted once for each stage.
     double pace = 0;
 
+    /// Two runs of memory, one after the other.
+    static Lookahead of_two(std::byte* first, const std::byte* second, std::int64_t bytes, double pace) {
+        const auto apart = reinterpret_cast<std::intptr_t>(second) - reinterpret_cast<std::intptr_t>(first);
+        return {{first, apart}, bytes, 2, 0, 2 * pace};
+    }
+
     void fetch(int lines) {
-        for (; lines > 0 && count > 0; --lines) {
+        for (; lines > 0 && count > 0; lines -= 2) {
             __builtin_prefetch(rows.start + offset, 0, 2);
-            if ((offset += 64) < row_bytes) continue;
+            __builtin_prefetch(rows.start + offset + 64, 0, 2);
+            if ((offset += 128) < row_bytes) continue;
             offset = 0;
             rows.start += rows.pitch;
             --count;
@@ -45,6 +52,16 @@ struct ColumnStage {
     std::vector<std::byte> twiddles = {};
     /// For a radix that the kernel lacks: transforms the columns of `radix` rows, each as wide as two vectors.
     std::function<void(std::byte* rows, std::byte* results)> by_library = {};
+
+    /// The places in one of its blocks.
+    std::int64_t span() const { return radix * step; }
+};
+
+/// The stages up to `last_wide` go through whole blocks, and the later ones through `leaf` places at a time, which fit
+/// in the first-level cache.
+struct Blocking {
+    std::size_t last_wide = 0;
+    std::int64_t leaf = 0;
 };
 
 /// A strip of columns, at most a few vectors wide, and where its results go.
@@ -55,6 +72,7 @@ struct Strip {
     const std::int32_t* order = nullptr;
     /// Its width, in pairs of vectors.
     std::int64_t vectors = 0;
+    Blocking blocking;
     Matrix from;
     Matrix to;
     /// Holds the strip between its stages, and has room after it for a stage that a library does.
@@ -77,7 +95,7 @@ struct ColumnKernel {
 ColumnKernel column_kernel(Instructions instructions, Precision precision);
 
 /// The radices that the kernel has, in the order in which they are taken.
-inline constexpr std::array<std::int64_t, 6> column_radices{7, 5, 3, 8, 4, 2};
+inline constexpr std::array<std::int64_t, 7> column_radices{7, 5, 3, 8, 16, 4, 2};
 
 /// The column that a lane holds. Parting real from imaginary parts is cheapest within each 16 bytes, which mixes them.
 constexpr std::int64_t column_of_lane(std::int64_t lane, std::int64_t lanes, std::int64_t real_bytes) {
