@@ -60,10 +60,12 @@ CheckedRun checked(const RankTask& task, const std::shared_ptr<RankTransform<Rea
 }
 
 /// With room for the reference's copy of the input.
-double bytes_a_rank(const RankTask& task, RankAlgorithm algorithm) {
+double bytes_a_rank(const RankTask& task, const Distribution& distribution) {
+    const RankAlgorithm algorithm = distribution.algorithm;
     const auto n = static_cast<double>(task.problem.n);
     const auto point_bytes = static_cast<double>(task.problem.complex_bytes());
-    if (algorithm == RankAlgorithm::exchange) return 2 * n * point_bytes;
+    if (algorithm == RankAlgorithm::exchange)
+        return (distribution.is_cold ? 7 * task.ranks.count() : 2) * n * point_bytes;
     // A simulated rank's messages are whole, so their buffers are as large as its boxes.
     if (!task.problem.proportions.empty())
         return (Ranks::are_simulated() ? 7 : 3.5) * static_cast<double>(task.problem.output_bytes()) /
@@ -72,12 +74,12 @@ double bytes_a_rank(const RankTask& task, RankAlgorithm algorithm) {
     return 6 * n / task.ranks.count() * point_bytes + gathered;
 }
 
-void check_room(const RankTask& task, RankAlgorithm algorithm) {
+void check_room(const RankTask& task, const Distribution& distribution) {
     std::string why;
     try {
         // Simulated ranks must not talk before their run, and their memory is one process's: one reading serves all.
         static const double simulated_room = available_memory_bytes();
-        check_memory(bytes_a_rank(task, algorithm) * task.ranks.neighbours(),
+        check_memory(bytes_a_rank(task, distribution) * task.ranks.neighbours(),
                      Ranks::are_simulated() ? simulated_room : available_memory_bytes());
     } catch (const Unrunnable& reason) {
         why = reason.what();
@@ -123,7 +125,8 @@ CheckedRun prepare_on_ranks(const RankTask& task) {
         throw Unrunnable(why);
     const Distribution distribution = find_workload(task.problem.workload).distribution.value();
     const RankAlgorithm algorithm = distribution.algorithm;
-    check_room(task, algorithm);
+    check_room(task, distribution);
+    if (distribution.is_cold) return cold_exchange(task);
     if (algorithm == RankAlgorithm::exchange) return pairwise_exchange(task, distribution.overlaps);
     if (distribution.has_grid()) return checked_boxes(task.problem, plan_alike(task, make_grid_transform));
     if (!task.problem.proportions.empty()) return checked_boxes(task.problem, make_fftw_mpi_3d(task));

@@ -19,6 +19,7 @@ struct CheckedRun {
 CheckedRun prepare_on_ranks(const RankTask& task);
 
 CheckedRun pairwise_exchange(const RankTask& task, bool overlaps);
+CheckedRun cold_exchange(const RankTask& task);
 
 /// The error of a result, from each rank's part of it. `sums` has the real and imaginary parts of the reference and of
 /// the result, for each sampled bin. The energies are those of the whole spectrum: by Parseval's theorem, and as found.

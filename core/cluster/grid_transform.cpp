@@ -16,8 +16,6 @@ constexpr std::size_t across_step = 1;
 constexpr std::size_t down_step = 3;
 /// The first exchange takes the channels 0 and 1 in turn, and the second receives on 2 and 3.
 constexpr int sending_channel = 4;
-/// A rank's results go past the caches if they are larger.
-constexpr std::int64_t cached_bytes = 2 << 20;
 
 class GridTransform : public BoxTransform {
 public:
@@ -41,7 +39,7 @@ public:
         output_box = plan_.box_after(down_step, ranks_.rank());
         input_pitch = input_box.sides[2] * point_bytes_ / (task.problem.is_real() ? 2 : 1);
         run_bytes_ = output_box.sides[2] * point_bytes_;
-        streams_ = product(output_box.sides) * point_bytes_ > cached_bytes;
+        streams_ = plan_.streams();
         // A real transform's lines are one point longer than a round number. A little padding aligns them.
         const bool pads = !Ranks::are_simulated() && 8 * whole_lines(run_bytes_) <= 9 * run_bytes_;
         row_bytes_ = pads ? whole_lines(run_bytes_) : run_bytes_;
@@ -205,7 +203,7 @@ private:
         for (std::int64_t plane = 0; plane < planes.count; ++plane) {
             gather_plane(turn, plane);
             Lookahead none;
-            if (streams_ && ready_.is_aligned()) {
+            if (ready_.is_aligned()) {
                 second_side_.run_in_order(orders_[planes.first + plane], plane_, ready_, {0, output_box.sides[2]},
                                           {scratch_, streams_, &none});
                 continue;

@@ -87,7 +87,7 @@ public:
             Ranks::add_up(nodes);
             point.readings.set(reading::placed_nodes, std::round(static_cast<double>(nodes[0])));
         }
-        if (!distribution_.overlaps) describe_time(point, std::span(timings_).last(sampling.samples.size()));
+        if (!distribution_.times_swaps_only()) describe_time(point, std::span(timings_).last(sampling.samples.size()));
         if (distribution_.algorithm == RankAlgorithm::pencil) {
             point.readings.set(reading::grid_rows, grid_.rows);
             point.readings.set(reading::grid_columns, grid_.columns);
@@ -100,7 +100,7 @@ public:
 private:
     double time(std::int64_t repeats) {
         const RanksTiming& run = timings_.emplace_back(time_runs(ranks_, subject_, repeats));
-        return run.seconds * (distribution_.overlaps ? run.swapping_fraction : 1);
+        return run.seconds * (distribution_.times_swaps_only() ? run.swapping_fraction : 1);
     }
 
     void describe_time(Point& point, std::span<const RanksTiming> sampled) const {

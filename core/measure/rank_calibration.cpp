@@ -53,6 +53,7 @@ std::vector<Task> plan_rank_calibration(const Series& series, std::vector<std::i
                 const std::int64_t points = std::max<std::int64_t>(2, std::llround(sent.points));
                 add_exchange(points);
                 if (sent.turns > 1) add_exchange(points, "exchange-overlapped");
+                if (sent.is_cold) add_exchange(points, "exchange-cold");
                 for (std::int64_t shorter = 1; shorter < points; shorter *= 8) add_exchange(shorter);
             }
         }

@@ -53,8 +53,10 @@ std::vector<Workload> distributed_workloads() {
         on_ranks(dft, "local-allgather", {allgather, true}, "dft-allgather without messages, for t_c"),
         on_ranks(dft, "exchange", {exchange}, "all pairs of ranks swap n points at once, for t_s and t_w"),
         on_ranks(dft, "exchange-overlapped", {exchange, false, true},
-                 "the part of an exchange's time that work cannot hide")};
-    for (Workload& swap : std::span(all).last(2)) {
+                 "the part of an exchange's time that work cannot hide"),
+        on_ranks(dft, "exchange-cold", {exchange, false, false, true},
+                 "every rank swaps n points with every other at once, from memory")};
+    for (Workload& swap : std::span(all).last(3)) {
         swap.order = 1;
         swap.work = [](double n, double) { return n; };
     }

@@ -105,13 +105,19 @@ std::int64_t GridPlan::turns(std::size_t step) const {
     return std::llround(std::ceil(layers / std::max(1.0, std::round(turn_bytes / layer_bytes))));
 }
 
+bool GridPlan::streams() const {
+    constexpr double cached_bytes = 2 << 20;
+    return volume_of(box_after(steps_.size() - 1, 0)) * static_cast<double>(problem_.complex_bytes()) > cached_bytes;
+}
+
 std::vector<MessageSet> GridPlan::messages(bool in_turns) const {
     std::vector<MessageSet> all;
     for (std::size_t step = 0; step < steps_.size(); ++step) {
         const double members = steps_[step].members;
         if (members == 1) continue;
         const double count = in_turns ? static_cast<double>(turns(step)) : 1;
-        all.push_back({(members - 1) * count, volume_of(box_after(step - 1, 0)) / members / count, count});
+        all.push_back({(members - 1) * count, volume_of(box_after(step - 1, 0)) / members / count, count,
+                       streams() && steps_[step].side == 0});
     }
     return all;
 }

@@ -33,6 +33,8 @@ struct MessageSet {
     double points = 0;
     /// They go in this many turns, and a rank works while a turn's messages travel.
     double turns = 1;
+    /// They are read from memory, and not from the caches.
+    bool is_cold = false;
 };
 
 /// Seconds for a message's start, and for each complex point of it.
@@ -80,6 +82,8 @@ public:
     /// An exchange goes in this many turns, each of which fits in the cache. The first exchange's turns divide a rank's
     /// planes, and the second's divide the lines that it ends with.
     std::int64_t turns(std::size_t step) const;
+    /// Whether a rank's results are too large for its cache, and so go straight to memory.
+    bool streams() const;
     /// Of the rank with the most data: in turns, or else whole.
     std::vector<MessageSet> messages(bool in_turns) const;
     /// That rank's time in whole messages, one after another.

@@ -28,8 +28,13 @@ struct Distribution {
     Algorithm algorithm = Algorithm::binary_exchange;
     /// It is timed with its messages left out.
     bool is_muted = false;
-    /// Its ranks work while its messages travel, and only their time in sending and receiving counts.
+    /// Its ranks work while its messages travel.
     bool overlaps = false;
+    /// Its messages come from memory, and not from the caches.
+    bool is_cold = false;
+
+    /// Only the ranks' time in sending and receiving counts.
+    bool times_swaps_only() const { return overlaps || is_cold; }
 
     /// It follows a GridPlan.
     bool has_grid() const { return algorithm == Algorithm::slab || algorithm == Algorithm::pencil; }

@@ -14,8 +14,8 @@ namespace {
 RankModel model_of(const Snapshot& snapshot, RankCosts costs) {
     const auto all_series = find_series(snapshot);
     return {snapshot,
-            *std::ranges::find(all_series, "fft-binary-exchange",
-                               [](const Series& series) { return series.problem.workload; }),
+            *std::ranges::find_if(all_series,
+                                  [](const Series& series) { return series.problem.workload.starts_with("fft"); }),
             costs};
 }
 
@@ -82,8 +82,8 @@ private slots:
                                                     {RankAlgorithm::transpose, m * (p - 1) / p},
                                                     {RankAlgorithm::allgather, m * (p - 1)}}) {
                 double sent = 0;
-                for (const auto [count, points, turns] : messages_of(algorithm, Precision::f32, m * p, p))
-                    sent += count * points;
+                for (const MessageSet& set : messages_of(algorithm, Precision::f32, m * p, p))
+                    sent += set.count * set.points;
                 RC_ASSERT(is_close(sent, volume, 1e-12));
             }
         }));
@@ -103,6 +103,26 @@ private slots:
                 snapshot.points.back().problem = {workload, n};
             }
             VERIFY_CLOSE(model_of(snapshot, RankCosts::calibrated).at(1 << 18, 2).seconds.value, expected, 1e-9);
+        }
+    }
+
+    /// On 4 ranks, a rank of 128³ has 4 MiB, and sends 3 messages in each of 8 turns. One of 64³ stays in the cache.
+    void a_large_transform_pays_for_cold_messages() {
+        for (const auto& [side, expected] : {std::pair{128, 1000 + 8 * 900.0}, {64, 1000 + 3 * 100.0}}) {
+            Problem cube{"fft-slab"};
+            cube.set_sides({side, side, side});
+            Problem local = cube;
+            local.workload = "local-slab";
+            Snapshot snapshot{cube_snapshot().systems};
+            for (const auto& [problem, seconds] : {std::pair{cube, 1.0},
+                                                   {local, 1000.0},
+                                                   {{"exchange", 1}, 1.0},
+                                                   {{"exchange", 1 << 14}, 100.0},
+                                                   {{"exchange-cold", 1 << 14}, 900.0}}) {
+                snapshot.points.push_back(simulated_point(1, {"mpi", {{"ranks", 4}}}, seconds));
+                snapshot.points.back().problem = problem;
+            }
+            VERIFY_CLOSE(model_of(snapshot, RankCosts::calibrated).at(cube.n, 4).seconds.value, expected, 1e-9);
         }
     }
 

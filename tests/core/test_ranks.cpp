@@ -74,6 +74,7 @@ private slots:
                 *point.readings[reading::communication_seconds] + point.readings[reading::kernel_seconds].value(),
                 point.time.median, 1e-9);
         }
+        QCOMPARE(measured(on_ranks("exchange-cold", 100, 4)).readings[reading::error], 0.0);
         QCOMPARE(measured(on_ranks("local-transpose", 256, 2)).readings[reading::communication_seconds], 0.0);
     }
 

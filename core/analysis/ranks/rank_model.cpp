@@ -114,6 +114,7 @@ void RankModel::read_calibration(const Snapshot& snapshot, const Series& series)
         };
         if (point.problem.workload == "exchange") message_seconds_[p][n] = scaled(1);
         if (point.problem.workload == "exchange-overlapped") unhidden_seconds_[p][n] = scaled(1);
+        if (point.problem.workload == "exchange-cold") cold_message_seconds_[p][n] = scaled(1.0 / (p - 1));
         if (point.problem.workload != muted_workload(distribution_.algorithm)->name ||
             point.problem.transform != problem_.transform || point.problem.proportions != problem_.proportions ||
             series_of(point.system, {point.problem, point.setup}).variants != series.variants)
@@ -172,11 +173,14 @@ Estimate RankModel::exposed_seconds(double n, double p, double local_seconds) co
     Estimate exposed{0};
     double travelling = 0;
     double first_turn = 0;
-    for (const auto [count, points, turns] : messages()) {
-        const Estimate whole = look_up(message_seconds_, points, p, 1);
-        const double unhidden = turns > 1 && !unhidden_seconds_.empty()
-                                    ? std::min(whole.value, look_up(unhidden_seconds_, points, p, 1).value)
-                                    : whole.value;
+    for (const auto [count, points, turns, is_cold] : messages()) {
+        const Estimate warm = look_up(message_seconds_, points, p, 1);
+        const Estimate whole =
+            is_cold && !cold_message_seconds_.empty() ? look_up(cold_message_seconds_, points, p, 1) : warm;
+        const double unhidden_share = turns > 1 && !unhidden_seconds_.empty()
+                                          ? std::min(1.0, look_up(unhidden_seconds_, points, p, 1).value / warm.value)
+                                          : 1;
+        const double unhidden = unhidden_share * whole.value;
         exposed.value += count * unhidden;
         exposed.extrapolated |= whole.extrapolated;
         travelling += count * (whole.value - unhidden);

@@ -4,9 +4,10 @@
 //     T = L + Σ o + max(F/turns, F − L),    L = t_c(m, p)·W/p,    F = Σ (τ − o)
 //
 // t_c comes from the algorithm's local stages with all ranks busy. τ is the time of a message when all pairs exchange
-// at once, and o the part of it that work cannot hide. The rest, F, shows only in the first turn, unless it outlasts
-// the work. All follow straight lines, on logarithmic axes, between the sizes that were timed. The `textbook` costs are
-// three constants, in the formulas of core/model/formula/mpp.hpp; a simulated machine has those by construction.
+// at once, from the caches or from memory as the transform sends it, and o the part of it that work cannot hide. The
+// rest, F, shows only in the first turn, unless it outlasts the work. All follow straight lines, on logarithmic axes,
+// between the sizes that were timed. The `textbook` costs are three constants, in the formulas of
+// core/model/formula/mpp.hpp; a simulated machine has those by construction.
 #pragma once
 
 #include "core/analysis/scaling/series.hpp"
@@ -72,6 +73,7 @@ private:
     Curves update_seconds_;
     Curves message_seconds_;
     Curves unhidden_seconds_;
+    Curves cold_message_seconds_;
     std::optional<MppModel> textbook_;
     std::string objection_;
     /// The factor from a predicted time to either end of its interval.
