@@ -22,7 +22,7 @@ Command hybrid_command(CLI::App& app) {
     add_model_options(app, options->kind, options->model);
     auto* verify = add_verify_options(app, options->sweep);
     app.add_flag("--calibrate", options->calibrate,
-                 "Make up to five short runs of the hybrid, from which the model learns its contention")
+                 "Make up to eight short runs of the hybrid, from which the model learns its contention")
         ->excludes(efficiency, verify);
     add_selection_options(app, options->selection);
     app.footer(R"(Examples:

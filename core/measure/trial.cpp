@@ -215,7 +215,9 @@ bool Trial::drop_a_device(double warm_seconds) {
         tune(fewer, warm_seconds);
         trial_run (*fewer.runner)(1);
         const double seconds = typical_timing(trial_run(*fewer.runner)).seconds;
-        if (seconds < best_seconds && !pays(all, m, seconds)) {
+        // Later visits may keep this choice, so a slow spell before the others' run must not decide it.
+        if (seconds < best_seconds && !pays(all, m, seconds) &&
+            !pays(typical_timing(trial_run(runner())), m, seconds)) {
             best_seconds = seconds;
             best = std::move(fewer);
         }

@@ -107,7 +107,7 @@ std::vector<Problem> calibration_problems(const SoloModels& models, const Hybrid
             sizes.push_back(size);
     }
     std::vector<Problem> problems;
-    for (const double size : thinned(sizes, 5)) problems.push_back(series.problem_at(size));
+    for (const double size : thinned(sizes, 8)) problems.push_back(series.problem_at(size));
     if (!series.workload().streams_memory && !problems.empty()) problems.resize(1);
     return problems;
 }

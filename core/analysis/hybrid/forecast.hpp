@@ -40,7 +40,7 @@ std::vector<Prediction> predictions_in(const Snapshot& snapshot, const Series& s
 /// How a verified prediction's point left a device out; empty if it did not.
 std::string left_out_of(const Series& series, const Prediction& prediction);
 
-/// Up to five short runs of a hybrid, at sizes from where it first pays to the largest that was measured. A workload
+/// Up to eight short runs of a hybrid, at sizes from where it first pays to the largest that was measured. A workload
 /// that does not stream through memory needs only the first.
 std::vector<Problem> calibration_problems(const SoloModels& models, const HybridModel& system);
 
