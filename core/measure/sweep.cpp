@@ -88,7 +88,7 @@ private:
         }
         const auto [least, most] = options_.visit_rule();
         VisitSchedule schedule(visits_due(known), most - least, options_.measure.sampling.budget_seconds, neighbours());
-        SweepClock clock(estimate_sweep(tasks_, options_, known, system_));
+        SweepClock clock(estimate_sweep(tasks_, options_, known, system_), schedule);
 
         MeasureOptions method = options_.measure;
         method.sampling = for_one_visit(method.sampling, most);
@@ -113,13 +113,15 @@ private:
                 sample.moment = moments.try_emplace(schedule.passes(), now).first->second;
             // Small records between the freed buffers would keep them resident, more with every point.
             malloc_trim(0);
+            const bool was_busy = visit.point.met_busy_machine();
             if (schedule.report(visit.point, watch.seconds())) {
                 store(i, std::move(visit));
-                clock.finished(i, watch.seconds());
+
             } else {
                 observer_.waiting("other programs are using the cores, so a visit is taken again");
             }
             if (schedule.pause_seconds() > 0) sleep_for(schedule.pause_seconds(), stop_);
+            clock.visited(i, watch.seconds(), was_busy);
         }
     }
 

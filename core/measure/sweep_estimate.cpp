@@ -131,15 +131,27 @@ SweepEstimate estimate_sweep(std::span<const Task> tasks, const SweepOptions& sw
     return estimate;
 }
 
-void SweepClock::finished(std::size_t task, double seconds) {
-    remaining_ -= task_seconds_.at(task);
-    expected_so_far_ += task_seconds_.at(task);
+SweepClock::SweepClock(const SweepEstimate& estimate, const VisitSchedule& schedule)
+    : task_seconds_(estimate.task_seconds), schedule_(schedule) {
+    for (std::size_t task = 0; task < task_seconds_.size(); ++task)
+        seconds_by_state_[owed_.emplace_back(schedule.owed(task))] += task_seconds_[task];
+}
+
+void SweepClock::visited(std::size_t task, double seconds, bool was_busy) {
+    seconds_by_state_[owed_.at(task)] -= task_seconds_[task];
+    seconds_by_state_[owed_[task] = schedule_.owed(task)] += task_seconds_[task];
+    expected_so_far_ += task_seconds_[task];
     actual_so_far_ += seconds;
+    ++visits_;
+    busy_visits_ += was_busy ? 1 : 0;
 }
 
 double SweepClock::seconds_left() const {
-    // A second of trust in the estimate keeps the first few points from swinging it.
-    return std::max(0.0, remaining_) * (actual_so_far_ + 1) / (expected_so_far_ + 1);
+    // One idle visit, and a second of trust in the estimate, keep the first few points from swinging it.
+    const double busy_chance = busy_visits_ / (visits_ + 1);
+    double expected = 0;
+    for (const auto& [owed, seconds] : seconds_by_state_) expected += seconds * owed.attempts(busy_chance);
+    return std::max(0.0, expected) * (actual_so_far_ + 1) / (expected_so_far_ + 1);
 }
 
 }  // namespace isoscope

@@ -22,20 +22,25 @@ std::map<Task, const Point*> points_by_task(const Snapshot& known, const std::st
 SweepEstimate estimate_sweep(std::span<const Task> tasks, const SweepOptions& sweep, const Snapshot& known,
                              const std::string& system);
 
-/// Corrects an estimate by how the finished tasks really went.
+/// Corrects an estimate by how long the visits have really taken, and by how many met a busy machine.
 class SweepClock {
 public:
-    explicit SweepClock(const SweepEstimate& estimate)
-        : task_seconds_(estimate.task_seconds), remaining_(estimate.seconds) {}
+    SweepClock(const SweepEstimate& estimate, const VisitSchedule& schedule);
 
-    void finished(std::size_t task, double seconds);
+    /// Takes in a visit that the schedule knows of. Its seconds include the pause after it.
+    void visited(std::size_t task, double seconds, bool was_busy);
     double seconds_left() const;
 
 private:
     std::vector<double> task_seconds_;
-    double remaining_;
+    const VisitSchedule& schedule_;
+    std::vector<VisitsOwed> owed_;
+    /// The estimated seconds of one visit to all the tasks that are in each state.
+    std::map<VisitsOwed, double> seconds_by_state_;
     double expected_so_far_ = 0;
     double actual_so_far_ = 0;
+    double visits_ = 0;
+    double busy_visits_ = 0;
 };
 
 }  // namespace isoscope

@@ -14,6 +14,18 @@ constexpr double steady_width = 1.1;
 
 }  // namespace
 
+double VisitsOwed::attempts(double busy_chance) const {
+    double made = 0;
+    double not_given_up = 1;
+    for (int visit = 0; visit < left; ++visit) {
+        double all_busy = 1;
+        for (int tried = visit == 0 ? busy_visits : 0; tried < most_busy_visits; ++tried, all_busy *= busy_chance)
+            made += not_given_up * all_busy;
+        not_given_up *= 1 - all_busy;
+    }
+    return made;
+}
+
 VisitSchedule::VisitSchedule(const std::vector<int>& due, int extra, double budget_seconds,
                              std::vector<std::vector<std::size_t>> groups)
     : groups_(std::move(groups)), order_(due.size()), budget_seconds_(budget_seconds) {

@@ -19,6 +19,16 @@ struct VisitRule {
     static VisitRule of(std::optional<int> count) { return count ? VisitRule{*count, *count} : VisitRule{}; }
 };
 
+/// The visits that a point still needs, and the busy ones that it has had since its last good one.
+struct VisitsOwed {
+    int left = 0;
+    int busy_visits = 0;
+
+    /// The visits that will be made on average, the busy ones too, if each finds the machine busy with that chance.
+    double attempts(double busy_chance) const;
+    auto operator<=>(const VisitsOwed&) const = default;
+};
+
 class VisitSchedule {
 public:
     /// `due` has the visits that each point must get. One that still is unsteady then gets up to `extra` more, for as
@@ -35,6 +45,7 @@ public:
     bool report(Point& visit, double seconds = 0);
 
     std::size_t visits_made(std::size_t point) const { return points_[point].medians.size(); }
+    VisitsOwed owed(std::size_t point) const { return {points_[point].left, points_[point].busy_visits}; }
     /// How many passes have begun.
     int passes() const { return passes_; }
     std::size_t total() const { return total_; }

@@ -67,6 +67,28 @@ private slots:
         }
     }
 
+    void the_time_left_allows_for_a_busy_machine() {
+        // Visits take twice their estimate, and some are void. The truth is the time that the schedule goes on for.
+        std::mt19937 random(1);
+        for (const double busy_chance : {0.0, 0.3, 0.6, 1.0}) {
+            constexpr std::size_t points = 200;
+            VisitSchedule schedule(std::vector(points, 5));
+            SweepClock clock({std::vector(points, 1.0)}, schedule);
+            double foreseen = 0;
+            double seconds = 0;
+            for (std::size_t made = 1; const auto point = schedule.next(); ++made) {
+                const bool is_busy = std::bernoulli_distribution(busy_chance)(random);
+                Point visit{.status = is_busy ? Status::failed : Status::ok,
+                            .stopped_by = is_busy ? stopped_by_busy_machine : ""};
+                schedule.report(visit);
+                clock.visited(*point, 2, is_busy);
+                if (made == points) foreseen = clock.seconds_left();
+                if (made > points) seconds += 2;
+            }
+            VERIFY_CLOSE(foreseen, seconds, 0.2);
+        }
+    }
+
     void a_wrong_answer_has_no_time() {
         Host host;
         provide_test_devices(host, {{.skips_work = true}});
