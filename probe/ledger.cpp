@@ -17,11 +17,6 @@
 
 namespace isoscope::probe {
 
-std::atomic<bool> is_on = false;
-int core_count = 1;
-bool is_folded = false;
-thread_local int unwatched_depth = 0;
-
 namespace {
 
 constexpr std::size_t most_places = 8192;

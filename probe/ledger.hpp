@@ -52,10 +52,10 @@ struct Place {
 };
 
 /// False before the probe has started, after it has written its accounts, and in a forked child.
-extern std::atomic<bool> is_on;
+inline constinit std::atomic<bool> is_on = false;
 /// The cores that this process was given.
-extern int core_count;
-extern bool is_folded;
+inline constinit int core_count = 1;
+inline constinit bool is_folded = false;
 
 double now();
 double cpu_now(int clock);
@@ -71,7 +71,7 @@ public:
 
 /// Whether this thread's calls are to be accounted for. Those that the probe itself or MPI makes are not.
 bool is_watching();
-extern thread_local int unwatched_depth;
+inline constinit thread_local int unwatched_depth = 0;
 
 /// The lock must be held. Once the table is full, all further places are one.
 Place& place_at(PlaceKey key);

@@ -1,6 +1,7 @@
 #include "probe/timeline.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <ctime>
 
 #include <pthread.h>
@@ -76,7 +77,7 @@ void settle(const Frames& frames, Use alone, Relation relation = Relation::befor
     place.seconds[spell.had_sleeper ? records::hidden : records::synchronisation] += spell.stalled;
     if (is_folded && role == Role::first) {
         const double cpu_time = cpu_now(CLOCK_THREAD_CPUTIME_ID);
-        place.cpu_seconds += cpu_time - last_cpu_time;
+        place.cpu_seconds += std::max(cpu_time - last_cpu_time, 0.0);
         last_cpu_time = cpu_time;
     }
     spell = {last_time};
@@ -229,9 +230,12 @@ void leave_call(const void* site, double time, double waiting, Use rest) {
     place.seconds[records::imbalance] += waiting * spell.stalled;
     place.seconds[rest] += (1 - waiting) * spell.stalled;
     spell.stalled = 0;
-    if (is_folded && role == Role::first) last_cpu_time = cpu_now(CLOCK_THREAD_CPUTIME_ID);
+    const bool counts_cpu = is_folded && role == Role::first;
+    if (counts_cpu) last_cpu_time = INFINITY;
     settle({site}, rest);
     set_active(true);
+    // Reading this clock is a system call. Two readings in a row give its cost, which is no work of the program's.
+    if (counts_cpu) last_cpu_time += 2 * (cpu_now(CLOCK_THREAD_CPUTIME_ID) - last_cpu_time);
 }
 
 void split_serial_code(double time, int ordinal) {

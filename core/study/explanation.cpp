@@ -47,7 +47,7 @@ std::string SourcePlace::text() const {
 }
 
 std::string SourcePlace::phrase() const {
-    return std::array{"in ", "before ", "after "}.at(static_cast<std::size_t>(relation)) + text();
+    return std::array{"in ", "before a point in ", "after a point in "}.at(static_cast<std::size_t>(relation)) + text();
 }
 
 std::string SourcePlace::source() const {

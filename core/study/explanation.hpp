@@ -26,7 +26,7 @@ struct SourcePlace {
 
     /// "solve (solver.c:88)"
     std::string text() const;
-    /// "in solve (solver.c:88)", "before …" or "after …".
+    /// "in solve (solver.c:88)", "before a point in …" or "after a point in …".
     std::string phrase() const;
     /// The line, if this machine has the file and the line is unchanged.
     std::string source() const;

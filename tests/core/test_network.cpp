@@ -1,5 +1,6 @@
 // The cost formula of an MPI program: laws for its counts, its time on a network, and our own transforms as a user's.
 #include <fmt/format.h>
+#include <rapidcheck.h>
 
 #include "core/analysis/network/network_model.hpp"
 #include "core/device/host.hpp"
@@ -90,7 +91,7 @@ private slots:
         for (const auto& [wiring, hops] : {std::pair{Wiring::full, 1}, {Wiring::hypercube, 2}, {Wiring::mesh, 3}}) {
             const auto subject = network_scalability(std::make_shared<CostFormula>(series, wiring), {1e-4, 1e7}, {16});
             const Estimate time = subject->predict(4096, subject->nearest_machine(16)).seconds;
-            VERIFY_CLOSE(time.value, 4096e-5 / 16 + 100 * hops * 1e-4 + 800 * 4096 / 16 / 1e7, 0.02);
+            VERIFY_CLOSE(time.value, 4096e-5 / 16 + 100 * hops * 1e-4 + 800.0 * 4096 / 16 / 1e7, 0.02);
             QCOMPARE(time.origin, Origin::predicted);
             QVERIFY(time.low < time.value);
         }

@@ -78,6 +78,19 @@ class TestTimingModel : public QObject {
     }
 
 private slots:
+    /// The program has a serial part of n. Folding adds a cost that rises with the ranks, which a real machine lacks.
+    void the_cost_of_folding_is_not_extrapolated() {
+        std::vector<Timing> timings;
+        for (const double n : {256, 512, 1024, 2048}) {
+            for (const double p : {1, 2, 4, 16, 64}) {
+                const double seconds = n * n / p + n * (2 + (p > 2 ? std::sqrt(p) : 0));
+                timings.push_back({.size = n, .p = p, .time = {1, seconds}, .is_folded = p > 2});
+            }
+        }
+        const TimingModel model(timings);
+        QVERIFY(model.predict(std::array{2048.0, 4096.0}).value < model.predict(std::array{2048.0, 64.0}).value);
+    }
+
     void the_textbooks_function_is_found() {
         const TimedSeries series(timed(adding, 5, 14, {1, 2, 4, 8, 16}));
         const Finding far = found_in(series, 0.8, 256);

@@ -16,6 +16,9 @@ namespace {
 /// Folded ranks evict each other's caches, never compete for memory, and never wait for each other. This is the
 /// deviation of the logarithm of the error that all their working times share.
 constexpr double folded_deviation = 0.2;
+/// What a folded rank takes beyond its share of the work is known within this factor. It resumes with cold caches after
+/// every call.
+constexpr double folded_loss_factor = 2;
 constexpr std::size_t first_source = 20;
 
 /// Without the time in MPI that is no waiting. On one thread a rank's synchronisation is all the launcher's and MPI's
@@ -32,6 +35,12 @@ std::vector<Timing> computing_times(const CountedSeries& series) {
         if (found.is_folded()) timing.time = {1, std::max(std::ranges::min(found.folded_seconds), 1e-9)};
         for (double* value : {&timing.time.median, &timing.time.low, &timing.time.high})
             *value *= std::max(share, 1e-3);
+        timing.is_folded = found.is_folded();
+        if (!timing.is_folded) continue;
+        const Timing& baseline = *std::ranges::find(timings, timing.size, &Timing::size);
+        const double loss = std::max(timing.time.median - baseline.time.median * baseline.p / timing.p, 0.0);
+        timing.time.low = timing.time.median - loss * (1 - 1 / folded_loss_factor);
+        timing.time.high = timing.time.median + loss * (folded_loss_factor - 1);
     }
     return timings;
 }
@@ -107,7 +116,9 @@ std::string margin_words(const NetworkMargin& margin, double size, double target
     if (std::isnan(margin.efficiency)) return {};
     std::string words = fmt::format("At n = {}, an ideal network would give {:.0f}%, against {:.0f}% on this one.",
                                     about_size(size), 100 * margin.ideal_efficiency, 100 * margin.efficiency);
-    if (margin.ideal_efficiency < target) return words + " So no network would hold the target there.";
+    if (margin.highest_ideal_efficiency < target) return words + " So no network would hold the target there.";
+    if (margin.ideal_efficiency < target)
+        return words + fmt::format(" The ideal one might give up to {:.0f}%.", 100 * margin.highest_ideal_efficiency);
     Names limits;
     if (std::isfinite(margin.most_latency_seconds))
         limits.push_back("the latency is above " + format_seconds(margin.most_latency_seconds));
@@ -234,14 +245,16 @@ NetworkMargin network_margin(const CostFormula& formula, const Link& link, doubl
     const auto seconds = [&](const std::array<Estimate, 3>& parts) {
         return std::array{parts[0].value, link.latency_seconds * parts[1].value, parts[2].value / link.bytes_a_second};
     };
-    const auto base = seconds(formula.at(size, least_p));
+    const auto base_parts = formula.at(size, least_p);
+    const auto base = seconds(base_parts);
     const auto parts = formula.at(size, p);
     const auto [computation, starting, sending] = seconds(parts);
     const double work = (base[0] + base[1] + base[2]) * least_p / p;
     const double spare = work / target - computation;
     return {work / (computation + starting + sending), base[0] * least_p / p / computation,
             spare > sending ? (spare - sending) / parts[1].value : NAN,
-            spare > starting ? parts[2].value / (spare - starting) : NAN};
+            spare > starting ? parts[2].value / (spare - starting) : NAN,
+            ratio_of(base_parts[0], parts[0]).high * least_p / p};
 }
 
 std::shared_ptr<const Scalability> network_scalability(std::shared_ptr<const CostFormula> formula, const Link& link,

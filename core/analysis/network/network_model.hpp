@@ -62,6 +62,8 @@ struct NetworkMargin {
     /// With the other as it is. NaN if the target is missed even so, and infinite or 0 if nothing is sent.
     double most_latency_seconds = NAN;
     double least_bytes_a_second = NAN;
+    /// The upper end of the ideal efficiency's interval.
+    double highest_ideal_efficiency = NAN;
 };
 NetworkMargin network_margin(const CostFormula& formula, const Link& link, double size, double p, double target);
 

@@ -22,6 +22,8 @@ struct OverheadTerm {
 
     enum class Kind { fixed, slower_than_work, share_of_work };
     Kind kind() const;
+    /// Whether each processor's own time rises with p.
+    bool outgrows_p() const { return p_power + p_logs > 1 && p_power >= 1; }
 
     double of_processors(double p, double least_p) const;
     /// The term's factor in T_o/W.

@@ -1,6 +1,7 @@
 #include "core/model/timing/sampler.hpp"
 
 #include <array>
+#include <cfloat>
 #include <numbers>
 #include <numeric>
 #include <random>
@@ -290,7 +291,11 @@ private:
         const VectorXd target = root_.matrixL().solve(target_);
         Laws laws{{Terms{}}};
         std::vector<double> costs;
-        for (const OverheadTerm& term : overhead_terms()) costs.push_back(-2 * std::log(term.prior));
+        // Folding itself slows a rank the more, the more ranks there are, and that must not be carried on to a real
+        // machine.
+        const bool is_folded = std::ranges::any_of(timings_, &Timing::is_folded);
+        for (const OverheadTerm& term : overhead_terms())
+            costs.push_back(-2 * std::log(is_folded && term.outgrows_p() ? DBL_MIN : term.prior));
         law_search.run(columns, target, costs, [&](std::span<const TermSum> sums) {
             for (const TermSum& sum : sums) laws.terms.push_back(sum.terms);
             return true;
