@@ -77,7 +77,7 @@ bool bind_threads(std::vector<OwnCore> cores, int turn) {
     if (std::ranges::any_of(std::array{"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY"},
                             [](const char* name) { return std::getenv(name) != nullptr; }))
         return false;
-    std::ranges::rotate(cores, cores.begin() + turn % std::ssize(cores));
+    std::rotate(cores.begin(), cores.begin() + turn % std::ssize(cores), cores.end());
     std::string places;
     for (const OwnCore& core : cores) places += (places.empty() ? "{" : ",{") + std::to_string(core.cpu) + "}";
     setenv("OMP_PLACES", places.c_str(), 1);
@@ -99,7 +99,10 @@ std::FILE* preload(const char* library) {
     const int file = memfd_create("isoscope", MFD_CLOEXEC);
     setenv(records::file_variable, path_of(file).c_str(), 1);
     // By its descriptor, because LD_PRELOAD cannot hold a path with a space.
-    put_first("LD_PRELOAD", path_of(open(library, O_RDONLY | O_CLOEXEC)));
+    const std::string path = path_of(open(library, O_RDONLY | O_CLOEXEC));
+    put_first("LD_PRELOAD", path);
+    // Some builds of LLVM's OpenMP runtime overlook a preloaded tool.
+    put_first("OMP_TOOL_LIBRARIES", path);
     put_first("ASAN_OPTIONS", "verify_asan_link_order=0");
     return fdopen(file, "r");
 }

@@ -1,4 +1,5 @@
 // What a reader sees first: summaries, comparisons, and axes that hold the answer.
+#include <rapidcheck.h>
 #include <re2/re2.h>
 
 #include "core/device/program/time_pattern.hpp"

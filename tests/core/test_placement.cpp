@@ -92,7 +92,7 @@ private slots:
     void local_ranks() {
         QFETCH(const QString, compiler);
         const std::string program = built("where.c", {compiler.toStdString(), "-DWITH_MPI", "-fopenmp"});
-        if (program.empty()) QSKIP("this MPI is not installed");
+        if (program.empty() || cannot_start_ranks(compiler.toStdString())) QSKIP("this MPI is missing or broken");
         RunQuery query = command({"sh", "-c", "exec \"$0\"", program}, "1", "2");
         query.program.environment = {"OMP_PROC_BIND=true"};
         const Table table = answer(query).table;
@@ -118,7 +118,7 @@ private slots:
         const std::string program = built("where.c", {"mpicc.mpich", "-DWITH_MPI"});
         if (program.empty() || find_on_path("mpirun.openmpi").empty()) QSKIP("it needs two MPIs");
         RunQuery query = command({program}, "1", "2");
-        query.sweep.measure.launch.launcher = "mpirun.openmpi --oversubscribe";
+        if (!cannot_start_ranks("mpicc.mpich")) query.sweep.measure.launch.launcher = "mpirun.openmpi --oversubscribe";
         QVERIFY(reason_of(query).find("separate jobs") != std::string::npos);
         QVERIFY(!exists(*folder_ / "places"));
         query.program.words = {"true"};

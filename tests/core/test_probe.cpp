@@ -83,7 +83,8 @@ private slots:
         QFETCH(Milliseconds, losses);
         QFETCH(const std::string, place);
         const std::string program = built(source, compiler);
-        if (program.empty()) QSKIP("this compiler is not installed");
+        if (program.empty() || cannot_start_ranks(compiler.front()))
+            QSKIP("this compiler is missing, or its MPI broken");
         const bool has_mpi = compiler.front().starts_with("mpi");
         const bool has_ranks = has_mpi && which != "hybrid";
         losses["work"] = 100;
@@ -92,8 +93,15 @@ private slots:
         const double tolerance = to_number(qgetenv("PLANTED_TOLERANCE").toStdString()).value_or(0.15);
         Table causes;
         double worst = 1;
+        const auto is_placed = [&] {
+            const Table places = explanation("place");
+            return place.empty() || std::ranges::any_of(places.rows, [&](const auto& row) {
+                       return std::ranges::count(split(place, '|'), exact_text(row[places.column("source")])) > 0 &&
+                              number_in(row[places.column("share")]) > 0.08;
+                   });
+        };
         // Another program that takes a core plants losses of its own, so a miss is tried again.
-        for (int attempt = 0; attempt < 4 && worst >= tolerance; ++attempt) {
+        for (int attempt = 0; attempt < 4 && (worst >= tolerance || !is_placed()); ++attempt) {
             std::filesystem::remove(*folder_ / "runs.isoscope");
             const Answer run = answer(explained({program, which}, has_ranks ? "1" : "1,2",
                                                 has_ranks ? "1,2"
@@ -113,15 +121,7 @@ private slots:
         }
         qInfo("the worst cause is off by %.1f%% of the time", 100 * worst);
         QVERIFY2(worst < tolerance, to_text(causes).c_str());
-        if (place.empty()) return;
-        const Table places = explanation("place");
-        QVERIFY2(std::ranges::any_of(places.rows,
-                                     [&](const auto& row) {
-                                         return std::ranges::count(split(place, '|'),
-                                                                   exact_text(row[places.column("source")])) > 0 &&
-                                                number_in(row[places.column("share")]) > 0.08;
-                                     }),
-                 to_text(places).c_str());
+        QVERIFY2(is_placed(), to_text(explanation("place")).c_str());
     }
 
     void a_program_that_forks_execs_or_crashes_behaves_as_it_would_alone() {
@@ -145,7 +145,7 @@ private slots:
     void messages_are_counted_exactly_on_folded_ranks() {
         QFETCH(const QString, compiler);
         const std::string program = built("planted_mpi.c", {compiler.toStdString(), "-fopenmp"});
-        if (program.empty()) QSKIP("this MPI is not installed");
+        if (program.empty() || cannot_start_ranks(compiler.toStdString())) QSKIP("this MPI is missing or broken");
         const auto ranks = static_cast<int>(std::bit_ceil(core_count() + 1U));
         RunQuery query = explained({program, "counts"}, "1", fmt::format("1,{}", ranks).c_str(), "took (\\S+) s");
         query.folds = true;

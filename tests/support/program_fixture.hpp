@@ -42,6 +42,17 @@ struct ProgramFixture {
         if (result.status != 0) throw RunError(result.errors);
         return path;
     }
+
+    /// Ubuntu 24.04's MPICH speaks only PMIx, which its own launcher does not.
+    bool cannot_start_ranks(const std::string& compiler) const {
+        if (!compiler.ends_with(".mpich")) return false;
+        const std::string program = built("where.c", {"mpicc.mpich", "-DWITH_MPI"});
+        if (program.empty()) return true;
+        run_child({.words = {"mpiexec.hydra", "-n", "2", program}, .folder = *folder_ / ""});
+        const bool is_one_job = file("places").contains("1/2");
+        std::filesystem::remove(*folder_ / "places");
+        return !is_one_job;
+    }
 };
 
 }  // namespace isoscope::test

@@ -45,14 +45,15 @@ std::string cpus_for(const RunOrder& order) {
         if (std::ssize(numbers) < order.task.setup.count()) numbers.push_back(std::to_string(unit.os_index));
     }
     const std::ptrdiff_t turn = order.probe_turn.value_or(0) % size_of(order.task).ranks;
-    std::ranges::rotate(numbers, numbers.begin() + turn * size_of(order.task).threads % std::ssize(numbers));
+    std::rotate(numbers.begin(), numbers.begin() + turn * size_of(order.task).threads % std::ssize(numbers),
+                numbers.end());
     return join(numbers, ",");
 }
 
 void check_start(const RunRecords& records, const ChildResult& result, int ranks) {
     if (records.world_size() > 0 && records.world_size() < ranks)
         throw RunError(fmt::format(
-            "its {} ranks started as separate jobs, since the launcher is not that of its MPI: give --launcher, "
+            "its {} ranks started as separate jobs, since the launcher does not suit its MPI: give --launcher, "
             "or in Slurm set SLURM_MPI_TYPE",
             ranks));
     if (records.started_ranks() == 0)
@@ -289,7 +290,8 @@ ProgramRun ProgramRunner::run(const RunOrder& order, const std::stop_token& stop
         linked && is_launched(order) && linked != mpi_ &&
         (!has_started || (order.launch.is_local() && linked->is_mpich != (mpi_ ? *mpi_ : Mpi::usual()).is_mpich))) {
         mpi_ = linked;
-        if (!has_started) run = run_once(order, records = {}, stop);
+        // Even an MPI's own launcher may start separate jobs, as that of Ubuntu 24.04's MPICH does.
+        run = run_once(order, records = {}, stop);
     }
     binds_threads_[order.task] = records.can_bind_threads() && !run.is_oversubscribed;
     return run;
