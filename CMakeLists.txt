@@ -1,12 +1,12 @@
 cmake_minimum_required(VERSION 3.25)
-project(Isoscope VERSION 0.2.0 DESCRIPTION "Measures, models and plots parallel scalability" LANGUAGES C CXX)
+project(Isoscope VERSION 0.3.0 DESCRIPTION "Measures, models and plots parallel scalability" LANGUAGES C CXX)
 
 option(ISOSCOPE_GUI "Build the window, which needs Qt 6" ON)
 option(ISOSCOPE_CUDA "Build the CUDA module when nvcc is found" ON)
 option(ISOSCOPE_EVERY_GPU "Build the CUDA module for every architecture, as a package needs" OFF)
 option(ISOSCOPE_OPENCL "Build the OpenCL module when its headers, CLBlast and VkFFT are found" ON)
 option(ISOSCOPE_MPI "Build isoscope-mpi when MPI is found, and its simulated twin when SimGrid is" ON)
-option(ISOSCOPE_WERROR "Treat warnings as errors, as the tests do" OFF)
+option(ISOSCOPE_WERROR "Treat warnings as errors, as CI does" OFF)
 option(ISOSCOPE_UNITY "Compile each folder as one unit, which is quicker from scratch" ON)
 option(ISOSCOPE_TESTS "Build the tests when Qt Test and RapidCheck are found" ON)
 

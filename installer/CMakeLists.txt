@@ -66,8 +66,8 @@ set(CPACK_PACKAGE_CONTACT "The Isoscope project")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
-set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Times Fourier transforms on CPUs, GPUs and MPI ranks, or imports your own times,
-and plots speedup, efficiency and isoefficiency.")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Times Fourier transforms on CPUs, GPUs and MPI ranks, or your own program,
+plots speedup, efficiency and isoefficiency, and says where time is lost.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS openmpi-bin)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS opencl-icd)

@@ -32,7 +32,11 @@ Answer ask(const Command& command) {
 }
 
 int run(int argc, char** argv) {
-    CLI::App app("Measures, models and predicts the scalability of Fourier transforms.", "isoscope-cli");
+    CLI::App app(
+        "Measures, explains and predicts how parallel programs scale:\n"
+        "Fourier transforms on hypercubes and "
+        "heterogeneous systems, and any program or table of yours.",
+        "isoscope-cli");
     app.require_subcommand(1);
     app.footer(R"(A LIST is 256,1000,2^20 or 1:16 or 2^8:2^20:x4, or a mix. Times are seconds.
 Exit status: 0 done, 1 a point or the job failed, 2 bad usage or input, 130 interrupted.

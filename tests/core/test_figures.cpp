@@ -193,9 +193,8 @@ private slots:
     void no_figure_goes_blank() {
         std::set<std::string> blank;
         for (const FigureType& type : figure_types()) blank.insert(type.name);
-        // No example has counted messages; test_network draws them.
-        blank.erase("traffic");
-        for (const char* name : {"h100", "devices", "ranks", "shapes", "program"}) {
+
+        for (const char* name : {"h100", "devices", "ranks", "shapes", "program", "formula"}) {
             const Catalogue catalogue(
                 Study::open(SOURCE_FOLDER "/resources/examples/" + std::string(name) + ".isoscope").snapshot());
             for (const Subject& subject : catalogue.subjects()) {

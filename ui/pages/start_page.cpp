@@ -11,10 +11,11 @@
 namespace isoscope {
 namespace {
 
-constexpr std::array<std::pair<const char*, const char*>, 5> examples{
+constexpr std::array<std::pair<const char*, const char*>, 6> examples{
     {{"h100", "CPU and GPU together, in 1-D and 3-D"},
      {"ranks", "MPI ranks: slabs, pencils and 1-D transforms"},
-     {"program", "A user's OpenMP program"},
+     {"program", "An OpenMP program: why it loses time"},
+     {"formula", "An MPI program: its cost formula"},
      {"devices", "Device profiles and OpenCL workloads"},
      {"shapes", "GPU kernels in many launch shapes"}}};
 
@@ -63,10 +64,9 @@ StartPage::StartPage(Workbench& bench) : Page(bench), recent_(new QVBoxLayout) {
     connect(add_button(*card, "Profile a device's peak speeds", "profiles"), &QPushButton::clicked, this,
             &StartPage::profile_wanted);
 
-    card =
-        add_card(*cards, 1, 0, "Bring your own program or times",
-                 "Import tables, or the results of Extra-P, gearshifft, Google Benchmark, hyperfine and OSU. You can "
-                 "also drop files on this window.");
+    card = add_card(*cards, 1, 0, "Bring your own program or times",
+                    "Time any command, see why and where it loses efficiency, and put it on a larger machine. Or drop "
+                    "a table, a spreadsheet or a benchmark's results on this window.");
     card->addLayout(recent_);
     connect(add_button(*card, "Time my program", "my program"), &QPushButton::clicked, this,
             &StartPage::program_wanted);
@@ -74,7 +74,8 @@ StartPage::StartPage(Workbench& bench) : Page(bench), recent_(new QVBoxLayout) {
             &StartPage::import_wanted);
     connect(add_button(*card, "Open a study…", "open"), &QPushButton::clicked, this, &StartPage::browse_wanted);
 
-    card = add_card(*cards, 1, 1, "Open an example", "All were measured on one host, with an H100 and 16 Xeon cores.");
+    card = add_card(*cards, 1, 1, "Open an example",
+                    "All are real measurements, most of them on 16 Xeon cores with an H100.");
     for (const auto& [name, words] : examples) {
         connect(add_button(*card, words, "example"), &QPushButton::clicked, this,
                 [this, file = qt(example_path(name))] { emit open_wanted(file); });
@@ -88,7 +89,8 @@ StartPage::StartPage(Workbench& bench) : Page(bench), recent_(new QVBoxLayout) {
     layout->setHorizontalSpacing(16);
     layout->addWidget(logo, 0, 0, 2, 1);
     layout->addWidget(heading_label("Isoscope", 28), 0, 1);
-    layout->addWidget(plain_label("How large must your problem be to keep this machine efficient?"), 1, 1);
+    layout->addWidget(
+        plain_label("How large must a problem be to keep a machine efficient, and where is the rest lost?"), 1, 1);
     layout->setRowMinimumHeight(2, 14);
     layout->addLayout(cards, 3, 0, 1, 2);
     auto* centring = new QGridLayout(this);
