@@ -85,6 +85,12 @@ private slots:
         QVERIFY(far.low < truth(16384, 128) && truth(16384, 128) < far.high);
     }
 
+    void noise_adds_no_term_to_a_law_of_work() {
+        // Linear work, of which the largest size has left a cache.
+        const CountLaw law({{{2048, 1}, 2048e-6}, {{8192, 1}, 8192e-6 * 1.01}, {{32768, 1}, 32768e-6 * 1.05}}, 0.1);
+        QCOMPARE(law.text(), "1.02e-06·n");
+    }
+
     void the_time_is_the_textbooks_and_pays_for_hops() {
         const Snapshot study = folded_ring();
         const CountedSeries series = counted_series(study).at(0);

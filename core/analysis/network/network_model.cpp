@@ -19,6 +19,8 @@ constexpr double folded_deviation = 0.2;
 /// What a folded rank takes beyond its share of the work is known within this factor. It resumes with cold caches after
 /// every call.
 constexpr double folded_loss_factor = 2;
+/// Caches and drift move the time of one size by about this share. A term fitted to that would mislead at larger sizes.
+constexpr double work_noise = 0.1;
 constexpr std::size_t first_source = 20;
 
 /// Without the time in MPI that is no waiting. On one thread a rank's synchronisation is all the launcher's and MPI's
@@ -133,7 +135,7 @@ CostFormula::CostFormula(const CountedSeries& series, Wiring wiring, const std::
     : series_(series),
       wiring_(wiring),
       computation_(computing_times(series)),
-      work_(work_by_size(computation_.timings()), 2),
+      work_(work_by_size(computation_.timings()), work_noise),
       work_orders_(orders_of_work(computation_.timings(), work)) {
     std::array<std::map<std::pair<double, double>, double>, 4> counts;
     for (const Point* point : series.points) {

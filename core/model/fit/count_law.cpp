@@ -59,6 +59,8 @@ const std::vector<CountFactor> p_factors{
     {"·log₂²(p)", {0, 2}},
     {"·√p·(p − 1)", {1.5}, [](double p) { return std::sqrt(p) * (p - 1); }}};
 
+constexpr std::size_t most_exact_terms = 3;
+constexpr std::size_t most_inexact_terms = 2;
 constexpr double exact_count_error = 1e-9;
 /// An inexact law takes a further term only if that cuts its error by this factor.
 constexpr double worthwhile_gain = 3;
@@ -95,8 +97,8 @@ GrowthOrder CountLaw::order_in_p(const Term& term) {
     return p_factors.at(term.of_p).order;
 }
 
-CountLaw::CountLaw(std::map<std::pair<double, double>, double> counts, std::size_t most_terms)
-    : counts_(std::move(counts)) {
+CountLaw::CountLaw(std::map<std::pair<double, double>, double> counts, double noise)
+    : counts_(std::move(counts)), noise_(noise) {
     std::set<double> ranks;
     for (const auto& [point, count] : counts_) {
         if (count > 0) ranks.insert(point.second);
@@ -104,9 +106,9 @@ CountLaw::CountLaw(std::map<std::pair<double, double>, double> counts, std::size
     if (ranks.empty()) return;
     for (std::size_t skipped = 0; skipped == 0 || (skipped <= most_skipped_counts && skipped + 2 <= ranks.size());
          ++skipped) {
-        if (fit(*std::next(ranks.begin(), static_cast<std::ptrdiff_t>(skipped)), most_terms, true)) return;
+        if (fit(*std::next(ranks.begin(), static_cast<std::ptrdiff_t>(skipped)), most_exact_terms, true)) return;
     }
-    fit(*ranks.begin(), std::min<std::size_t>(most_terms, 2), false);
+    fit(*ranks.begin(), most_inexact_terms, false);
 }
 
 bool CountLaw::fit(double least_p, std::size_t most_terms, bool must_be_exact) {
@@ -152,7 +154,7 @@ bool CountLaw::fit(double least_p, std::size_t most_terms, bool must_be_exact) {
                 rank < best && std::ranges::none_of(law, is_free))
                 std::tie(best, terms_, error_) = std::tuple(rank, law, rank.first);
         }
-        return error_ > 0;
+        return error_ > noise_;
     };
     constexpr std::size_t width = 300;
     TermSearch{width, most_terms, true}.run(columns, Eigen::VectorXd::Ones(std::ssize(rows)),

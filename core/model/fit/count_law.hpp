@@ -25,8 +25,9 @@ std::vector<GrowthOrder> orders_near(double slope, double from, double to, doubl
 
 class CountLaw {
 public:
-    /// By n and p. Counts of zero are left out of the law.
-    explicit CountLaw(std::map<std::pair<double, double>, double> counts, std::size_t most_terms = 3);
+    /// By n and p. Counts of zero are left out of the law. A law whose relative error is within `noise` takes no
+    /// further term.
+    explicit CountLaw(std::map<std::pair<double, double>, double> counts, double noise = 0);
 
     struct Term {
         double factor;
@@ -50,6 +51,7 @@ private:
     bool fit(double least_p, std::size_t most_terms, bool must_be_exact);
 
     std::map<std::pair<double, double>, double> counts_;
+    double noise_;
     std::vector<Term> terms_;
     double error_ = 0;
 };
