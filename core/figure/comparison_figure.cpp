@@ -10,7 +10,7 @@ namespace isoscope {
 Figure comparison_figure(const Table& table) {
     Figure figure{.name = "comparison",
                   .title = "Time after, over time before",
-                  .caption = "Ratios of median times, with 95% intervals. Below 1 is faster.",
+                  .caption = "Median ratios of the times, with 95% intervals. Below 1 is faster.",
                   .x = {"Row of the table", "row"},
                   .y = {"After / before", "ratio", Axis::Unit::number, true, {0.9, 1.1}}};
     if (table.rows.empty()) {

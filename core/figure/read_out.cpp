@@ -18,11 +18,11 @@ std::string qualified(std::string text, const Estimate& value) {
 }
 
 std::string describe(const Axis& axis, const Estimate& value) {
-    const bool has_interval = value.low < value.high;
-    return qualified(
-        place(axis, value.value) +
-            (has_interval ? fmt::format(" ({} to {})", axis.format(value.low), axis.format(value.high)) : ""),
-        value);
+    std::string text = place(axis, value.value);
+    if (value.low < value.high)
+        text += fmt::format(" ({} {})", axis.format(value.low),
+                            std::isinf(value.high) ? "or more" : "to " + axis.format(value.high));
+    return qualified(text, value);
 }
 
 }  // namespace

@@ -211,8 +211,9 @@ std::vector<Estimate> evaluate(const Scalability& subject, Quantity quantity, st
     std::vector<Estimate> values;
     if (quantity == Quantity::isoefficiency) {
         for (Estimate& size : subject.required_sizes(arguments, machine)) {
-            // A figure cannot draw a band that has an open end, or no middle.
-            if (std::isinf(size.high) || !size.exists()) size.low = size.high = NAN;
+            // A figure cannot draw a band that has no middle.
+            if (!size.exists()) size.low = size.high = NAN;
+            if (std::isinf(size.high) && size.note.empty()) size.note = "cannot tell yet: perhaps no size holds it";
             values.push_back(std::move(size));
         }
     } else {

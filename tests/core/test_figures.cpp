@@ -4,6 +4,7 @@
 
 #include "core/base/text.hpp"
 #include "core/figure/export_plan.hpp"
+#include "core/figure/read_out.hpp"
 #include "core/figure/report.hpp"
 #include "tests/support/support.hpp"
 
@@ -214,6 +215,23 @@ private slots:
             }
         }
         QVERIFY2(blank.empty(), join({blank.begin(), blank.end()}, ", ").c_str());
+    }
+
+    void a_size_in_doubt_keeps_the_low_end_of_its_interval() {
+        const Catalogue catalogue(Study::open(SOURCE_FOLDER "/resources/examples/formula.isoscope").snapshot());
+        const Figure figure = figure_of(catalogue, {{"subject", "epyc-heat-mpi-on-a-hypercube"}}, "isoefficiency-by-p");
+        int open_ends = 0;
+        for (const Trace& trace : figure.traces) {
+            for (const Datum& datum : trace.data) {
+                if (!std::isinf(datum.y.high)) continue;
+                ++open_ends;
+                QVERIFY(datum.y.low <= datum.y.value);
+                const std::string words = read_out(figure, trace, datum);
+                QVERIFY2(words.find(" or more)") != std::string::npos, words.c_str());
+            }
+        }
+        QVERIFY(open_ends > 0);
+        QVERIFY2(figure.caption.find("Out of reach") == std::string::npos, figure.caption.c_str());
     }
 
     void a_run_that_left_a_device_out_says_so() {

@@ -113,17 +113,18 @@ private:
         const auto has_band = [](const Datum& datum) { return datum.y.low < datum.y.high; };
         if (has_points(trace) || std::ranges::none_of(data, has_band)) return;
 
-        const auto edge = [&](double Estimate::*end) {
-            return add_graph(figure, trace, Qt::NoPen, [&](auto i) {
-                return has_band(data[i]) ? (figure.y.log && data[i].y.*end <= 0 ? figure.y.value_at(plot_.frame().y.low)
-                                                                                : data[i].y.*end)
-                                         : NAN;
+        // An end that the axis cannot place, such as an open one, lies at the frame.
+        const auto edge = [&](double Estimate::*end, double frame_position) {
+            return add_graph(figure, trace, Qt::NoPen, [&](auto i) -> double {
+                if (!has_band(data[i])) return NAN;
+                const double value = data[i].y.*end;
+                return std::isnan(position(figure.y, value)) ? figure.y.value_at(frame_position) : value;
             });
         };
-        QCPGraph* band = edge(&Estimate::low);
+        QCPGraph* band = edge(&Estimate::low, plot_.frame().y.low);
         colour.setAlpha(36);
         band->setBrush(colour);
-        band->setChannelFillGraph(edge(&Estimate::high));
+        band->setChannelFillGraph(edge(&Estimate::high, plot_.frame().y.high));
     }
 
     void draw_points(QPainter& painter, const Figure& figure, const Trace& trace, const Theme& theme) const {

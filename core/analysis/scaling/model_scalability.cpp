@@ -46,10 +46,10 @@ public:
 
     std::vector<RequiredSize> required_sizes(std::span<const double> efficiencies, std::size_t machine) const override {
         const double p = about_.machines[machine].p;
-        const char* objection = !about_.is_observed() && !about_.remark ? nullptr
-                                : p == about_.baseline_p                ? "the baseline's efficiency is 1 at every size"
-                                : about_.judged_sizes.empty()           ? "only one size was timed"
-                                                                        : nullptr;
+        const char* objection = !about_.has_own_baseline()    ? nullptr
+                                : p == about_.baseline_p      ? "the baseline's efficiency is 1 at every size"
+                                : about_.judged_sizes.empty() ? "only one size was timed"
+                                                              : nullptr;
         if (objection != nullptr) return {efficiencies.size(), RequiredSize{Estimate::none(objection)}};
         std::vector<RequiredSize> sizes;
         for (const double target : efficiencies) {

@@ -94,6 +94,8 @@ public:
 
         /// Whether the subject is real runs, which a model only fills in.
         bool is_observed() const { return origin != Origin::predicted && origin != Origin::analytic; }
+        /// Whether efficiency is relative to the time on `baseline_p`, as for timings and a program's cost formula.
+        bool has_own_baseline() const { return is_observed() || remark; }
 
         std::string size_text(double size) const { return format_size(size, proportions); }
         /// "n = 512³"

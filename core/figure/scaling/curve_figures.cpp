@@ -189,7 +189,7 @@ std::vector<Trace> traces_over_p(const Scalability& subject, Quantity quantity, 
         const bool needs_no_size =
             subject.about().origin == Origin::analytic
                 ? m == 0
-                : subject.about().is_observed() && machines[m].p == subject.about().baseline_p && !value.exists();
+                : subject.about().has_own_baseline() && machines[m].p == subject.about().baseline_p && !value.exists();
         if (quantity != Quantity::isoefficiency || !needs_no_size)
             line.data.push_back({machines[m].p, std::move(value), machines[m].label});
     }
