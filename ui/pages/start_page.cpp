@@ -74,8 +74,7 @@ StartPage::StartPage(Workbench& bench) : Page(bench), recent_(new QVBoxLayout) {
             &StartPage::import_wanted);
     connect(add_button(*card, "Open a study…", "open"), &QPushButton::clicked, this, &StartPage::browse_wanted);
 
-    card = add_card(*cards, 1, 1, "Open an example",
-                    "All are real measurements, most of them on 16 Xeon cores with an H100.");
+    card = add_card(*cards, 1, 1, "Open an example", "All were measured, most on 16 cores and a GPU.");
     for (const auto& [name, words] : examples) {
         connect(add_button(*card, words, "example"), &QPushButton::clicked, this,
                 [this, file = qt(example_path(name))] { emit open_wanted(file); });
