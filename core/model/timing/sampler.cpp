@@ -283,7 +283,10 @@ private:
     }
 
     LawPosterior posterior(const Eigen::LLT<MatrixXd>& root, const Terms& law) const {
-        return {root.matrixL().solve(MatrixXd(columns_(Eigen::all, law))), root.matrixL().solve(target_)};
+        MatrixXd columns = columns_(Eigen::all, law);
+        // Eigen 3.4 reads the first element even of a matrix with no columns.
+        if (!law.empty()) root.matrixL().solveInPlace(columns);
+        return {columns, root.matrixL().solve(target_)};
     }
 
     Laws likely_laws() const {
