@@ -24,6 +24,8 @@ add_executable(isoscope-spawn spawn/main.cpp spawn/cores.cpp spawn/supervisor.cp
 target_compile_options(isoscope-spawn PRIVATE -fno-sanitize=all)
 target_link_options(isoscope-spawn PRIVATE -fno-sanitize=all -static-libstdc++ -static-libgcc LINKER:--gc-sections)
 set_target_properties(isoscope-spawn PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+# The planner is started through it, also in builds of a few targets.
+add_dependencies(isoscope-planner isoscope-spawn)
 
 isoscope_sources(cli_sources cli/*.cpp)
 add_executable(isoscope-cli ${cli_sources})
