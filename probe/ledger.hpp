@@ -13,7 +13,6 @@
 namespace isoscope::probe {
 
 using records::Relation;
-using records::Use;
 
 /// The innermost first. One is enough unless the caller may be the C++ library.
 using Frames = std::array<const void*, 5>;

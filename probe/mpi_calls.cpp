@@ -50,7 +50,7 @@ int call_mpi(const MpiCall& call, const char* name, MpiFunction* function, const
     if (call.kind == ends_mpi) is_running = false;
     if (is_running && status == 0) count_traffic(call, name, given.data(), site, start, end);
     --unwatched_depth;
-    const Use rest =
+    const records::Use rest =
         call.kind == starts_mpi || call.kind == ends_mpi ? records::synchronisation : records::communication;
     if (is_of_timeline) leave_call(site, end, waiting > 0 ? waiting / (end - start) : 0, rest);
     if (is_of_team) {

@@ -200,7 +200,7 @@ void depart(const void* site) {
     start_part(time);
 }
 
-void add_hold(const void* site, Use use, double seconds) {
+void add_hold(const void* site, records::Use use, double seconds) {
     member.part.held[use - records::imbalance] += static_cast<float>(seconds);
     member.part.held_at = site;
 }

@@ -26,7 +26,7 @@ bool is_in_team();
 bool is_team_member();
 
 /// This thread was held up by a lock or by MPI.
-void add_hold(const void* site, Use use, double seconds);
+void add_hold(const void* site, records::Use use, double seconds);
 void begin_single();
 /// Tasks run within barriers, where work cannot be told from waiting.
 void note_task();

@@ -67,7 +67,7 @@ void advance(double time) {
 }
 
 /// `alone` is the use of the cores that were idle beside a single thread. Serial code lies next to its place.
-void settle(const Frames& frames, Use alone, Relation relation = Relation::before) {
+void settle(const Frames& frames, records::Use alone, Relation relation = Relation::before) {
     const auto key = reinterpret_cast<Word>(previous[0]) + previous_mark;
     Place& place = place_at(alone == records::serial ? PlaceKey{frames, relation, key} : PlaceKey{frames});
     place.cover(spell.start, last_time);
@@ -83,13 +83,13 @@ void settle(const Frames& frames, Use alone, Relation relation = Relation::befor
     spell = {last_time};
 }
 
-void pass(const Frames& frames, Use alone) {
+void pass(const Frames& frames, records::Use alone) {
     settle(frames, alone);
     previous = frames;
     previous_mark = 0;
 }
 
-Use use_beside_last_thread() {
+records::Use use_beside_last_thread() {
     return spell.working - spell.alone < negligible_share * spell.alone ? records::serial : records::imbalance;
 }
 
@@ -223,7 +223,7 @@ void enter_call(const void* site, double time) {
     set_active(false);
 }
 
-void leave_call(const void* site, double time, double waiting, Use rest) {
+void leave_call(const void* site, double time, double waiting, records::Use rest) {
     const Locked locked;
     advance(time);
     Place& place = place_at({{site}});

@@ -33,7 +33,7 @@ void resume_after_region(double time);
 
 /// A call of MPI. `waiting` is the share of it that went to waiting for a later rank, and `rest` the use of the others.
 void enter_call(const void* site, double time);
-void leave_call(const void* site, double time, double waiting, Use rest);
+void leave_call(const void* site, double time, double waiting, records::Use rest);
 
 /// Ends the serial code's account here, since the part that the program times may begin.
 void split_serial_code(double time, int ordinal);
