@@ -34,8 +34,7 @@ Answer ask(const Command& command) {
 int run(int argc, char** argv) {
     CLI::App app(
         "Measures, explains and predicts how parallel programs scale:\n"
-        "Fourier transforms on hypercubes and "
-        "heterogeneous systems, and any program or table of yours.",
+        "Fourier transforms on hypercubes and heterogeneous systems, and any program or table of yours.",
         "isoscope-cli");
     app.require_subcommand(1);
     app.footer(R"(A LIST is 256,1000,2^20 or 1:16 or 2^8:2^20:x4, or a mix. Times are seconds.

@@ -64,6 +64,7 @@ double bytes_a_rank(const RankTask& task, const Distribution& distribution) {
     const RankAlgorithm algorithm = distribution.algorithm;
     const auto n = static_cast<double>(task.problem.n);
     const auto point_bytes = static_cast<double>(task.problem.complex_bytes());
+    // For each partner, a cold exchange holds four turns' messages and two to receive; one more is their source.
     if (algorithm == RankAlgorithm::exchange)
         return (distribution.is_cold ? 7 * task.ranks.count() : 2) * n * point_bytes;
     // A simulated rank's messages are whole, so their buffers are as large as its boxes.

@@ -116,7 +116,6 @@ private:
             const bool was_busy = visit.point.met_busy_machine();
             if (schedule.report(visit.point, watch.seconds())) {
                 store(i, std::move(visit));
-
             } else {
                 observer_.waiting("other programs are using the cores, so a visit is taken again");
             }

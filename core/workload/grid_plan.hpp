@@ -31,9 +31,9 @@ Range even_part(std::int64_t count, std::int64_t parts, std::int64_t index);
 struct MessageSet {
     double count = 0;
     double points = 0;
-    /// They go in this many turns, and a rank works while a turn's messages travel.
+    /// The messages go in this many turns, and a rank works while a turn's messages travel.
     double turns = 1;
-    /// They are read from memory, and not from the caches.
+    /// The messages are read from memory, and not from the caches.
     bool is_cold = false;
 };
 

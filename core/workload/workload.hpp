@@ -28,9 +28,9 @@ struct Distribution {
     Algorithm algorithm = Algorithm::binary_exchange;
     /// It is timed with its messages left out.
     bool is_muted = false;
-    /// Its ranks work while its messages travel.
+    /// The ranks work while their messages travel.
     bool overlaps = false;
-    /// Its messages come from memory, and not from the caches.
+    /// The messages come from memory, and not from the caches.
     bool is_cold = false;
 
     /// Only the ranks' time in sending and receiving counts.

@@ -107,7 +107,9 @@ std::vector<Problem> calibration_problems(const SoloModels& models, const Hybrid
             sizes.push_back(size);
     }
     std::vector<Problem> problems;
-    for (const double size : thinned(sizes, 8)) problems.push_back(series.problem_at(size));
+    // Contention changes with the size, and a run between two calibrated sizes is interpolated.
+    constexpr std::size_t most_runs = 8;
+    for (const double size : thinned(sizes, most_runs)) problems.push_back(series.problem_at(size));
     if (!series.workload().streams_memory && !problems.empty()) problems.resize(1);
     return problems;
 }

@@ -294,8 +294,7 @@ private:
         const VectorXd target = root_.matrixL().solve(target_);
         Laws laws{{Terms{}}};
         std::vector<double> costs;
-        // Folding itself slows a rank the more, the more ranks there are, and that must not be carried on to a real
-        // machine.
+        // The cost of folding rises with the ranks, and a real machine does not have it.
         const bool is_folded = std::ranges::any_of(timings_, &Timing::is_folded);
         for (const OverheadTerm& term : overhead_terms())
             costs.push_back(-2 * std::log(is_folded && term.outgrows_p() ? DBL_MIN : term.prior));

@@ -25,7 +25,7 @@ struct Timing {
     /// Null unless it was probed.
     std::shared_ptr<const Explanation> explanation = nullptr;
 
-    /// It is a working time of ranks that shared their cores.
+    /// Whether `time` is a working time of ranks that shared their cores.
     bool is_folded = false;
 
     Uses mean_uses() const {

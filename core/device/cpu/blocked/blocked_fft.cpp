@@ -147,7 +147,8 @@ void BlockedFft::run_transposing(Range rows, const Arrays& arrays, Workspace spa
         row_columns_->run({arrays.input + first_row * row_bytes_, passes_.groups * point_bytes_},
                           arrays.middle.from(first_row), groups, space);
     };
-    columns_.height() == passes_.groups ? run_set(0, rows) : for_each_group(rows, passes_.groups, run_set);
+    if (columns_.height() == passes_.groups) return run_set(0, rows);
+    for_each_group(rows, passes_.groups, run_set);
 }
 
 void BlockedFft::run_lines(Matrix from, Matrix to, Range lines, const std::byte* next, Workspace space,

@@ -96,7 +96,7 @@ struct StripKernel : Lanes<Real, Bytes> {
             Matrix own{strip.tile + block * width, step * width};
             Matrix from{strip.from.from(block).start, step * pitch};
             const auto* w = reinterpret_cast<const Real*>(stage.twiddles.data());
-            // One loop over the rows and their vectors, since a loop over two vectors costs as much as it does.
+            // One loop over the rows and their vectors, since an inner loop of two turns has a high overhead.
             for (std::int64_t j = 0, offset = 0; j < step; own.start += pair_bytes) {
                 ahead.fetch(lines);
                 std::array<Pair, Radix> x;
