@@ -13,7 +13,13 @@ using Pass = TwoPasses::Pass;
 /// FFTW's plan for a longer line leaves the cache, and takes long to find.
 constexpr std::int64_t most_library_points = 1 << 14;
 
-bool is_faster_blocked(const Problem& line, const TwoPasses& passes) {
+std::optional<ShortFft> short_fft_of(const TwoPasses& passes, Instructions instructions) {
+    if (!passes.transposes() || passes.height() != passes.groups) return std::nullopt;
+    return ShortFft::of(passes.groups * passes.members, passes.row.precision, instructions);
+}
+
+bool is_faster_blocked(const Problem& line, const TwoPasses& passes, Instructions instructions) {
+    if (short_fft_of(passes, instructions)) return true;
     if (!suits_blocking(passes)) return false;
     if (line.n > most_library_points) return true;
     const std::int64_t lanes = passes.unit / 2;
@@ -33,12 +39,14 @@ bool has_library_alignment(const std::byte* array) {
 
 bool suits_blocking(const TwoPasses& passes) {
     const std::int64_t lanes = passes.unit / 2;
-    return passes.width >= lanes && (!passes.transposes() || passes.groups >= lanes);
+    return (passes.width >= lanes && (!passes.transposes() || passes.groups >= lanes)) ||
+           short_fft_of(passes, supported_instructions().back());
 }
 
 LineFft::LineFft(const Problem& line, SmallPlans& plans)
     : input_bytes_(line.input_bytes()), output_bytes_(line.output_bytes()) {
-    if (const auto passes = split_into_passes(line, {}); passes && is_faster_blocked(line, *passes)) {
+    if (const auto passes = split_into_passes(line, {});
+        passes && is_faster_blocked(line, *passes, plans.instructions)) {
         blocked_ = std::make_shared<BlockedFft>(line, *passes, plans);
     } else {
         plan_ = plans.get(line);
@@ -49,8 +57,8 @@ std::int64_t LineFft::scratch_bytes() const {
     return blocked_ ? blocked_->whole_scratch_bytes() : whole_lines(input_bytes_) + whole_lines(output_bytes_);
 }
 
-std::int64_t LineFft::stage_count() const {
-    return blocked_ ? blocked_->stage_count() : 1;
+std::int64_t LineFft::stage_count(bool streams) const {
+    return blocked_ ? blocked_->stage_count(streams) : 1;
 }
 
 void LineFft::run(std::byte* from, std::byte* to, Workspace space) const {
@@ -72,6 +80,7 @@ BlockedFft::BlockedFft(const Problem& problem, TwoPasses passes, SmallPlans& pla
       row_bytes_(passes_.row_bytes()),
       columns_(passes_.column_sides, problem.precision, plans, passes_.is_inverse(), source_of(is_shared, row_bytes_)) {
     if (passes_.untangles()) untangling_.emplace(problem);
+    if (!is_shared) short_ = short_fft_of(passes_, plans.instructions);
     if (passes_.transposes()) {
         row_columns_
             .emplace(Sides{passes_.members}, problem.precision, plans, false,
@@ -106,7 +115,8 @@ std::int64_t BlockedFft::scratch_bytes() const {
                                      row_columns_ ? row_columns_->scratch_bytes() : 0});
 }
 
-std::int64_t BlockedFft::stage_count() const {
+std::int64_t BlockedFft::stage_count(bool streams) const {
+    if (short_ && !streams) return short_->stage_count();
     return columns_.stage_count() + (line_fft_ ? line_fft_->stage_count() : 0) +
            (row_columns_ ? row_columns_->stage_count() : 0);
 }
@@ -132,8 +142,13 @@ void BlockedFft::run_items(Pass pass, Range items, const Arrays& arrays, Workspa
 }
 
 void BlockedFft::run_whole(std::byte* input, std::byte* output, Workspace space) const {
+    const bool is_short = short_ && !space.streams;
+    // Even the loop over the passes would show in a short line.
+    if (is_short && !untangling_) return short_->run(input, output, space);
     const Arrays arrays{input, output, {space.scratch, padded_pitch(row_bytes_)}};
     for (const Pass pass : passes_.order) {
+        if (is_short && pass == Pass::rows) short_->run(input, output, space);
+        if (is_short && pass != Pass::untangling) continue;
         // Counting units takes divisions, which would show in a short line.
         const Range all = pass == Pass::untangling ? passes_.items(pass, {0, passes_.units(pass)})
                                                    : Range{0, pass == Pass::rows ? columns_.height() : passes_.width};
@@ -159,7 +174,7 @@ void BlockedFft::run_lines(Matrix from, Matrix to, Range lines, const std::byte*
     for (std::int64_t line = lines.first, end = line + lines.count; line < end; ++line) {
         if (looks_ahead) {
             std::byte* coming = line + 1 < end ? from.from(line + 1).start : const_cast<std::byte*>(next);
-            const double pace = 1.0 / static_cast<double>(line_fft_->stage_count());
+            const double pace = 1.0 / static_cast<double>(line_fft_->stage_count(space.streams));
             own = results.start != nullptr
                       ? Lookahead::of_two(coming, results.from(line).start, line_input_bytes_, pace)
                       : Lookahead{{coming}, line_input_bytes_, 1, 0, pace};

@@ -2,7 +2,7 @@
 // its arithmetic on blocks that stay in a core's cache.
 #pragma once
 
-#include "core/device/cpu/blocked/column_fft.hpp"
+#include "core/device/cpu/blocked/short_fft.hpp"
 #include "core/device/cpu/blocked/untangling.hpp"
 #include "core/device/two_passes.hpp"
 
@@ -19,7 +19,7 @@ public:
     void run(std::byte* from, std::byte* to, Workspace space) const;
     std::int64_t scratch_bytes() const;
     /// How many times the kernel passes through its points. FFTW's plan counts as once.
-    std::int64_t stage_count() const;
+    std::int64_t stage_count(bool streams = false) const;
 
 private:
     std::int64_t input_bytes_;
@@ -47,10 +47,11 @@ public:
     void run(TwoPasses::Pass pass, Range units, const Arrays& arrays, Workspace space) const;
     std::int64_t scratch_bytes() const;
 
-    /// All the passes on this thread, with the matrix in its scratch memory.
+    /// All the passes on this thread, with the matrix in its scratch memory. A ShortFft stands in for rows and columns
+    /// where it can.
     void run_whole(std::byte* input, std::byte* output, Workspace space) const;
     std::int64_t whole_scratch_bytes() const { return middle_bytes() + scratch_bytes(); }
-    std::int64_t stage_count() const;
+    std::int64_t stage_count(bool streams) const;
 
 private:
     void run_items(TwoPasses::Pass pass, Range items, const Arrays& arrays, Workspace space) const;
@@ -79,6 +80,7 @@ private:
     std::vector<std::byte> group_twiddles_;
     ColumnFft columns_;
     std::optional<Untangling> untangling_;
+    std::optional<ShortFft> short_;
 };
 
 /// Whether a transform's sides fill the vectors well enough for the blocked passes to be worth a trial.

@@ -1,24 +1,14 @@
-// Arithmetic on vectors of complex numbers, for column_kernel.cpp. It is all inlined into functions that are compiled
+// Arithmetic on vectors of complex numbers, for the kernels. It is all inlined into functions that are compiled
 // for the right instructions.
 #pragma once
 
 #include <array>
 #include <cstring>
 #include <numbers>
-#include <utility>
 
-#include "core/device/cpu/blocked/column_kernel.hpp"
+#include "core/device/cpu/blocked/compiled.hpp"
 
 namespace isoscope {
-
-/// Calls `visit` with each index below `Count`, as a constant.
-template <int Count, class Visit>
-void unrolled(const Visit& visit) {
-    [&]<int... Index>(std::integer_sequence<int, Index...>) {
-        (visit(std::integral_constant<int, Index>{}), ...);
-    }
-    (std::make_integer_sequence<int, Count>{});
-}
 
 /// GCC would drop the attribute from a template's argument, if the type were declared in Lanes itself.
 template <class Real, int Bytes>
@@ -38,6 +28,8 @@ struct Lanes {
 
     /// Real and imaginary parts; or, as memory holds them, the first and the second half of the columns.
     struct Pair {
+        using Scalar = Real;
+
         Vector re;
         Vector im;
 
@@ -59,6 +51,7 @@ struct Lanes {
             return {re * w_re - im * w_im, re * w_im + im * w_re};
         }
         Pair times(const Pair& w) const { return times(w.re, w.im); }
+        Pair scaled(Real factor) const { return {re * factor, im * factor}; }
         Pair times_minus_i() const { return {im, -re}; }
     };
 
@@ -118,72 +111,74 @@ struct Lanes {
             transpose<2 * Distance>(rows);
         }
     }
-
-    /// exp(2πi·k/radix), by its series, since the library's functions are not constexpr.
-    static constexpr std::array<Real, 2> root(int k, int radix) {
-        const long double angle = 2 * std::numbers::pi_v<long double> * (k % radix) / radix;
-        std::array<long double, 2> sums{};
-        long double term = 1;
-        for (int power = 0; power < 60; term *= angle / ++power) sums.at(power % 2) += power % 4 < 2 ? term : -term;
-        return {static_cast<Real>(sums[0]), static_cast<Real>(sums[1])};
-    }
-
-    /// Each output and its mirror image share the sums and differences of mirrored inputs.
-    template <int Radix>
-    static void odd_transform(std::array<Pair, Radix>& x) {
-        constexpr int half = Radix / 2;
-        std::array<Pair, half> sums;
-        std::array<Pair, half> differences;
-        const Pair first = x[0];
-        unrolled<half>([&](auto j) {
-            sums[j] = x[j + 1] + x[Radix - 1 - j];
-            differences[j] = x[j + 1] - x[Radix - 1 - j];
-            x[0] = x[0] + sums[j];
-        });
-        unrolled<half>([&](auto k) {
-            Pair even = first;
-            Pair odd;
-            unrolled<half>([&](auto j) {
-                constexpr auto w = root((decltype(j)::value + 1) * (decltype(k)::value + 1), Radix);
-                even = even + Pair{sums[j].re * w[0], sums[j].im * w[0]};
-                const Pair term{differences[j].re * w[1], differences[j].im * w[1]};
-                odd = j == 0 ? term : odd + term;
-            });
-            x[k + 1] = even + odd.times_minus_i();
-            x[Radix - 1 - k] = even - odd.times_minus_i();
-        });
-    }
-
-    /// The forward transform of 1, 2, 3, 4, 5, 7, 8 or 16 points.
-    template <int Radix>
-    static void transform(std::array<Pair, Radix>& x) {
-        if constexpr (Radix % 2 == 0) {
-            constexpr int half = Radix / 2;
-            std::array<Pair, half> even;
-            std::array<Pair, half> odd;
-            unrolled<half>([&](auto j) {
-                even[j] = x[2 * j];
-                odd[j] = x[2 * j + 1];
-            });
-            transform<half>(even);
-            transform<half>(odd);
-            unrolled<half>([&](auto k) {
-                constexpr Real diagonal = std::numbers::sqrt2_v<Real> / 2;
-                Pair turned = odd[k];
-                if constexpr (Radix == 16 && k % 2 == 1) {
-                    constexpr auto w = root(Radix - decltype(k)::value % 4, Radix);
-                    turned = turned.times(w[0], w[1]);
-                } else if (8 * k / Radix % 2 == 1) {
-                    turned = {(turned.re + turned.im) * diagonal, (turned.im - turned.re) * diagonal};
-                }
-                if (4 * k >= Radix) turned = turned.times_minus_i();
-                x[k] = even[k] + turned;
-                x[k + half] = even[k] - turned;
-            });
-        } else if constexpr (Radix > 1) {
-            odd_transform<Radix>(x);
-        }
-    }
 };
+
+/// exp(2πi·k/radix), by its series, since the library's functions are not constexpr.
+template <class Real>
+constexpr std::array<Real, 2> constant_root(int k, int radix) {
+    const long double angle = 2 * std::numbers::pi_v<long double> * (k % radix) / radix;
+    std::array<long double, 2> sums{};
+    long double term = 1;
+    for (int power = 0; power < 60; term *= angle / ++power) sums.at(power % 2) += power % 4 < 2 ? term : -term;
+    return {static_cast<Real>(sums[0]), static_cast<Real>(sums[1])};
+}
+
+/// Each output and its mirror image share the sums and differences of mirrored inputs.
+template <class Complex, std::size_t Radix>
+void odd_butterfly(std::array<Complex, Radix>& x) {
+    constexpr int half = Radix / 2;
+    std::array<Complex, half> sums;
+    std::array<Complex, half> differences;
+    const Complex first = x[0];
+    unrolled<half>([&](auto j) {
+        sums[j] = x[j + 1] + x[Radix - 1 - j];
+        differences[j] = x[j + 1] - x[Radix - 1 - j];
+        x[0] = x[0] + sums[j];
+    });
+    unrolled<half>([&](auto k) {
+        Complex even = first;
+        Complex odd;
+        unrolled<half>([&](auto j) {
+            constexpr auto w =
+                constant_root<typename Complex::Scalar>((decltype(j)::value + 1) * (decltype(k)::value + 1), Radix);
+            even = even + sums[j].scaled(w[0]);
+            const Complex term = differences[j].scaled(w[1]);
+            odd = j == 0 ? term : odd + term;
+        });
+        x[k + 1] = even + odd.times_minus_i();
+        x[Radix - 1 - k] = even - odd.times_minus_i();
+    });
+}
+
+/// The forward transform of 1, 2, 3, 4, 5, 7, 8 or 16 points, in each lane.
+template <class Complex, std::size_t Radix>
+void butterfly(std::array<Complex, Radix>& x) {
+    using Real = typename Complex::Scalar;
+    if constexpr (Radix % 2 == 0) {
+        constexpr int half = Radix / 2;
+        std::array<Complex, half> even;
+        std::array<Complex, half> odd;
+        unrolled<half>([&](auto j) {
+            even[j] = x[2 * j];
+            odd[j] = x[2 * j + 1];
+        });
+        butterfly(even);
+        butterfly(odd);
+        unrolled<half>([&](auto k) {
+            Complex turned = odd[k];
+            if constexpr (Radix == 16 && k % 2 == 1) {
+                constexpr auto w = constant_root<Real>(Radix - decltype(k)::value % 4, Radix);
+                turned = turned.times(w[0], w[1]);
+            } else if (8 * k / Radix % 2 == 1) {
+                turned = (turned + turned.times_minus_i()).scaled(std::numbers::sqrt2_v<Real> / 2);
+            }
+            if (2 * k >= half && half > 1) turned = turned.times_minus_i();
+            x[k] = even[k] + turned;
+            x[k + half] = even[k] - turned;
+        });
+    } else if constexpr (Radix > 1) {
+        odd_butterfly(x);
+    }
+}
 
 }  // namespace isoscope

@@ -5,49 +5,10 @@
 #include <algorithm>
 
 #include "core/device/cpu/blocked/butterflies.hpp"
+#include "core/device/cpu/blocked/compiled.hpp"
 
 namespace isoscope {
 namespace {
-
-/// Compiles a function for the instructions that have vectors of that length. Each stage is a function of its own,
-/// because the compiler spills vectors to the stack if it has them all in one.
-template <int Bytes>
-struct Compiled {
-    template <auto body, class... Arguments>
-    [[gnu::flatten, gnu::noinline]] static void call(const Arguments&... arguments) {
-        body(arguments...);
-    }
-};
-
-#if defined(__x86_64__)
-template <>
-struct Compiled<32> {
-    template <auto body, class... Arguments>
-    [[gnu::target("avx2,fma,prfchw"), gnu::flatten, gnu::noinline]] static void call(const Arguments&... arguments) {
-        body(arguments...);
-    }
-};
-
-template <>
-struct Compiled<64> {
-    template <auto body, class... Arguments>
-    [[gnu::target("avx512f,fma,prfchw"), gnu::flatten, gnu::noinline]] static void call(const Arguments&... arguments) {
-        body(arguments...);
-    }
-};
-#endif
-
-/// Hides where a pointer came from. The compiler would otherwise keep a running pointer to every row, on the stack.
-template <class Pointer>
-Pointer opaque(Pointer pointer) {
-    asm("" : "+r"(pointer));
-    return pointer;
-}
-
-template <int Count, class Visit>
-void each_row(Matrix rows, const Visit& visit) {
-    unrolled<Count>([&](auto r) { visit(r, rows.start = opaque(r == 0 ? rows.start : rows.start + rows.pitch)); });
-}
 
 template <class Real, int Bytes>
 struct StripKernel : Lanes<Real, Bytes> {
@@ -107,7 +68,7 @@ struct StripKernel : Lanes<Real, Bytes> {
                 } else {
                     each_row<Radix>(own, [&](auto r, std::byte* row) { x[r] = Pair::at(row); });
                 }
-                Base::template transform<Radix>(x);
+                butterfly(x);
                 if constexpr (Writes) {
                     write<Radix>(x, strip, block, offset);
                 } else {
