@@ -11,6 +11,8 @@ using enum TwoPasses::Pass;
 
 /// Memory is read and written at full speed in runs of this length.
 constexpr std::int64_t run_bytes = 256;
+/// A row of this size leaves room in a core's cache, so shortening it gains less than the longer columns lose.
+constexpr double roomy_row_bytes = 256 << 10;
 constexpr std::int64_t most_groups = 1 << 16;
 constexpr std::int64_t pairs_a_unit = 4096;
 
@@ -55,7 +57,8 @@ double cost_of(const TwoPasses& passes, bool is_for_gpu) {
     const double split_penalty = is_for_gpu && passes.groups < passes.height() ? 8 : 1.5;
     const double penalty =
         (passes.groups > 1 ? split_penalty : 1) * (passes.width < passes.unit ? waste(passes.width) : 1);
-    return std::max(row_bytes, height * run_bytes * (is_for_gpu ? 16 : 1)) * penalty;
+    const double row_weight = !is_for_gpu && row_bytes <= roomy_row_bytes ? 0.5 : 1;
+    return std::max(row_weight * row_bytes, height * run_bytes * (is_for_gpu ? 16 : 1)) * penalty;
 }
 
 std::optional<TwoPasses> cheapest_split(const Problem& problem, PassOptions options) {

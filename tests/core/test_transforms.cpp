@@ -58,6 +58,17 @@ std::pair<std::vector<double>, std::vector<double>> example_of(const Problem& pr
 }
 
 template <class Real>
+double distance_of(const Real* found, const std::vector<double>& expected) {
+    double distance = 0;
+    double length = 0;
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+        distance += std::pow(found[i] - expected[i], 2);
+        length += std::pow(expected[i], 2);
+    }
+    return std::sqrt(distance / length);
+}
+
+template <class Real>
 void check_blocked(const Problem& problem, const TwoPasses& passes) {
     const auto [input, expected] = example_of(problem);
     for (const Instructions instructions : supported_instructions()) {
@@ -76,13 +87,29 @@ void check_blocked(const Problem& problem, const TwoPasses& passes) {
                 fft.run(pass, {cut, passes.units(pass) - cut}, arrays, space);
                 if (cut > 0) fft.run(pass, {0, cut}, arrays, space);
             }
-            double distance = 0;
-            double length = 0;
-            for (std::size_t i = 0; i < y.size(); ++i) {
-                distance += std::pow(y[i] - expected[i], 2);
-                length += std::pow(expected[i], 2);
+            RC_ASSERT(distance_of(y.data(), expected) < 0.1 * tolerance(problem.precision));
+        }
+    }
+}
+
+/// Into an aligned array, into one that is not, and in place; with and without a lookahead.
+template <class Real>
+void check_short(const Problem& problem) {
+    const auto [input, expected] = example_of(problem);
+    const HostBuffer memory(3 * problem.input_bytes() + 64, false);
+    std::byte* const scratch = memory.bytes().data();
+    std::byte* const from = scratch + problem.input_bytes();
+    for (const Instructions instructions : supported_instructions()) {
+        const auto fft = ShortFft::of(problem.n, problem.precision, instructions);
+        QVERIFY(fft.has_value());
+        for (std::byte* to : {from + problem.input_bytes(), from + problem.input_bytes() + sizeof(Real), from}) {
+            for (const std::int64_t fetched_rows : {0, 1}) {
+                std::ranges::copy(input, reinterpret_cast<Real*>(from));
+                Lookahead lookahead{{from}, problem.input_bytes(), fetched_rows, 0, 0.3};
+                if (fft) fft->run(from, to, {scratch, false, &lookahead});
+                QVERIFY2(distance_of(reinterpret_cast<Real*>(to), expected) < 0.1 * tolerance(problem.precision),
+                         std::to_string(problem.n).c_str());
             }
-            RC_ASSERT(std::sqrt(distance / length) < 0.1 * tolerance(problem.precision));
         }
     }
 }
@@ -159,6 +186,21 @@ private slots:
             problem.precision == Precision::f32 ? check_blocked<float>(problem, passes.value())
                                                 : check_blocked<double>(problem, passes.value());
         }));
+    }
+
+    void short_lines_give_every_bin_with_every_instruction_set() {
+        // Between them they take every radix, and up to four stages.
+        for (const std::int64_t n : {64, 72, 96, 112, 128, 160, 192, 200, 224, 256, 320, 392, 840, 1000, 2048, 4096}) {
+            check_short<float>(problem_of({n}, TransformKind::c2c, Precision::f32));
+            check_short<double>(problem_of({n}, TransformKind::c2c, Precision::f64));
+        }
+        for (const std::int64_t n : {8, 100, 88, 1 << 17})
+            QVERIFY(!ShortFft::of(n, Precision::f32, Instructions::portable));
+        check({{"n", "400,2^15,52920"},
+               {"batch", "5"},
+               {"transform", "c2c,r2c,c2r"},
+               {"library", "blocked"},
+               {"precision", "f32,f64"}});
     }
 
     void both_libraries_take_every_shape_and_kind() {
