@@ -58,7 +58,7 @@ double cost_of(const TwoPasses& passes, bool is_for_gpu) {
     const double penalty =
         (passes.groups > 1 ? split_penalty : 1) * (passes.width < passes.unit ? waste(passes.width) : 1);
     const double row_weight = !is_for_gpu && row_bytes <= roomy_row_bytes ? 0.5 : 1;
-    return std::max(row_weight * row_bytes, height * run_bytes * (is_for_gpu ? 16 : 1)) * penalty;
+    return std::max(row_weight * row_bytes, height * run_bytes * (is_for_gpu ? 4 : 1)) * penalty;
 }
 
 std::optional<TwoPasses> cheapest_split(const Problem& problem, PassOptions options) {

@@ -1,9 +1,13 @@
-// The GPU's transforms beside a bare cuFFT loop, the link's two-way copy and the multiply-add peak.
+// The GPU's transforms beside a bare cuFFT loop, copies of the same bytes, and the multiply-add peak.
+#include <numeric>
+
 #include <cufft.h>
 #include <fmt/format.h>
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/device/cpu/streaming.hpp"
+#include "core/device/topology.hpp"
 #include "gpu/cuda/handles.hpp"
 #include "tests/benchmarks/comparison.hpp"
 #include "tests/benchmarks/multiply_add_peak.hpp"
@@ -81,6 +85,76 @@ void compare_transfers(Host& host, Report& report) {
                    fmt::format("{} against {}", format_seconds(seconds[0]), format_seconds(seconds[1])));
 }
 
+/// Moves what the two passes of a shared transform must move, in single runs of memory, and computes nothing.
+class SharedCopy {
+public:
+    explicit SharedCopy(std::size_t bytes) : input_(bytes), output_(bytes), device_{allocate(bytes), allocate(bytes)} {
+        for (const HostBuffer* buffer : {&input_, &output_}) {
+            std::ranges::fill(buffer->bytes(), std::byte{1});
+            pins_.push_back(pin(buffer->bytes()));
+        }
+        std::iota(cores_.rbegin(), cores_.rend(), 0);
+    }
+
+    double seconds(double gpu_share) {
+        const auto whole = [&](double share) {
+            return static_cast<std::size_t>(share * static_cast<double>(input_.bytes().size())) / piece * piece;
+        };
+        const std::size_t own = whole(gpu_share);
+        const std::size_t exchanged = whole(gpu_share * (1 - gpu_share));
+        bool is_first_pass = true;
+        std::atomic<std::size_t> next = 0;
+        ThreadPool pool(cores_, [&](std::size_t lane) {
+            const auto from = is_first_pass ? input_.bytes() : output_.bytes();
+            if (lane == 0) {
+                upload(device_[0].get(), from.first(is_first_pass ? own : exchanged), streams_[0]);
+                download(output_.bytes().first(own).last(is_first_pass ? exchanged : own), device_[1].get(),
+                         streams_[1]);
+                for (const Stream& stream : streams_) finish(stream);
+            }
+            for (std::size_t at = 0; lane > 0 && (at = own + next++ * piece) < from.size();)
+                stream_out(from.subspan(at, piece), &output_.bytes()[at], &from[at] + 4096);
+            finish_streaming();
+        });
+        const CoreBinding binding(cores_.front(), 1, CoreBinding::Scope::thread);
+        pool.wake();
+        const Stopwatch watch;
+        pool.run();
+        is_first_pass = false;
+        next = 0;
+        pool.run();
+        const double elapsed = watch.seconds();
+        pool.rest();
+        return elapsed;
+    }
+
+private:
+    static constexpr std::size_t piece = 512 << 10;
+
+    HostBuffer input_;
+    HostBuffer output_;
+    std::vector<std::shared_ptr<void>> pins_;
+    std::array<DeviceMemory, 2> device_;
+    std::array<Stream, 2> streams_{make_stream(), make_stream()};
+    std::vector<int> cores_ = std::vector<int>(core_count());
+};
+
+void compare_shared(Host& host, const char* shape) {
+    const Task task = task_of({{"device", "cuda:0"}, {"shape", shape}});
+    Trial alone(host, task);
+    Trial hybrid(host, task_of({{"device", "cpu+cuda:0"}, {"shape", shape}}));
+    for (Trial* trial : {&alone, &hybrid}) trial->choose_split();
+    SharedCopy copy(task.problem.input_bytes());
+    std::vector<Timer> timers{alone.timeable().time, hybrid.timeable().time};
+    for (const double share : {0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9})
+        timers.emplace_back([&copy, share](std::int64_t) { return copy.seconds(share); });
+    const auto seconds = side_by_side(timers, 2.5);
+    const double copying = *std::min_element(seconds.begin() + 2, seconds.end());
+    Report::note(fmt::format("{} on both devices: time over copying its bytes", shape), seconds[1] / copying,
+                 fmt::format("{} against {}; the GPU alone takes {}", format_seconds(seconds[1]),
+                             format_seconds(copying), format_seconds(seconds[0])));
+}
+
 void compare_dft(Host& host, Report& report) {
     Trial trial(host, task_of({{"workload", "dft"}, {"device", "cuda:0"}, {"n", "2^20"}}));
     trial.choose_split();
@@ -110,6 +184,7 @@ int main() {
         compare_kernel(host, report, "1000", "64");
         compare_kernel(host, report, "2^20", "16");
         compare_transfers(host, report);
+        for (const char* shape : {"256x256x256", "512x512x512", "8192x8192"}) compare_shared(host, shape);
         compare_dft(host, report);
     });
 }
