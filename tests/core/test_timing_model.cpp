@@ -91,6 +91,31 @@ private slots:
         QVERIFY(model.predict(std::array{2048.0, 4096.0}).value < model.predict(std::array{2048.0, 64.0}).value);
     }
 
+    /// In three passes of ten, starting the second thread costs more, at every size. The truth is the usual state's.
+    void intervals_cover_on_a_machine_whose_passes_differ() {
+        const auto machine = [](double start) { return [=](double n, double p) { return n / p + start * (p - 1); }; };
+        const double truth = true_size(machine(10), 0.8, 2);
+        constexpr int studies = 30;
+        int covered = 0;
+        for (int study = 0; study < studies; ++study) {
+            std::vector<Seconds> passes(5);
+            for (Seconds& pass : passes)
+                pass = noisy(machine(std::bernoulli_distribution(0.3)(random_) ? 25 : 10), 0.01);
+            auto timings = timed(machine(10), 5, 12, {1, 2});
+            for (Timing& timing : timings) {
+                VisitTimes visits;
+                std::vector<double> medians;
+                for (std::int64_t moment = 1; const Seconds& pass : passes)
+                    visits.medians[moment++] = medians.emplace_back(pass(timing.size, timing.p));
+                timing.time = summarise_visits(medians);
+                timing.visits = std::make_shared<VisitTimes>(visits);
+            }
+            const Estimate size = found_in(TimedSeries(timings), 0.8, 2).required;
+            covered += size.low <= truth && truth <= size.high ? 1 : 0;
+        }
+        QVERIFY2(covered >= 0.9 * studies, std::to_string(covered).c_str());
+    }
+
     void the_textbooks_function_is_found() {
         const TimedSeries series(timed(adding, 5, 14, {1, 2, 4, 8, 16}));
         const Finding far = found_in(series, 0.8, 256);

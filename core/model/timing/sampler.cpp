@@ -11,6 +11,7 @@
 
 #include "core/model/fit/term_search.hpp"
 #include "core/model/timing/overhead_terms.hpp"
+#include "core/model/timing/resampled_passes.hpp"
 
 namespace isoscope {
 namespace {
@@ -122,6 +123,7 @@ public:
           lattice_(lattice),
           count_(std::ssize(timings)),
           log_costs_(count_),
+          shifts_(shifts_by_resampled_passes(timings)),
           wild_variances_(VectorXd::Zero(count_)),
           log_work_(lattice.log_work) {
         for (Index i = 0; const Timing& timing : timings) {
@@ -384,8 +386,10 @@ private:
             const std::size_t picked = laws.pick(random_);
             const Terms& law = laws.terms[picked];
             const LawPosterior& known = laws.posteriors[picked];
+            const VectorXd shifted = columns_(Eigen::all, law).transpose() * root_.solve(shifts_.col(draw));
             const VectorXd factors =
-                factors_of(law, known.mean + known.root.matrixU().solve(VectorXd(normals(known.mean.size()))));
+                factors_of(law, known.mean + known.root.solve(shifted) +
+                                    known.root.matrixU().solve(VectorXd(normals(known.mean.size()))));
             surfaces_.factors(draw, law) = factors.transpose();
 
             const VectorXd work = work_root * normals(work_root.rows());
@@ -393,10 +397,10 @@ private:
             MatrixXd discrepancy =
                 sizes_root * normals(sizes_root.rows(), counts_root.rows()) * counts_root.transpose();
             const VectorXd noise_of_counts = normals(counts_root.rows()) * std::sqrt(variance(each_count));
-            const VectorXd gains =
-                root_.solve(VectorXd(residuals_of(shares_(Eigen::all, law) * factors) - work(timed_size_) -
-                                     share_weights_(knot_, Eigen::all) * caches - discrepancy.reshaped()(knot_) -
-                                     noise_of_counts(processors_) - noise.cwiseSqrt().cwiseProduct(normals(count_))));
+            const VectorXd gains = root_.solve(
+                VectorXd(residuals_of(shares_(Eigen::all, law) * factors) + shifts_.col(draw) - work(timed_size_) -
+                         share_weights_(knot_, Eigen::all) * caches - discrepancy.reshaped()(knot_) -
+                         noise_of_counts(processors_) - noise.cwiseSqrt().cwiseProduct(normals(count_))));
             const auto [whole_work, of_caches] = with_work(work, caches, gains);
             discrepancy +=
                 of_caches + along_sizes_(Eigen::all, size_) * gains.asDiagonal() * of_counts(processors_, Eigen::all);
@@ -421,6 +425,8 @@ private:
     /// Each timing's knots.
     std::vector<Index> timed_size_, size_, processors_, knot_;
     VectorXd log_costs_;
+    /// What each draw adds to them.
+    MatrixXd shifts_;
 
     VectorXd work_line_;
     MatrixXd line_kernel_, bend_kernel_, along_sizes_, along_shares_, share_weights_;
