@@ -51,10 +51,11 @@ set_source_files_properties(base/version.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS 
 set_source_files_properties(device/launcher.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
     COMPILE_DEFINITIONS "ISOSCOPE_SMPIMAIN=\"${SMPIMAIN}\"")
 # The kernels are timed, so they are optimised in every build type.
-set_source_files_properties(device/cpu/dft_kernel.cpp device/cpu/blocked/untangling.cpp
-    PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "-O3;-ffp-contract=fast")
+set_source_files_properties(device/cpu/dft_kernel.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+    COMPILE_OPTIONS "-O3;-ffp-contract=fast")
 set_source_files_properties(device/cpu/blocked/column_kernel.cpp device/cpu/blocked/short_kernel.cpp
-    PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "-O2;-ffp-contract=fast;-Wno-psabi;-fno-sanitize=all")
+    device/cpu/blocked/untangling.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+    COMPILE_OPTIONS "-O2;-ffp-contract=fast;-Wno-psabi;-fno-sanitize=all")
 set_source_files_properties(device/cpu/peak_kernels.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
     COMPILE_OPTIONS "-O2;-ffp-contract=fast;-fno-tree-vectorize")
 set_source_files_properties(device/cpu/path_kernel.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON

@@ -79,7 +79,7 @@ BlockedFft::BlockedFft(const Problem& problem, TwoPasses passes, SmallPlans& pla
       point_bytes_(static_cast<std::int64_t>(problem.complex_bytes())),
       row_bytes_(passes_.row_bytes()),
       columns_(passes_.column_sides, problem.precision, plans, passes_.is_inverse(), source_of(is_shared, row_bytes_)) {
-    if (passes_.untangles()) untangling_.emplace(problem);
+    if (passes_.untangles()) untangling_.emplace(problem, plans.instructions);
     if (!is_shared) short_ = short_fft_of(passes_, plans.instructions);
     if (passes_.transposes()) {
         row_columns_
@@ -142,13 +142,15 @@ void BlockedFft::run_items(Pass pass, Range items, const Arrays& arrays, Workspa
 }
 
 void BlockedFft::run_whole(std::byte* input, std::byte* output, Workspace space) const {
-    const bool is_short = short_ && !space.streams;
-    // Even the loop over the passes would show in a short line.
-    if (is_short && !untangling_) return short_->run(input, output, space);
+    if (short_ && !space.streams) {
+        const Range pairs{0, passes_.groups * passes_.members / 2 + 1};
+        if (untangling_ && passes_.order.front() == Pass::untangling) untangling_->run(input, pairs);
+        short_->run(input, output, space);
+        if (untangling_ && passes_.order.back() == Pass::untangling) untangling_->run(output, pairs);
+        return;
+    }
     const Arrays arrays{input, output, {space.scratch, padded_pitch(row_bytes_)}};
     for (const Pass pass : passes_.order) {
-        if (is_short && pass == Pass::rows) short_->run(input, output, space);
-        if (is_short && pass != Pass::untangling) continue;
         // Counting units takes divisions, which would show in a short line.
         const Range all = pass == Pass::untangling ? passes_.items(pass, {0, passes_.units(pass)})
                                                    : Range{0, pass == Pass::rows ? columns_.height() : passes_.width};

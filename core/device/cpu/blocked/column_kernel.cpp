@@ -190,19 +190,13 @@ struct StripKernel : Lanes<Real, Bytes> {
     }
 };
 
-template <class Real>
-ColumnKernel kernel_with([[maybe_unused]] Instructions instructions) {
-#if defined(__x86_64__)
-    if (instructions == Instructions::avx512) return {StripKernel<Real, 64>::run, 64};
-    if (instructions == Instructions::avx2) return {StripKernel<Real, 32>::run, 32};
-#endif
-    return {StripKernel<Real, 16>::run, 16};
-}
-
 }  // namespace
 
 ColumnKernel column_kernel(Instructions instructions, Precision precision) {
-    return precision == Precision::f32 ? kernel_with<float>(instructions) : kernel_with<double>(instructions);
+    return with_vectors(instructions, [&]<int Bytes>() {
+        return ColumnKernel{
+            precision == Precision::f32 ? StripKernel<float, Bytes>::run : StripKernel<double, Bytes>::run, Bytes};
+    });
 }
 
 }  // namespace isoscope

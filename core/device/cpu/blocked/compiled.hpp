@@ -44,6 +44,16 @@ struct Compiled<64> {
 };
 #endif
 
+/// Calls `visit<Bytes>()` with the length of those instructions' vectors.
+template <class Visit>
+auto with_vectors([[maybe_unused]] Instructions instructions, const Visit& visit) {
+#if defined(__x86_64__)
+    if (instructions == Instructions::avx512) return visit.template operator()<64>();
+    if (instructions == Instructions::avx2) return visit.template operator()<32>();
+#endif
+    return visit.template operator()<16>();
+}
+
 /// Hides where a pointer came from. The compiler would otherwise keep a running pointer to every row, on the stack.
 template <class Pointer>
 Pointer opaque(Pointer pointer) {
