@@ -37,8 +37,7 @@ public:
         for (std::size_t phase = 0; phase < passes_.order.size(); ++phase) {
             const TwoPasses::Pass pass = passes_.order[phase];
             const std::int64_t items = passes_.items(pass, {0, traits_.phases[phase].piece}).count;
-            if (pass == TwoPasses::Pass::rows)
-                piece_rows_ = std::min(items, passes_.groups > 1 ? passes_.groups : items);
+            if (pass == TwoPasses::Pass::rows) piece_rows_ = items;
             if (pass == TwoPasses::Pass::columns) piece_columns_ = items;
         }
         const std::int64_t piece_bytes =
@@ -106,10 +105,7 @@ private:
             return untangling_->run(passes_.order.front() == pass ? input : output, items);
         if (pass == TwoPasses::Pass::columns) return run_columns(passes_.is_inverse() ? input : output, items);
         if (passes_.is_inverse()) return run_inverse_rows(input, output, items);
-        const std::int64_t most = passes_.groups > 1 ? passes_.groups : passes_.height();
-        for_each_group(items, most, [&](std::int64_t outer, Range part) {
-            run_rows(input, output, {outer * most + part.first, part.count});
-        });
+        run_rows(input, output, items);
     }
 
     Slot& next_slot() {
@@ -153,38 +149,55 @@ private:
         if (how.values() > 0) gpu_->rearrange(from, to, how);
     }
 
-    /// The rows lie within one set of groups, so each member of theirs is one run of the input.
     void run_rows(std::byte* input, std::byte* output, Range rows) {
         Slot& slot = next_slot();
         const std::int64_t members = passes_.groups > 1 ? passes_.members : 1;
-        const std::int64_t group = rows.first % passes_.groups;
+        // Within one set of groups, each member of the rows is one run of the input. `place` counts the piece's rows.
+        const auto each_set = [&](const auto& visit) {
+            const std::int64_t most = passes_.groups > 1 ? passes_.groups : passes_.height();
+            for_each_group(rows, most, [&](std::int64_t set, Range part) {
+                const std::int64_t row = set * most + part.first;
+                visit(row - rows.first, row % passes_.groups, part.count);
+            });
+        };
         const std::int64_t member_bytes = passes_.row.input_bytes() / members;
-        gpu_->copy(Queue::uploads, {input + ((rows.first - group) * members + group) * member_bytes,
-                                    std::max(passes_.groups, rows.count) * member_bytes, slot.first, 0,
-                                    rows.count * member_bytes, rows.count * member_bytes, members});
+        each_set([&](std::int64_t place, std::int64_t group, std::int64_t count) {
+            gpu_->copy(Queue::uploads,
+                       {input + ((rows.first + place - group) * members + group) * member_bytes,
+                        std::max(passes_.groups, count) * member_bytes, slot.first, place * members * member_bytes,
+                        count * member_bytes, count * member_bytes, members});
+        });
         hand_over(Queue::uploads, Queue::kernels);
         const std::int64_t run = passes_.row.n / members;
-        rearrange(slot.first, before_,
-                  {.count_i = rows.count,
-                   .count_j = members,
-                   .run = run,
-                   .from_i = run,
-                   .from_j = rows.count * run,
-                   .to_i = passes_.row.n,
-                   .to_j = run,
-                   .is_real = passes_.row.is_real()});
+        each_set([&](std::int64_t place, std::int64_t /*group*/, std::int64_t count) {
+            rearrange(slot.first, before_,
+                      {.count_i = count,
+                       .count_j = members,
+                       .run = run,
+                       .from_first = place * passes_.row.n,
+                       .from_i = run,
+                       .from_j = count * run,
+                       .to_first = place * passes_.row.n,
+                       .to_i = passes_.row.n,
+                       .to_j = run,
+                       .is_real = passes_.row.is_real()});
+        });
         transform_rows_();
         const std::int64_t bins = passes_.width / members;
-        rearrange(after_, slot.second,
-                  {.count_i = rows.count,
-                   .count_j = members,
-                   .run = bins,
-                   .from_i = passes_.width,
-                   .from_j = bins,
-                   .to_i = passes_.width,
-                   .to_j = bins,
-                   .period = passes_.groups > 1 ? passes_.groups * members : 0,
-                   .first_group = group});
+        each_set([&](std::int64_t place, std::int64_t group, std::int64_t count) {
+            rearrange(after_, slot.second,
+                      {.count_i = count,
+                       .count_j = members,
+                       .run = bins,
+                       .from_first = place * passes_.width,
+                       .from_i = passes_.width,
+                       .from_j = bins,
+                       .to_first = place * passes_.width,
+                       .to_i = passes_.width,
+                       .to_j = bins,
+                       .period = passes_.groups > 1 ? passes_.groups * members : 0,
+                       .first_group = group});
+        });
         move_kept(slot.second, rows, true);
         hand_over(Queue::kernels, Queue::downloads);
         copy_rows(Queue::downloads, output, slot.second, rows);

@@ -53,10 +53,7 @@ double cost_of(const TwoPasses& passes, bool is_for_gpu) {
     if (passes.transposes())
         return std::max(height, 0.99 * static_cast<double>(passes.width)) * run_bytes * waste(passes.groups) *
                waste(passes.width);
-    // A GPU's piece ends with its set of groups, which makes it small if there are many sets.
-    const double split_penalty = is_for_gpu && passes.groups < passes.height() ? 8 : 1.5;
-    const double penalty =
-        (passes.groups > 1 ? split_penalty : 1) * (passes.width < passes.unit ? waste(passes.width) : 1);
+    const double penalty = (passes.groups > 1 ? 1.5 : 1) * (passes.width < passes.unit ? waste(passes.width) : 1);
     const double row_weight = !is_for_gpu && row_bytes <= roomy_row_bytes ? 0.5 : 1;
     return std::max(row_weight * row_bytes, height * run_bytes * (is_for_gpu ? 4 : 1)) * penalty;
 }

@@ -54,7 +54,7 @@ private slots:
 
     void one_transform_is_shared() {
         check({{"device", "cpu+cuda:0"},
-               {"shape", "2^20,2048x1030,96x80x70"},
+               {"shape", "2^20,2048x1030,96x80x70,9x256x256"},
                {"transform", "c2c,r2c,c2r"},
                {"precision", "f32,f64"},
                {"planner", "estimate"},
