@@ -177,10 +177,11 @@ Estimate RankModel::exposed_seconds(double n, double p, double local_seconds) co
         const Estimate warm = look_up(message_seconds_, points, p, 1);
         const Estimate whole =
             is_cold && !cold_message_seconds_.empty() ? look_up(cold_message_seconds_, points, p, 1) : warm;
-        const double unhidden_share = turns > 1 && !unhidden_seconds_.empty()
-                                          ? std::min(1.0, look_up(unhidden_seconds_, points, p, 1).value / warm.value)
-                                          : 1;
-        const double unhidden = unhidden_share * whole.value;
+        // What cold memory adds is spent in copying, so work cannot hide it.
+        const double unhidden = turns > 1 && !unhidden_seconds_.empty()
+                                    ? std::min(whole.value, look_up(unhidden_seconds_, points, p, 1).value +
+                                                                std::max(whole.value - warm.value, 0.0))
+                                    : whole.value;
         exposed.value += count * unhidden;
         exposed.extrapolated |= whole.extrapolated;
         travelling += count * (whole.value - unhidden);
