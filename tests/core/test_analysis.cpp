@@ -87,6 +87,7 @@ private slots:
                      1 / (30 * (1 / 350.0 + 1 / 31.875)), 2e-3);
         VERIFY_CLOSE(system.p(), 17, 2e-3);
         QCOMPARE(system.predict(500).shares[1], 0.0);
+        QVERIFY(system.parts(std::array{35000.0}).front().meaning.find("too small") != std::string::npos);
     }
 
     void k_cores_have_p_equal_to_k_however_they_scale() {
@@ -103,6 +104,9 @@ private slots:
             for (const auto kind : {EfficiencyKind::marked, EfficiencyKind::solo})
                 VERIFY_CLOSE(system.efficiency(system.predict(200), 200, kind).value, efficiency, 1e-9);
         }
+        // Two threads lose as much at every size.
+        const auto losses = HybridModel(models, find_members(models, "cpu", 2, 0)).parts(std::array{100.0});
+        QVERIFY(losses.front().meaning.find("would not cure") != std::string::npos);
         std::erase_if(snapshot.points, [](const Point& point) { return point.setup.threads() == 1; });
         const SoloModels fewest(snapshot, find_series(snapshot).at(0));
         VERIFY_CLOSE(HybridModel(fewest, find_members(fewest, "cpu", 4, 0)).p(), 4, 1e-12);

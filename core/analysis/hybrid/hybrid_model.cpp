@@ -257,10 +257,20 @@ HybridPrediction with_draws(HybridPrediction prediction) {
 std::vector<TimePart> HybridModel::parts(std::span<const double> values) const {
     const double size = values[0];
     const double seconds = predict(size).seconds.value;
-    const double ideal = members_.size() > 1 ? predict_ideal(size).seconds.value : seconds;
+    const auto ideal_at = [this](double at) {
+        return (members_.size() > 1 ? predict_ideal(at) : predict(at)).seconds.value;
+    };
+    const double ideal = ideal_at(size);
+    const double work = models_.series.work(size);
+    const double lost = ideal - work / marked_speed();
+    // The size is to blame only if a larger one would win back most of the loss.
+    const bool is_too_small = std::ranges::any_of(std::array{4, 16, 64, 1024}, [&](int factor) {
+        return ideal_at(factor * size) * work / models_.series.work(factor * size) < ideal - lost / 2;
+    });
     const bool shares = models_.series.shares_transform();
-    return {{"shares too small for full speed", ideal - models_.series.work(size) / marked_speed(),
-             "that each device's share is too small for it to reach its full speed"},
+    return {{"devices below their marked speed", lost,
+             is_too_small ? "that each device's share is too small for it to reach its full speed"
+                          : "that the cores or GPUs run below their marked speed, which a larger size would not cure"},
             {shares ? "the exchange, and idle devices" : "contention and idle devices", seconds - ideal,
              shares ? "that the devices exchange their parts, or stand idle"
                     : "that the devices slow each other, or stand idle"}};
