@@ -21,6 +21,20 @@ std::vector<Timing> timed(const Seconds& seconds, int first, int last, const std
     return timings;
 }
 
+/// As a sweep on one and two processors would store them, with a visit in each pass.
+std::vector<Timing> swept(const std::vector<Seconds>& passes) {
+    auto timings = timed(passes.front(), 5, 12, {1, 2});
+    for (Timing& timing : timings) {
+        VisitTimes visits;
+        std::vector<double> medians;
+        for (std::int64_t moment = 1; const Seconds& pass : passes)
+            visits.medians[moment++] = medians.emplace_back(pass(timing.size, timing.p));
+        timing.time = summarise_visits(medians);
+        timing.visits = std::make_shared<VisitTimes>(visits);
+    }
+    return timings;
+}
+
 Finding found_in(const TimedSeries& series, double efficiency, double p) {
     const auto subject = series.scalability({.counts = {p}});
     return find(*subject, efficiency, subject->nearest_machine(p));
@@ -89,31 +103,6 @@ private slots:
         }
         const TimingModel model(timings);
         QVERIFY(model.predict(std::array{2048.0, 4096.0}).value < model.predict(std::array{2048.0, 64.0}).value);
-    }
-
-    /// In three passes of ten, starting the second thread costs more, at every size. The truth is the usual state's.
-    void intervals_cover_on_a_machine_whose_passes_differ() {
-        const auto machine = [](double start) { return [=](double n, double p) { return n / p + start * (p - 1); }; };
-        const double truth = true_size(machine(10), 0.8, 2);
-        constexpr int studies = 30;
-        int covered = 0;
-        for (int study = 0; study < studies; ++study) {
-            std::vector<Seconds> passes(5);
-            for (Seconds& pass : passes)
-                pass = noisy(machine(std::bernoulli_distribution(0.3)(random_) ? 25 : 10), 0.01);
-            auto timings = timed(machine(10), 5, 12, {1, 2});
-            for (Timing& timing : timings) {
-                VisitTimes visits;
-                std::vector<double> medians;
-                for (std::int64_t moment = 1; const Seconds& pass : passes)
-                    visits.medians[moment++] = medians.emplace_back(pass(timing.size, timing.p));
-                timing.time = summarise_visits(medians);
-                timing.visits = std::make_shared<VisitTimes>(visits);
-            }
-            const Estimate size = found_in(TimedSeries(timings), 0.8, 2).required;
-            covered += size.low <= truth && truth <= size.high ? 1 : 0;
-        }
-        QVERIFY2(covered >= 0.9 * studies, std::to_string(covered).c_str());
     }
 
     void the_textbooks_function_is_found() {
@@ -288,6 +277,29 @@ private slots:
         };
         VERIFY_CLOSE(number_at(answer(weak(0)).table, 7, "efficiency"), 0.8, 1e-6);
         VERIFY_REFUSED(answer(weak(1e5)), "--work");
+    }
+
+    void a_timing_that_every_pass_confirms_is_not_wild() {
+        const Seconds machine = [](double n, double p) { return n / p + (n < 64 ? 7 : 2) * (p - 1); };
+        const TimingModel model(swept(std::vector(5, noisy(machine, 0.005))));
+        QVERIFY(model.wild_timings().empty());
+        VERIFY_CLOSE(model.predict(std::array{32.0, 2.0}).value, machine(32, 2), 0.03);
+    }
+
+    /// In three passes of ten, starting the second thread costs more, at every size. The truth is the usual state's.
+    void intervals_cover_on_a_machine_whose_passes_differ() {
+        const auto machine = [](double start) { return [=](double n, double p) { return n / p + start * (p - 1); }; };
+        const double truth = true_size(machine(10), 0.8, 2);
+        constexpr int studies = 30;
+        int covered = 0;
+        for (int study = 0; study < studies; ++study) {
+            std::vector<Seconds> passes(5);
+            for (Seconds& pass : passes)
+                pass = noisy(machine(std::bernoulli_distribution(0.3)(random_) ? 25 : 10), 0.01);
+            const Estimate size = found_in(TimedSeries(swept(passes)), 0.8, 2).required;
+            covered += size.low <= truth && truth <= size.high ? 1 : 0;
+        }
+        QVERIFY2(covered >= 0.9 * studies, std::to_string(covered).c_str());
     }
 };
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include <Eigen/Cholesky>
+#include <boost/math/distributions/binomial.hpp>
 
 #include "core/model/fit/term_search.hpp"
 #include "core/model/timing/overhead_terms.hpp"
@@ -68,7 +69,7 @@ constexpr double least_deviation = 1e-4;
 /// A point's 95% interval spans about this many standard errors of its median, with the usual five visits.
 constexpr double errors_in_interval = 7;
 
-/// About one point in fifty is disturbed, and then by a factor of up to three or so.
+/// About one visit in fifty is disturbed, and then by a factor of up to three or so.
 constexpr double wild_chance = 0.02;
 constexpr double wild_variance = 0.5 * 0.5;
 
@@ -79,6 +80,12 @@ constexpr double odds_of_a_term = 3;
 
 double square(double value) {
     return value * value;
+}
+
+/// A median is disturbed only if half of its visits are.
+double chance_of_being_wild(const Timing& timing) {
+    const double visits = timing.visits ? std::max<double>(timing.visits->medians.size(), 1) : 1;
+    return cdf(complement(boost::math::binomial(visits, wild_chance), std::ceil(visits / 2) - 1));
 }
 
 double log_prior(const LogDeviations& logs) {
@@ -131,6 +138,7 @@ public:
             size_.push_back(lattice.sizes.at(std::log2(timing.size)));
             processors_.push_back(lattice.counts.at(std::log2(timing.p)));
             knot_.push_back(size_.back() + processors_.back() * lattice.sizes.count());
+            wild_chances_.push_back(chance_of_being_wild(timing));
             log_costs_[i++] = std::log(timing.p * timing.time.median);
         }
         build_kernels();
@@ -352,7 +360,8 @@ private:
             const double miss = precision.col(i).dot(residuals) / precision(i, i);
             const double tame = std::max(1 / precision(i, i) - wild_variances_[i], square(least_deviation));
             const auto density = [&](double variance) { return -(square(miss) / variance + std::log(variance)) / 2; };
-            const double odds_against = std::exp(density(tame) - density(tame + wild_variance)) * (1 / wild_chance - 1);
+            const double odds_against =
+                std::exp(density(tame) - density(tame + wild_variance)) * (1 / wild_chances_[i] - 1);
             const double chosen = uniform_(random_) * (1 + odds_against) < 1 ? wild_variance : 0;
             if (std::exchange(wild_variances_[i], chosen) == chosen) continue;
             root_.compute(covariance(logs_));
@@ -424,6 +433,7 @@ private:
     Index count_;
     /// Each timing's knots.
     std::vector<Index> timed_size_, size_, processors_, knot_;
+    std::vector<double> wild_chances_;
     VectorXd log_costs_;
     /// What each draw adds to them.
     MatrixXd shifts_;
