@@ -17,9 +17,9 @@ public:
 
 private:
     template <class Real, int Bytes>
-    static void run_with(const Untangling& self, std::byte* const& bins, const Range& pairs);
+    static void run_with(const Untangling& self, std::byte* const& bytes, const Range& pairs);
 
-    void (*run_)(const Untangling& self, std::byte* const& bins, const Range& pairs) = nullptr;
+    void (*run_)(const Untangling& self, std::byte* const& bytes, const Range& pairs) = nullptr;
     Problem problem_;
     Roots roots_;
     /// The first few roots, in the problem's precision.
