@@ -97,7 +97,7 @@ private:
         if (input_bytes_ <= most_fetched_bytes) space.lookahead = &next;
         const double pace = 1.0 / static_cast<double>(fft_.stage_count(space.streams));
         for (std::int64_t at = transforms.first; at < transforms.first + transforms.count; ++at) {
-            if (space.streams) next = {{input(at + 1)}, input_bytes_, 1, 0, pace};
+            if (traits_.variants > 1) next = {{input(at + 1)}, input_bytes_, 1, 0, pace};
             fft_.run_whole(input(at), output(at), space);
         }
     }
