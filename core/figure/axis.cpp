@@ -96,13 +96,15 @@ std::vector<Tick> Axis::ticks(Span range, int wanted) const {
     const bool powers = values.size() >= 3;
     for (int asked = wanted; !powers && asked <= 2 * wanted && (asked == wanted || values.size() < 3); ++asked)
         values = even_values(range, asked);
+    // An axis of powers that reaches 10⁶ does not write 500000 beside it.
+    const int digits = powers && range.high >= 1e6 ? 3 : 6;
     for (const double value : values) {
         // Powers of two are written alike all along an axis that reaches large ones.
         const bool raised = powers && unit == Unit::count && range.high > 2000;
         const bool rounded = unit == Unit::seconds && range.high > 1.05 * range.low;
         result.push_back({value, raised    ? "2" + superscript(static_cast<int>(std::lround(std::log2(value))))
                                  : rounded ? format(value)
-                                           : fmt::format("{:.6g}", value + 0.0)});
+                                           : fmt::format("{:.{}g}", value + 0.0, digits)});
     }
     return result;
 }

@@ -201,7 +201,11 @@ bool Figure::stands_apart(const Trace& one) const {
 std::string Figure::short_caption() const {
     std::size_t end = 0;
     for (int sentence = 0; sentence < 3 && end != std::string::npos; ++sentence) end = caption.find(". ", end + 1);
-    return end == std::string::npos ? caption : caption.substr(0, end + 1);
+    std::string kept = end == std::string::npos ? caption : caption.substr(0, end + 1);
+    for (const std::string& caveat : caveats) {
+        if (kept.find(caveat) == std::string::npos) kept += caveat;
+    }
+    return kept;
 }
 
 std::string Figure::shown_name(const std::string& entry) const {

@@ -58,6 +58,8 @@ struct Figure {
     std::string title;
     /// What it shows, against which baseline, and from where.
     std::string caption;
+    /// The caption's sentences on values that are missing or only bounds, without which the curves mislead.
+    std::vector<std::string> caveats;
     /// Why there is nothing to draw, and what to do about it; empty if there is something.
     std::string why_empty;
 
@@ -81,7 +83,8 @@ struct Figure {
     /// Each is an entry of the legend, an equals sign, and the words that take its place.
     std::vector<std::string> renamings;
 
-    /// A picture has room for the caption's first three sentences. The report and a caption's own file have the rest.
+    void add_caveat(const std::string& sentence) { caption += caveats.emplace_back(sentence); }
+    /// A picture has room for the caption's first three sentences and its caveats. The report has the rest.
     std::string short_caption() const;
     std::string shown_name(const std::string& entry) const;
     bool shows(const std::string& entry) const { return !hidden.contains(entry); }

@@ -84,6 +84,16 @@ private slots:
         QVERIFY(figure.caption.find("Out of reach") != std::string::npos);
     }
 
+    void a_picture_keeps_the_caveats_of_its_caption() {
+        Figure figure;
+        figure.caption = "One.";
+        figure.add_caveat(" Two.");
+        figure.caption += " Three. Four.";
+        figure.add_caveat(" Five.");
+        QCOMPARE(figure.caption, "One. Two. Three. Four. Five.");
+        QCOMPARE(figure.short_caption(), "One. Two. Three. Five.");
+    }
+
     void a_gap_is_explained() {
         Snapshot snapshot = test::lab_snapshot();
         snapshot.points.push_back(test::simulated_point(8, test::cpu_setup(4), 0.02));
@@ -111,6 +121,12 @@ private slots:
         QCOMPARE(ticks.size(), 3U);
         VERIFY_CLOSE(ticks.front().value, 10, 1e-12);
         VERIFY_CLOSE(ticks.back().value, 1000, 1e-12);
+    }
+
+    void large_ticks_are_written_alike() {
+        const auto ticks = Axis{.log = true}.ticks({4e5, 3e6}, 6);
+        QCOMPARE(ticks.at(0).text, "5e+05");
+        QCOMPARE(ticks.at(1).text, "1e+06");
     }
 
     void a_misspelt_entry_of_the_legend_is_named() {

@@ -116,10 +116,10 @@ void finish(Figure& figure, const Scene& scene, Quantity quantity, bool with_ove
         const std::string text = provenance(overlay->about(), quantity);
         if (said.insert(text).second) figure.caption += fmt::format(" {}: {}", overlay->about().title, text);
     }
-    if (quantity != Quantity::isoefficiency) figure.caption += gaps(figure);
+    if (quantity != Quantity::isoefficiency) figure.add_caveat(gaps(figure));
     if (has_bound(figure))
-        figure.caption +=
-            " Where the target holds at every known size, the smallest is drawn, dashed, as an upper bound.";
+        figure.add_caveat(
+            " Where the target holds at every known size, the smallest is drawn, dashed, as an upper bound.");
     // Bands around many lines would hide them all.
     if (std::ranges::count(figure.traces, Style::line, &Trace::style) <= 4) return;
     for (Trace& trace : figure.traces) {
@@ -144,7 +144,7 @@ void finish_over_p(Figure& figure, const Scene& scene, Quantity quantity, bool w
     figure.y = quantity_axis(about, quantity);
     figure.cursor_x = about.machines[scene.machine].p;
     name_configurations(figure, with_overlays ? scene.compared() : std::vector{scene.subject.get()});
-    if (quantity == Quantity::isoefficiency) figure.caption += unreached(figure);
+    if (quantity == Quantity::isoefficiency) figure.add_caveat(unreached(figure));
     if (quantity != Quantity::isoefficiency && !std::ranges::all_of(about.machines, &Machine::on_ladder))
         figure.caption +=
             " Lines follow one system as it grows; points away from them may be other configurations, such as a GPU "
@@ -173,7 +173,7 @@ void finish_over_argument(Figure& figure, const Scene& scene, Quantity quantity,
     const auto& data = figure.traces.front().data;
     if (const auto first = std::ranges::find_if(data, [](const Datum& datum) { return !datum.y.exists(); });
         first != data.end()) {
-        figure.caption += fmt::format(" From E = {:g}: {}.", first->x, first->y.note);
+        figure.add_caveat(fmt::format(" From E = {:g}: {}.", first->x, first->y.note));
     }
 }
 
