@@ -291,7 +291,7 @@ std::shared_ptr<const Scalability> network_scalability(std::shared_ptr<const Cos
     constexpr int drawn_doublings = 8;
     for (int k = 1; k <= drawn_doublings && !about.judged_sizes.empty(); ++k)
         sizes.insert(std::round(formula->computation().size_after_doublings(*sizes.rbegin(), 1)));
-    about.has_least_orders = true;
+    about.is_cost_formula = true;
     about.sizes.assign(sizes.begin(), sizes.end());
     about.remark = [formula, link](double size, double p, double target) {
         return std::string(trim(margin_words(network_margin(*formula, link, size, p, target), size, target) + " " +

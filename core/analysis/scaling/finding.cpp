@@ -106,7 +106,7 @@ std::string Growth::exponent_text() const {
 Growth growth_between(const Scalability& subject, double efficiency, std::size_t from, std::size_t to) {
     const auto& about = subject.about();
     Growth growth{agreed_order(subject.orders_of_growth(efficiency)), {}, about.machines[from].p, about.machines[to].p};
-    growth.is_least = about.has_least_orders;
+    growth.is_least = about.is_cost_formula;
     if (from == to || !about.has_known_work) return growth;
     const RequiredSize fewer = subject.required_size_on(efficiency, from);
     const RequiredSize more = subject.required_size_on(efficiency, to);

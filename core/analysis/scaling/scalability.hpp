@@ -87,15 +87,15 @@ public:
         std::function<std::string(double size, double p, double target)> remark = {};
         /// As `TimedSeries` has it.
         bool never_speeds_up = false;
-        /// Its orders of growth leave some losses out, and so are lower bounds.
-        bool has_least_orders = false;
+        /// A program's cost formula leaves some losses out of its orders of growth, which are thus lower bounds.
+        bool is_cost_formula = false;
         /// For a size that is proposed to be run.
         std::function<double(double)> nearest_allowed_size = std::identity();
 
         /// Whether the subject is real runs, which a model only fills in.
         bool is_observed() const { return origin != Origin::predicted && origin != Origin::analytic; }
         /// Whether efficiency is relative to the time on `baseline_p`, as for timings and a program's cost formula.
-        bool has_own_baseline() const { return is_observed() || remark; }
+        bool has_own_baseline() const { return is_observed() || is_cost_formula; }
 
         std::string size_text(double size) const { return format_size(size, proportions); }
         /// "n = 512³"
