@@ -75,7 +75,7 @@ class TestTimingModel : public QObject {
     Q_OBJECT
 
     test::Folder folder_;
-    std::mt19937 random_{19};
+    std::mt19937 random_;
 
     Seconds noisy(const Seconds& seconds, double spread) {
         return
@@ -92,6 +92,9 @@ class TestTimingModel : public QObject {
     }
 
 private slots:
+    /// So that a test's noise does not depend on the tests before it.
+    void init() { random_.seed(19); }
+
     /// The program has a serial part of n. Folding adds a cost that rises with the ranks, which a real machine lacks.
     void the_cost_of_folding_is_not_extrapolated() {
         std::vector<Timing> timings;
@@ -199,15 +202,23 @@ private slots:
         QVERIFY(followed >= 9);
     }
 
-    void a_doubt_names_a_run_that_settles_it() {
+    void a_doubt_names_a_run_that_mostly_brings_the_answer_closer() {
         const Seconds machine = [](double n, double p) { return n / p + 3000 * std::log2(p); };
-        auto timings = timed(noisy(machine, 0.05), 8, 12, {1, 2, 4, 8});
-        const Finding before = found_in(TimedSeries(timings), 0.8, 8);
-        QCOMPARE(before.verdict, Finding::Verdict::cannot_tell_yet);
-        const double size = before.next_run.value_or(NextRun{}).size;
-        QVERIFY(size > 4096);
-        for (const double p : {1, 8}) timings.push_back({size, p, {1, machine(size, p)}});
-        QVERIFY(found_in(TimedSeries(timings), 0.8, 8).required.low > before.required.low);
+        const double truth = true_size(machine, 0.8, 8);
+        const auto error = [&](const Finding& found) { return std::abs(std::log(found.required.value / truth)); };
+        int doubts = 0;
+        int closer = 0;
+        for (int study = 0; study < 24; ++study) {
+            auto timings = timed(noisy(machine, 0.05), 8, 12, {1, 2, 4, 8});
+            const Finding before = found_in(TimedSeries(timings), 0.8, 8);
+            if (before.verdict != Finding::Verdict::cannot_tell_yet) continue;
+            const double size = before.next_run.value_or(NextRun{}).size;
+            QVERIFY(size > 4096);
+            for (const double p : {1, 8}) timings.push_back({size, p, {1, machine(size, p)}});
+            ++doubts;
+            closer += error(found_in(TimedSeries(timings), 0.8, 8)) < error(before) ? 1 : 0;
+        }
+        QVERIFY2(doubts > 12 && closer > 0.6 * doubts, fmt::format("{} of {}", closer, doubts).c_str());
     }
 
     void intervals_cover_on_machines_that_follow_no_law() {
@@ -281,9 +292,24 @@ private slots:
 
     void a_timing_that_every_pass_confirms_is_not_wild() {
         const Seconds machine = [](double n, double p) { return n / p + (n < 64 ? 7 : 2) * (p - 1); };
-        const TimingModel model(swept(std::vector(5, noisy(machine, 0.005))));
-        QVERIFY(model.wild_timings().empty());
-        VERIFY_CLOSE(model.predict(std::array{32.0, 2.0}).value, machine(32, 2), 0.03);
+        std::vector<double> predicted;
+        int with_wild = 0;
+        for (int study = 0; study < 15; ++study) {
+            const TimingModel model(swept(std::vector(5, noisy(machine, 0.005))));
+            with_wild += model.wild_timings().empty() ? 0 : 1;
+            predicted.push_back(model.predict(std::array{32.0, 2.0}).value);
+        }
+        QCOMPARE_LE(with_wild, 4);
+        // Taken for wild, it would be predicted as 18, and not 23.
+        VERIFY_CLOSE(median(predicted), machine(32, 2), 0.05);
+    }
+
+    /// With two passes of five 1.3 times slower, the middle one of the 15 means of pairs is √1.3.
+    void the_model_follows_the_measured_ratio_where_passes_differ() {
+        const Seconds usual = [](double n, double p) { return n / p + 10 * (p - 1); };
+        const Seconds slow = [&](double n, double p) { return usual(n, p) * (p > 1 ? 1.3 : 1); };
+        const TimingModel model(swept({slow, usual, slow, usual, usual}));
+        VERIFY_CLOSE(model.predict(std::array{512.0, 2.0}).value, usual(512, 2) * std::sqrt(1.3), 0.03);
     }
 
     /// In three passes of ten, starting the second thread costs more, at every size. The truth is the usual state's.

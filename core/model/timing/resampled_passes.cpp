@@ -1,6 +1,7 @@
 #include "core/model/timing/resampled_passes.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <random>
 
 #include "core/base/time_ratio.hpp"
@@ -11,21 +12,58 @@ namespace {
 /// A logarithm for each pass, by its moment.
 using PassValues = std::vector<std::pair<double, std::int64_t>>;
 
+/// The median of rising values, each of which stands at the middle of its weight. Equal weights give the usual median.
+double weighted_median(std::span<const double> values, const Eigen::ArrayXd& weights) {
+    double left = (weights.sum() - weights[0]) / 2;
+    for (Eigen::Index k = 1; k < weights.size(); ++k) {
+        const double step = (weights[k - 1] + weights[k]) / 2;
+        if (left <= step) return std::lerp(values[k - 1], values[k], left / step);
+        left -= step;
+    }
+    return values.back();
+}
+
+/// Each draw's value of the estimates that are reported for measured points, so that the model follows those.
 class PassWeights {
 public:
-    /// The weighted median in each draw.
     Eigen::RowVectorXd medians(PassValues values) {
         std::ranges::sort(values);
-        Eigen::ArrayXXd weights(values.size(), draw_count);
-        for (Eigen::Index k = 0; k < weights.rows(); ++k) weights.row(k) = of_pass(values[k].second);
+        std::vector<double> rising;
+        for (const auto& value : values) rising.push_back(value.first);
+        const Eigen::ArrayXXd weights = of_passes(values);
+        return Eigen::RowVectorXd::NullaryExpr(
+            draw_count, [&](Eigen::Index draw) { return weighted_median(rising, weights.col(draw)); });
+    }
+
+    /// Hodges and Lehmann's estimate: the median of the means of all pairs.
+    Eigen::RowVectorXd medians_of_pairs(const PassValues& values) {
+        std::vector<std::tuple<double, Eigen::Index, Eigen::Index>> pairs;
+        for (Eigen::Index a = 0; a < std::ssize(values); ++a) {
+            for (Eigen::Index b = a; b < std::ssize(values); ++b)
+                pairs.emplace_back(std::midpoint(values[a].first, values[b].first), a, b);
+        }
+        std::ranges::sort(pairs);
+        std::vector<double> rising;
+        std::vector<Eigen::Index> firsts;
+        std::vector<Eigen::Index> seconds;
+        for (const auto& [mean, a, b] : pairs) {
+            rising.push_back(mean);
+            firsts.push_back(a);
+            seconds.push_back(b);
+        }
+        const Eigen::ArrayXXd weights = of_passes(values);
         return Eigen::RowVectorXd::NullaryExpr(draw_count, [&](Eigen::Index draw) {
-            Eigen::Index k = 0;
-            for (double left = weights.col(draw).sum() / 2; left > weights(k, draw); ++k) left -= weights(k, draw);
-            return values[k].first;
+            return weighted_median(rising, weights(firsts, draw) * weights(seconds, draw));
         });
     }
 
 private:
+    Eigen::ArrayXXd of_passes(const PassValues& values) {
+        Eigen::ArrayXXd weights(values.size(), draw_count);
+        for (Eigen::Index k = 0; k < weights.rows(); ++k) weights.row(k) = of_pass(values[k].second);
+        return weights;
+    }
+
     const Eigen::RowVectorXd& of_pass(std::int64_t moment) {
         Eigen::RowVectorXd& weights = weights_[moment];
         if (weights.size() == 0)
@@ -68,7 +106,7 @@ Eigen::MatrixXd shifts_by_resampled_passes(std::span<const Timing> timings) {
         if (!visits || visits->medians.empty()) continue;
         // A time is its baseline's times their ratio, wherever their visits were neighbours.
         if (const auto ratio = first != i && baseline ? TimeRatio::of_neighbours(*baseline, *visits) : std::nullopt) {
-            shifts.row(i) = (shifts.row(first) + weights.medians(log_ratios(*visits, *baseline))).array() -
+            shifts.row(i) = (shifts.row(first) + weights.medians_of_pairs(log_ratios(*visits, *baseline))).array() -
                             std::log(ratio->value());
         } else {
             shifts.row(i) = own_shifts(*visits, weights);
