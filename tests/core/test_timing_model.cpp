@@ -2,6 +2,8 @@
 #include <fstream>
 #include <random>
 
+#include <fmt/format.h>
+
 #include "core/analysis/scaling/finding.hpp"
 #include "core/analysis/scaling/timed_series.hpp"
 #include "core/query/scale.hpp"
