@@ -46,7 +46,9 @@ Examples:
         if (!options->quick) return;
         const SweepOptions usual = quick_study_options();
         if (budget->empty()) options->sweep.measure.sampling.budget_seconds = usual.measure.sampling.budget_seconds;
-        if (!options->sweep.visits) options->sweep.visits = usual.visits;
+        if (options->sweep.visits) return;
+        options->sweep.visits = usual.visits;
+        options->sweep.pass_seconds = usual.pass_seconds;
     });
     Command command = asking(options, [](const MeasureQuery&) { return true; });
     command.job_tasks = [options] {

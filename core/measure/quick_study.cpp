@@ -32,7 +32,8 @@ std::vector<Task> plan_quick_study(int cores, const std::optional<std::string>& 
 }
 
 SweepOptions quick_study_options() {
-    return {.measure = {.sampling = {.budget_seconds = 0.15}}, .visits = 5};
+    // On few cores, passes with no rest between them would all fall within one state of a virtual machine.
+    return {.measure = {.sampling = {.budget_seconds = 0.15}}, .visits = 5, .pass_seconds = 12};
 }
 
 std::vector<Task> plan_quick_study(Host& host) {

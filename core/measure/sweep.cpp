@@ -101,8 +101,10 @@ private:
         std::map<int, std::int64_t> moments;
         while (const auto index = schedule.next()) {
             const std::size_t i = *index;
+            if (schedule.passes() != pass_) begin_pass(schedule.passes());
             if (is_chosen_by_model(i)) choose_task(i);
-            observer_.starting(tasks_[i], {schedule.done(), schedule.total(), clock.seconds_left()});
+            const double paced = (schedule.owed(i).left - 1) * options_.pass_seconds - pass_watch_.seconds();
+            observer_.starting(tasks_[i], {schedule.done(), schedule.total(), std::max(clock.seconds_left(), paced)});
             if (stop_.stop_requested()) throw Cancelled();
             const Stopwatch watch;
             plans_.begin_visit(static_cast<int>(schedule.visits_made(i) % least) + 1);
@@ -122,6 +124,15 @@ private:
             if (schedule.pause_seconds() > 0) sleep_for(schedule.pause_seconds(), stop_);
             clock.visited(i, watch.seconds(), was_busy);
         }
+    }
+
+    void begin_pass(int pass) {
+        if (const double rest = options_.pass_seconds - pass_watch_.seconds(); rest > 0 && pass_ > 0) {
+            observer_.waiting("resting before the next pass, so that the intervals allow for drift");
+            sleep_for(rest, stop_);
+        }
+        pass_ = pass;
+        pass_watch_ = Stopwatch();
     }
 
     /// The points of one size are the ones that get compared. A point that needs the times of others keeps its place.
@@ -222,6 +233,8 @@ private:
     const SweepObserver& observer_;
     const std::stop_token& stop_;
     PlanStore plans_;
+    int pass_ = 0;
+    Stopwatch pass_watch_;
     std::vector<Task> tasks_;
     /// Of each task's point in the study; 0 until it has one.
     std::vector<std::int64_t> ids_;

@@ -23,6 +23,8 @@ struct SweepOptions {
     std::optional<int> visits = {};
     /// Above 0, only this many of the points are measured, each where a model of those before it knows least.
     int follow = 0;
+    /// Passes start at least this far apart, so that they meet different states of the machine.
+    double pass_seconds = 0;
 
     /// A simulation gives the same time at every visit.
     VisitRule visit_rule() const { return VisitRule::of(measure.launch.is_simulated() ? 1 : visits); }

@@ -98,6 +98,7 @@ SweepEstimate estimate_sweep(std::span<const Task> tasks, const SweepOptions& sw
     constexpr double setup_bytes_a_second = 3e9;
     const double room = available_memory_bytes();
     SweepEstimate estimate{std::vector<double>(tasks.size())};
+    int passes = 0;
 
     for (std::size_t i = 0; i < tasks.size(); ++i) {
         Task task = tasks[i];
@@ -105,6 +106,7 @@ SweepEstimate estimate_sweep(std::span<const Task> tasks, const SweepOptions& sw
         const bool is_program = task.setup.device.empty();
         const double bytes = is_program ? 0 : memory_needed_bytes(task.problem);
         const int visits = sweep.visits_due(stored.contains(task) ? stored.at(task) : nullptr);
+        passes = std::max(passes, visits);
         if (visits == 0) {
             ++estimate.already_measured;
         } else if (is_program) {
@@ -128,6 +130,7 @@ SweepEstimate estimate_sweep(std::span<const Task> tasks, const SweepOptions& sw
     if (const auto left = static_cast<double>(tasks.size() - estimate.already_measured);
         sweep.follow > 0 && left > sweep.follow)
         estimate.seconds *= sweep.follow / left;
+    estimate.seconds = std::max(estimate.seconds, (passes - 1) * sweep.pass_seconds);
     return estimate;
 }
 

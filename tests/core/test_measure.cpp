@@ -129,6 +129,21 @@ private slots:
         QCOMPARE(last.readings[reading::kernel_seconds], last.time.median);
     }
 
+    void a_sweep_rests_between_short_passes_and_can_be_stopped_there() {
+        const Folder folder;
+        Host host;
+        Study study = Study::open_or_create(folder / "s");
+        const auto tasks = plan_sweep({{"workload", "dft"}, {"n", "2^45,16,17"}}, core_count());
+        const SweepOptions options{.measure = brief, .visits = 3, .pass_seconds = 3600};
+        QCOMPARE(estimate_sweep(tasks, options, {}, "").seconds, 7200);
+        std::stop_source stop;
+        SweepObserver observer;
+        observer.waiting = [&](const std::string& why) { why.starts_with("resting") && stop.request_stop(); };
+        QVERIFY(run_sweep(study, host, tasks, options, observer, stop.get_token()).cancelled);
+        const Snapshot kept = study.snapshot();
+        QCOMPARE(std::pair(kept.points.at(1).time.visits, kept.points.at(2).time.visits), std::pair(1L, 1L));
+    }
+
     void a_cancelled_sweep_keeps_its_visits_and_makes_only_the_rest() {
         const Folder folder;
         Host host;
