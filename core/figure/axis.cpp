@@ -96,7 +96,7 @@ std::vector<Tick> Axis::ticks(Span range, int wanted) const {
     const bool powers = values.size() >= 3;
     for (int asked = wanted; !powers && asked <= 2 * wanted && (asked == wanted || values.size() < 3); ++asked)
         values = even_values(range, asked);
-    // An axis of powers that reaches 10⁶ does not write 500000 beside it.
+    // Three digits make a logarithmic axis write 5e+05, and not 500000, beside 1e+06.
     const int digits = powers && range.high >= 1e6 ? 3 : 6;
     for (const double value : values) {
         // Powers of two are written alike all along an axis that reaches large ones.

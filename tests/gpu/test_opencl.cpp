@@ -61,7 +61,7 @@ private slots:
 
     void a_transform_may_be_larger_than_the_memory() {
         check({{"shape", "2^17,64x64x40"}, {"transform", "c2c,r2c,c2r"}, {"batch", "3"}, {"gpu_memory", "2"}});
-        // Its planes are split, and a piece holds several of them, whole or in part.
+        // These shapes have their planes split, and each piece for the GPU holds several planes, whole or in part.
         check({{"shape", "40x256x256,44x256x256"}, {"gpu_memory", "16"}});
         const Point refused =
             measure_point(host_, test::task_of({{"device", "opencl:0"}, {"n", "1000003"}, {"gpu_memory", "1"}}),

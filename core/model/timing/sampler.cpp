@@ -435,7 +435,7 @@ private:
     std::vector<Index> timed_size_, size_, processors_, knot_;
     std::vector<double> wild_chances_;
     VectorXd log_costs_;
-    /// What each draw adds to them.
+    /// What each draw adds to each timing's log cost.
     MatrixXd shifts_;
 
     VectorXd work_line_;
